@@ -1,0 +1,1 @@
+"""Leadline beside its peers, on generated inputs. Run with scripts/bench."""

@@ -1,0 +1,26 @@
+"""What features raise. A message says what happened, to which file, and what to do next."""
+
+
+class LeadlineError(Exception):
+    """The work could not be done."""
+
+    status = 1
+
+
+class UsageError(LeadlineError):
+    """The call was wrong: a bad flag, setting or input field."""
+
+    status = 2
+
+
+def explain(error: BaseException) -> str:
+    """Any exception as a message for the user."""
+    if isinstance(error, LeadlineError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        where = f": {error.filename}" if error.filename else ""
+        return f"{error.strerror}{where}. Check the path, its permissions and the free space, then try again."
+    return (
+        f"Unexpected {type(error).__name__}: {error}. "
+        "Run `leadline doctor`; with LEADLINE_DEBUG=1 the command shows the traceback for a bug report."
+    )

@@ -1,0 +1,1 @@
+"""Conversations to Codex and back."""

@@ -1,0 +1,32 @@
+"""Gives an event to the module that answers it, and turns any error into a message, never a blocked prompt."""
+
+from __future__ import annotations
+
+import json
+from typing import cast
+
+from ..errors import explain
+from .events import Event, Output, Reply, output
+
+# Each has `handle(event) -> Output`.
+HANDLERS = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "UserPromptExpansion": "command",
+    "PreToolUse": "before_read",
+    "PostToolUseFailure": "failed_read",
+    "StopFailure": "usage_limit",
+}
+
+
+def answer(raw: bytes) -> str:
+    try:
+        event = cast(Event, json.loads(raw))
+        handler = HANDLERS[event["hook_event_name"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return ""
+    try:
+        result: Output = __import__(f"{__package__}.{handler}", fromlist=["handle"]).handle(event)
+    except Exception as error:
+        result = output(event, [Reply(to_user=f"Leadline: {explain(error)}")])
+    return json.dumps(result) if result else ""

@@ -1,0 +1,39 @@
+"""What Claude Code sends to a hook, and what it takes back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypedDict
+
+Output = dict[str, Any]
+
+
+class Event(TypedDict, total=False):
+    hook_event_name: str
+    session_id: str
+    transcript_path: str
+    cwd: str
+    permission_mode: str
+    prompt: str  # UserPromptSubmit
+    command_name: str  # UserPromptExpansion
+    command_args: str
+    tool_name: str  # the tool events
+    tool_input: dict[str, Any]
+    tool_response: Any
+    error: str  # PostToolUseFailure, StopFailure
+
+
+class Reply(NamedTuple):
+    to_model: str = ""
+    to_user: str = ""
+
+
+def output(event: Event, replies: Iterable[Reply]) -> Output:
+    """Replies as the host takes them: context for the model, and a message on the user's screen."""
+    replies = list(replies)
+    result: Output = {}
+    if context := "\n\n".join(reply.to_model for reply in replies if reply.to_model):
+        result["hookSpecificOutput"] = {"hookEventName": event["hook_event_name"], "additionalContext": context}
+    if message := "\n".join(reply.to_user for reply in replies if reply.to_user):
+        result["systemMessage"] = message
+    return result

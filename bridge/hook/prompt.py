@@ -1,0 +1,21 @@
+"""UserPromptSubmit: delivers what waited for this prompt, and the documents that it mentions."""
+
+from __future__ import annotations
+
+from .. import inbox
+from ..errors import explain
+from .events import Event, Output, Reply, output
+
+
+def handle(event: Event) -> Output:
+    letters = inbox.take(event.get("session_id", ""))
+    replies = [Reply(letter.get("to_model", ""), letter.get("to_user", "")) for letter in letters]
+    pending = [path for letter in letters for path in letter.get("documents", ())]
+    try:
+        from . import documents
+
+        replies.append(documents.reply(event, pending))
+    except Exception as error:
+        reason = f"Leadline could not convert the documents in this prompt. {explain(error)}"
+        replies.append(Reply(f"{reason} They were not read: do not report them as empty.", reason))
+    return output(event, replies)

@@ -1,0 +1,42 @@
+"""Where Leadline and its hosts keep things. Nothing here creates a folder."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from .folders import folder
+
+PACKAGE = Path(__file__).parent
+
+
+def data() -> Path:
+    """What must last: usage history, hand-off records, refreshed prices."""
+    return Path(folder("data"))
+
+
+def config() -> Path:
+    """What the user edits: settings and price overrides."""
+    return Path(folder("config"))
+
+
+def cache() -> Path:
+    """What can be made again."""
+    return Path(folder("cache"))
+
+
+def runtime() -> Path:
+    return from_variable("LEADLINE_RUNTIME") or data() / "runtime"
+
+
+def claude_home() -> Path:
+    return from_variable("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
+
+
+def codex_home() -> Path:
+    return from_variable("CODEX_HOME") or Path.home() / ".codex"
+
+
+def from_variable(name: str) -> Path | None:
+    value = os.environ.get(name)
+    return Path(os.path.abspath(os.path.expanduser(value))) if value else None

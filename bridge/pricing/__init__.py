@@ -1,0 +1,1 @@
+"""Rates, token counts and what a workload costs."""

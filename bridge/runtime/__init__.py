@@ -1,0 +1,1 @@
+"""The private environment that holds the libraries."""

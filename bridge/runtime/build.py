@@ -1,0 +1,125 @@
+"""Builds the private environment: check, lock, check again, install, try it, and mark it ready last."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from .. import files, locations, processes
+from ..errors import LeadlineError, explain
+from . import environment, health
+from .environment import Environment
+from .installer import Installer
+
+LONGEST_WAIT = 1800
+
+
+class StillBuildingError(LeadlineError):
+    """The background build has not finished yet."""
+
+
+def main() -> int:
+    """The background build. Whoever needs the environment next reads why it failed."""
+    try:
+        with files.locked(_lock_file(), wait=0) as lock:
+            _build_once(Installer(lock, quiet=True))
+    except (LeadlineError, OSError):
+        return 1
+    return 0
+
+
+def in_foreground(*, again: bool = False) -> Environment:
+    if is_running():
+        print("Waiting for the set-up that is already running...", file=sys.stderr)
+    with files.locked(_lock_file(), wait=LONGEST_WAIT) as lock:
+        if again:
+            environment.ready_file().unlink(missing_ok=True)
+        return _build_once(Installer(lock, quiet=False))
+
+
+def in_background(wait: float) -> Environment:
+    deadline = time.monotonic() + wait
+    earlier, since = last_failure(), _failure_stamp()
+    start()
+    while not (found := environment.current()):
+        if _failure_stamp() not in (since, None):
+            raise LeadlineError(last_failure())
+        if time.monotonic() >= deadline:
+            if earlier:
+                raise LeadlineError(f"{earlier}\nLeadline is trying again in the background.")
+            raise StillBuildingError("Leadline is still installing its libraries. `leadline setup` shows the progress.")
+        time.sleep(0.05)
+    return found
+
+
+def start() -> None:
+    if not is_running():
+        processes.start_detached(processes.own_command("runtime.build"))
+
+
+def is_running() -> bool:
+    try:
+        with files.locked(_lock_file(), wait=0.05):
+            return False
+    except files.LockHeldError:
+        return True
+
+
+def last_failure() -> str:
+    try:
+        return _failure_file().read_text(encoding="utf-8")
+    except OSError:
+        return ""
+
+
+def remove_all(*, keep: Path | None = None) -> None:
+    """Call with the lock held. LEADLINE_RUNTIME may name a folder that holds other things too."""
+    for folder in locations.runtime().glob("env-" + "[0-9a-f]" * 8):
+        if folder != keep:
+            (folder / environment.ready_file().name).unlink(missing_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _build_once(installer: Installer) -> Environment:
+    if found := environment.current():
+        return found
+    folder = environment.folder()
+    try:
+        environment.ready_file().unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+        python = installer.create(folder)
+        installer.install(python, environment.LOCK)
+        installer.step("Checking that the libraries load")
+        found = health.describe(python)
+        health.check(found)
+        libraries, stamp = os.path.relpath(found.libraries, folder), os.stat(found.python).st_mtime_ns
+        fields = found._asdict() | {"libraries": libraries, "python_mtime": stamp}
+        files.write_record(environment.ready_file(), environment.FORMAT, fields, durable=True)
+    except (LeadlineError, OSError) as error:
+        message = f"Leadline could not set up its libraries in {folder}.\n{explain(error)}"
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            files.write(_failure_file(), message)
+        raise LeadlineError(message) from error
+    _failure_file().unlink(missing_ok=True)
+    remove_all(keep=folder)
+    return found
+
+
+def _lock_file() -> Path:
+    return locations.runtime() / "build.lock"
+
+
+def _failure_file() -> Path:
+    return locations.runtime() / "last-failure.txt"
+
+
+def _failure_stamp() -> int | None:
+    try:
+        return _failure_file().stat().st_mtime_ns
+    except OSError:
+        return None

@@ -1,0 +1,87 @@
+"""Finding the private environment, and making its libraries importable."""
+
+from __future__ import annotations
+
+import os
+import sys
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import files, locations, processes
+from ..errors import LeadlineError
+
+FORMAT = 1
+LOCK = Path(__file__).with_name("requirements.lock")
+
+
+class Environment(NamedTuple):
+    python: str
+    libraries: str  # folders to import from, in the form of PATH
+    build: str  # of the interpreter that the libraries were installed for
+
+    def command(self, module: str, *arguments: str) -> list[str]:
+        """The command that runs `main()` of one of our modules with the libraries at hand."""
+        return processes.own_command(module, *arguments, python=self.python, libraries=self.libraries)
+
+    def activate(self) -> bool:
+        """Make the libraries importable in this process, if they were installed for its interpreter."""
+        if self.build != this_build():
+            return False
+        sys.path += [folder for folder in self.libraries.split(os.pathsep) if folder not in sys.path]
+        return True
+
+
+class OtherPythonError(Exception):
+    """The command must start again in the environment's interpreter. The entry points see to that."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+
+
+def this_build() -> str:
+    return sys.version
+
+
+def is_installed_as_wheel() -> bool:
+    return locations.PACKAGE.name == "leadline"
+
+
+def folder() -> Path:
+    """One folder for each lock, so that every copy of the code with that lock shares it."""
+    return locations.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
+
+
+def ready_file() -> Path:
+    return folder() / "ready.json"
+
+
+def current() -> Environment | None:
+    """The environment, if it was built to the end and its Python is still there."""
+    if is_installed_as_wheel():
+        return Environment(sys.executable, os.pathsep.join(filter(os.path.isabs, sys.path)), this_build())
+    try:
+        record = files.read_record(ready_file(), FORMAT) or {}
+        found = Environment(record["python"], str(folder() / record["libraries"]), record["build"])
+        stamp = os.stat(found.python).st_mtime_ns
+    except (LeadlineError, KeyError, TypeError, OSError):
+        return None
+    return found if stamp == record.get("python_mtime") and os.path.isdir(found.libraries) else None
+
+
+def ensure(wait: float | None = None) -> Environment:
+    """The environment, built first if need be.
+
+    With `wait`, the build runs in the background and goes on after that many seconds, when this raises.
+    """
+    if found := current():
+        return found
+    from . import build
+
+    return build.in_foreground() if wait is None else build.in_background(wait)
+
+
+def require() -> None:
+    """Call this before importing the second layer, and before printing anything or reading stdin."""
+    if not (found := ensure()).activate():
+        raise OtherPythonError(found)

@@ -1,0 +1,7 @@
+"""Runs Leadline, and the real Claude Code and Codex, in a scratch home against scripted model servers."""
+
+from .home import Home, Result, registry_env
+from .models import FakeAnthropic, FakeOpenAI, Tool, tokens
+from .product import ROOT, copy_product
+
+__all__ = ["ROOT", "FakeAnthropic", "FakeOpenAI", "Home", "Result", "Tool", "copy_product", "registry_env", "tokens"]

@@ -1,0 +1,147 @@
+"""Scripted model servers on loopback, for the real Claude Code and Codex to talk to."""
+
+from __future__ import annotations
+
+import json
+import threading
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Union
+
+Json = dict[str, Any]
+
+
+class Tool:
+    """A scripted tool call, e.g. ``Tool("Read", file_path=path)``."""
+
+    def __init__(self, name: str, /, **arguments: Any) -> None:
+        self.name, self.arguments = name, arguments
+
+
+Turn = Union[str, Tool]
+
+
+def tokens(value: object) -> int:
+    """Estimate tokens as a quarter of the characters in the value's JSON."""
+    return max(1, len(json.dumps(value, ensure_ascii=False, separators=(",", ":"))) // 4)
+
+
+def _id(prefix: str) -> str:
+    return f"{prefix}_{uuid.uuid4().hex[:24]}"
+
+
+class _FakeModel:
+    """Records model requests and answers each with the next scripted turn, or "OK"."""
+
+    route: str
+
+    def __init__(self) -> None:
+        self.requests: list[Json] = []
+        self.other_requests: list[str] = []
+        self.pending: deque[Turn] = deque()
+        self.rate_limited = False
+
+    def script(self, *turns: Turn) -> None:
+        self.pending.extend(turns)
+
+    def __enter__(self) -> _FakeModel:
+        fake = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self) -> None:
+                raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                status, text = fake._answer(self.command, self.path, raw)
+                kind = "text/event-stream" if status == 200 else "application/json"
+                self.send_response(status)
+                self.send_header("Content-Type", kind)
+                self.send_header("Content-Length", str(len(text.encode())))
+                self.end_headers()
+                with suppress(ConnectionError):
+                    self.wfile.write(text.encode())
+
+            do_GET = do_HEAD = do_POST
+
+            def log_message(self, format: str, *args: Any) -> None:
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *exc: object) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _answer(self, method: str, path: str, raw: bytes) -> tuple[int, str]:
+        def error(kind: str) -> str:
+            return json.dumps({"type": "error", "error": {"type": kind, "message": kind}})
+
+        if (method, path.partition("?")[0]) != ("POST", self.route):
+            self.other_requests.append(f"{method} {path}")
+            return 404, error("not_found_error")
+        self.requests.append(body := json.loads(raw))
+        if self.rate_limited:
+            return 429, error("rate_limit_error")
+        turn = self.pending.popleft() if self.pending and not self._is_aside(body) else "OK"
+        return 200, "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in self._events(body, turn))
+
+    def _is_aside(self, body: Json) -> bool:
+        return False
+
+    def _events(self, body: Json, turn: Turn) -> Iterator[Json]:
+        raise NotImplementedError
+
+
+class FakeAnthropic(_FakeModel):
+    """The streaming Messages API."""
+
+    route = "/v1/messages"
+
+    def _is_aside(self, body: Json) -> bool:
+        return not body.get("tools")  # e.g. naming the session: must not use up a turn
+
+    def _events(self, body: Json, turn: Turn) -> Iterator[Json]:
+        if isinstance(turn, Tool):
+            block = {"type": "tool_use", "id": _id("toolu"), "name": turn.name, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(turn.arguments)}
+        else:
+            block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": turn}
+        fresh = tokens(body["messages"][-1])  # everything before it counts as cached
+        usage = {"input_tokens": 2, "cache_creation_input_tokens": fresh, "output_tokens": 1}
+        usage["cache_read_input_tokens"] = tokens(body) - fresh - 2
+        message = {"id": _id("msg"), "type": "message", "role": "assistant", "content": []}
+        stop = {"stop_reason": "tool_use" if isinstance(turn, Tool) else "end_turn"}
+        yield {"type": "message_start", "message": {**message, "model": body["model"], "usage": usage}}
+        yield {"type": "content_block_start", "index": 0, "content_block": block}
+        yield {"type": "content_block_delta", "index": 0, "delta": delta}
+        yield {"type": "content_block_stop", "index": 0}
+        yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": tokens(delta)}}
+        yield {"type": "message_stop"}
+
+
+class FakeOpenAI(_FakeModel):
+    """The streaming Responses API. A shell call is ``Tool("exec_command", cmd="ls")``."""
+
+    route = "/v1/responses"
+
+    def _events(self, body: Json, turn: Turn) -> Iterator[Json]:
+        item: Json
+        if isinstance(turn, str):
+            content = [{"type": "output_text", "text": turn}]
+            item = {"type": "message", "id": _id("msg"), "role": "assistant", "content": content}
+        elif any(tool.get("name") == turn.name for tool in body.get("tools") or []):
+            item = {"type": "function_call", "call_id": _id("call"), "name": turn.name}
+            item["arguments"] = json.dumps(turn.arguments)
+        else:  # newer models reach their tools through one JavaScript tool
+            item = {"type": "custom_tool_call", "call_id": _id("call"), "name": "exec"}
+            item["input"] = f"text(await tools.{turn.name}({json.dumps(turn.arguments)}))"
+        usage = {"input_tokens": tokens(body), "output_tokens": tokens(item)}
+        usage["total_tokens"] = sum(usage.values())
+        response = {"id": _id("resp")}
+        yield {"type": "response.created", "response": response}
+        yield {"type": "response.output_item.done", "output_index": 0, "item": item}
+        yield {"type": "response.completed", "response": {**response, "usage": usage}}

@@ -18,7 +18,8 @@ _STOPWATCH = """
 import os, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
-os.write(int(sys.argv[1]), b"%f %f %d" % (time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss))
+figures = time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+os.write(int(sys.argv[1]), b"%f %f %d" % figures)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from .. import __version__
+from .. import __version__, locations
 from ..errors import UsageError
 
 VERBS = {
@@ -59,7 +59,7 @@ def parser_for(verb: str) -> Parser:
     module.configure(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     # The transcript of the conversation in which a slash command was typed. Its stem is the session id.
-    parser.add_argument("--conversation", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--conversation", type=_transcript, help=argparse.SUPPRESS)
     parser.set_defaults(run=module.run)
     return parser
 
@@ -76,6 +76,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {words[0]}")
     args.note = " ".join(words)
     return args
+
+
+def _transcript(given: str) -> Path:
+    """A hook knows the transcript's path; a command file knows only the session id."""
+    if given.replace("-", "").isalnum():
+        return next(locations.claude_home().glob(f"projects/*/{given}.jsonl"), Path(f"{given}.jsonl"))
+    return Path(given)
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:

@@ -8,6 +8,7 @@ import re
 from contextlib import redirect_stderr, redirect_stdout
 
 from ..cli import main as cli
+from ..cli.verbs import VERBS
 from ..runtime.environment import OtherPythonError
 from .events import Event, Output
 
@@ -18,7 +19,7 @@ _WORD = re.compile(r"""(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(?!\S)|((?:\\ |\S)+)""
 
 def handle(event: Event) -> Output:
     verb = event.get("command_name", "").removeprefix("leadline:")
-    if verb not in cli.verbs.VERBS:  # one of our skills
+    if verb not in VERBS:  # one of our skills
         return {}
     os.chdir(event.get("cwd") or ".")
     text = _run([verb, f"--conversation={event['transcript_path']}", *words(event.get("command_args", ""))])

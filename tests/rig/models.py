@@ -62,7 +62,7 @@ class _FakeModel:
                 with suppress(ConnectionError):
                     self.wfile.write(text.encode())
 
-            do_GET = do_HEAD = do_POST
+            do_GET = do_HEAD = do_POST  # noqa: N815
 
             def log_message(self, format: str, *args: Any) -> None:
                 pass

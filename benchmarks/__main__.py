@@ -5,7 +5,7 @@ import importlib
 
 from tests.rig import FakeAnthropic, FakeOpenAI, Home
 
-SUITES = ("startup", "documents", "handoff", "prices", "scan", "spend")
+SUITES = ("startup", "documents", "handoff", "prices", "scan", "spend", "audit")
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description="Time Leadline beside its peers.")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")

@@ -3,5 +3,17 @@
 from .home import Home, Result, registry_env
 from .models import FakeAnthropic, FakeOpenAI, Tool, tokens
 from .product import ROOT, copy_product
+from .programs import needs
 
-__all__ = ["ROOT", "FakeAnthropic", "FakeOpenAI", "Home", "Result", "Tool", "copy_product", "registry_env", "tokens"]
+__all__ = [
+    "ROOT",
+    "FakeAnthropic",
+    "FakeOpenAI",
+    "Home",
+    "Result",
+    "Tool",
+    "copy_product",
+    "needs",
+    "registry_env",
+    "tokens",
+]

@@ -1,0 +1,14 @@
+"""Other programs that a test drives."""
+
+import os
+import shutil
+
+import pytest
+
+
+def needs(*names):
+    """The path of the first of these programs on PATH. Without one the test is skipped, or fails in CI."""
+    for path in filter(None, map(shutil.which, names)):
+        return path
+    missing = f"{names[0]} is not installed"
+    return pytest.fail(missing) if os.environ.get("CI") else pytest.skip(missing)

@@ -1,0 +1,109 @@
+"""A file's real format, told from its content. The ending only settles what the content leaves open."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from .readers.reading import DamagedError, LockedError
+from .suffixes import AUDIO, SUFFIXES
+
+_COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_STREAMS = {
+    "worddocument": "doc",
+    "powerpoint document": "ppt",
+    "workbook": "xls",
+    "book": "xls",
+    "__properties_version1.0": "msg",
+}
+_MEDIA_TYPES = {
+    "epub+zip": "epub",
+    "opendocument.text": "odt",
+    "opendocument.presentation": "odp",
+    "opendocument.graphics": "odp",
+    "opendocument.spreadsheet": "ods",
+}
+_MAIN_PARTS = {"wordprocessingml": "docx", "presentationml": "pptx", "spreadsheetml": "xlsx"}
+_MAIL_FIELD = r"(?im)^(?:from|to|subject|date|received|mime-version|content-type|message-id|return-path):"
+_HTML = r"(?is)\s*(?:<\?xml.*?>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body|table|meta|div|style)\b"
+
+
+def format_of(path: Path) -> str:
+    """A key of `readers.formats.READERS`, or "html", "audio" or "other", which only markitdown takes.
+
+    Raises `LockedError` or `DamagedError` where no engine could do better, so these need no second try.
+    """
+    with path.open("rb") as file:
+        head = file.read(8192)
+    suffix = path.suffix.lower()
+    if not head:
+        raise DamagedError("The file is empty (0 bytes). Download or save it again.")
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")):
+        return _zipped_format(path)
+    if head.startswith(_COMPOUND):
+        return _compound_format(path)
+    if head.startswith(b"%PDF-"):
+        return "pdf"
+    if kind := _marked_text_format(head, suffix):
+        return kind
+    if b"%PDF-" in head[:1024]:  # viewers allow a preamble
+        return "pdf"
+    if suffix in AUDIO:
+        return "audio"
+    if suffix not in SUFFIXES:
+        return "other"
+    if suffix != ".pdf" and suffix != ".zip" and _is_text(head):
+        return "text"
+    raise DamagedError(f"The content is not {suffix[1:].upper()} or any other known format. Download or save it again.")
+
+
+def _is_text(head: bytes) -> bool:
+    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or not re.search(rb"[\x00-\x08\x0e-\x19]", head)
+
+
+def _marked_text_format(head: bytes, suffix: str) -> str | None:
+    """Web applications often serve HTML as .xls, and RTF or MIME as .doc."""
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
+    if start.startswith("{\\rtf"):
+        return "rtf"
+    if re.match(_HTML, start):
+        return "html"
+    fields = len(re.findall(_MAIL_FIELD, re.split(r"\r?\n\r?\n", start)[0]))
+    if re.match(r"From |[\w-]+:", start) and (suffix == ".eml" or fields >= 2):
+        return "eml"
+    return None
+
+
+def _zipped_format(path: Path) -> str:
+    from .readers.package import Package
+
+    with Package(path) as package:
+        if "mimetype" in package:
+            declared = package.read("mimetype").decode("latin-1")
+            for mark, kind in _MEDIA_TYPES.items():
+                if mark in declared:
+                    package.check_expansion()
+                    return kind
+        main = package.main_part()
+        if main is None:
+            return "epub" if "META-INF/container.xml" in package else "zip"
+        package.check_expansion()
+        if main.endswith(".bin"):
+            return "xlsb"
+        with package.open(main) as part:
+            start = part.read(8192).replace(b"\0", b"").decode("latin-1")
+    folder = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}.get(main.partition("/")[0].lower())
+    return folder or next((kind for mark, kind in _MAIN_PARTS.items() if mark in start), "zip")
+
+
+def _compound_format(path: Path) -> str:
+    from .readers.compound import open_compound
+
+    with open_compound(path) as compound:
+        names = {entry.name.lower() for entry in compound.root.kids}
+    if names & {"encryptedpackage", "encryptedsummary"}:
+        raise LockedError("The file is protected by a password. Save a copy without one, and convert that.")
+    for stream, kind in _STREAMS.items():
+        if stream in names:
+            return kind
+    raise DamagedError("This Office file holds no Word, PowerPoint, Excel or Outlook content. Export it as PDF.")

@@ -1,0 +1,40 @@
+"""Which reader takes which format. Only the one that is needed is imported: imports are most of a small file's time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from .reading import Reading
+
+READERS = {
+    "pdf": "pdf",
+    "docx": "word",
+    "pptx": "slides",
+    "xlsx": "sheets",
+    "xlsb": "legacy",
+    "doc": "legacy",
+    "ppt": "legacy",
+    "xls": "legacy",
+    "odt": "opendocument",
+    "odp": "opendocument",
+    "ods": "opendocument",
+    "rtf": "rtf",
+    "epub": "epub",
+    "msg": "outlook",
+    "eml": "mail",
+    "zip": "archive",
+    "text": "plain",
+}
+
+
+def reader_for(kind: str) -> Callable[[Path], Reading] | None:
+    """None where markitdown must do: the format has no reader, or its library is not installed here."""
+    if kind not in READERS:
+        return None
+    try:
+        read: Callable[[Path], Reading] = import_module(f".{READERS[kind]}", __package__).read
+    except ImportError:
+        return None
+    return read

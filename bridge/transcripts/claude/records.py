@@ -1,0 +1,142 @@
+"""The lines of a Claude Code transcript, as far as Leadline reads them. Any field may be absent.
+
+msgspec decodes straight into these and skips the rest; `json.loads` gives the same shape, unchecked.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+
+class CacheCreation(TypedDict, total=False):
+    ephemeral_1h_input_tokens: int | None
+
+
+class ServerToolUse(TypedDict, total=False):
+    web_search_requests: int | None
+
+
+class OutputDetails(TypedDict, total=False):
+    thinking_tokens: int | None
+
+
+class Usage(TypedDict, total=False):
+    input_tokens: int | None
+    output_tokens: int | None
+    cache_read_input_tokens: int | None
+    cache_creation_input_tokens: int | None
+    cache_creation: CacheCreation | None
+    output_tokens_details: OutputDetails | None
+    server_tool_use: ServerToolUse | None
+    service_tier: str | None
+    speed: str | None
+    inference_geo: str | None
+    iterations: list[Usage] | None  # the server's own requests within one reply
+    type: str  # of an iteration
+    model: str | None  # of an iteration
+
+
+class Block(TypedDict, total=False):
+    type: str  # text, thinking, tool_use, tool_result, image, document, ...
+    text: str
+    thinking: str
+    id: str
+    name: str
+    input: dict[str, Any]
+    tool_use_id: str
+    content: str | list[Block] | Block | None
+    is_error: bool | None
+
+
+class BilledMessage(TypedDict, total=False):
+    id: str | None
+    model: str | None
+    usage: Usage | None
+
+
+class Message(BilledMessage, total=False):
+    role: str
+    content: str | list[Block] | None
+
+
+class Call(TypedDict, total=False):
+    """One half of a request that the host made for itself, such as a compaction."""
+
+    model: str | None
+    usage: Usage | None
+
+
+class BilledAttachment(TypedDict, total=False):
+    type: str
+    sent: Call
+    came: Call
+
+
+class Attachment(BilledAttachment, total=False):
+    content: Any
+    filename: str
+    path: str
+    prompt: Any  # of a queued_command: text or blocks
+    snippet: str
+
+
+class Rendered(TypedDict, total=False):
+    """An attachment as the model saw it."""
+
+    content: str | list[Block] | None
+
+
+class PreservedMessages(TypedDict, total=False):
+    anchorUuid: str
+    uuids: list[str]
+
+
+class PreservedSegment(TypedDict, total=False):
+    anchorUuid: str
+    headUuid: str
+    tailUuid: str
+
+
+class CompactMetadata(TypedDict, total=False):
+    preservedMessages: PreservedMessages | None
+    preservedSegment: PreservedSegment | None
+    postTokens: int | None
+
+
+class MicrocompactMetadata(TypedDict, total=False):
+    compactedToolIds: list[str]
+
+
+class Record(TypedDict, total=False):
+    type: str  # user, assistant, attachment, system, custom-title, cost-state, ...
+    subtype: str
+    uuid: str
+    parentUuid: str | None
+    logicalParentUuid: str | None
+    leafUuid: str | None
+    timestamp: str
+    sessionId: str
+    cwd: str
+    isSidechain: bool
+    isMeta: bool
+    isCompactSummary: bool
+    isApiErrorMessage: bool
+    message: Message
+    attachment: Attachment
+    rendered: list[Rendered] | None
+    compactMetadata: CompactMetadata
+    microcompactMetadata: MicrocompactMetadata
+    usage: Usage | None  # in no kind of record that is known
+    customTitle: str
+    aiTitle: str
+    totalCostUSD: float
+
+
+class BilledRecord(TypedDict, total=False):
+    """The part of a record that says what was billed."""
+
+    type: str
+    timestamp: str
+    message: BilledMessage
+    attachment: BilledAttachment
+    usage: Usage | None

@@ -1,0 +1,94 @@
+"""The one model of a conversation, into which every agent's transcripts are read.
+
+A transcript is a stream of events, in the order in which the model met them: the items of a prompt, then the
+request that sent them, then the items of its reply. Items are numbered from 0 in that order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Union
+
+AGENTS = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode", "pi": "Pi"}
+UNKNOWN_MODEL = "unknown"
+
+Kind = Literal["prompt", "reply", "thinking", "call", "result", "notice", "system", "summary"]
+
+
+class Transcript(NamedTuple):
+    """Where one context is recorded: a conversation's own, or a subagent's. It has changed if its last two have."""
+
+    agent: str
+    path: str
+    session: str  # within an OpenCode database or storage folder
+    size: int  # bytes
+    modified: int  # nanoseconds since 1970
+
+
+class Request(NamedTuple):
+    """One billed call of a model.
+
+    Forks, replays and streaming record a request more than once, under one key. The record that counts is the one
+    with the most output; among equals, one that is not a `copy`; and then the one that was read first.
+    """
+
+    key: str
+    time: int  # seconds since 1970
+    model: str  # as recorded
+    provider: str  # as recorded, or ""
+    mode: str  # "" for standard, else "fast", "priority", "flex" or "batch"
+    region: str  # "us" where inference was pinned to it, else ""
+    input: int  # uncached
+    output: int  # reasoning included
+    cache_read: int
+    cache_write: int  # of both lifetimes
+    cache_write_1h: int = 0  # the part of cache_write that lives an hour
+    searches: int = 0  # web searches run by the provider
+    reasoning: int = 0  # the part of output, where it is recorded
+    copy: bool = False  # the transcript shows that it was inherited from another
+    aside: str = ""  # why it is no step of this context: "compaction", "advisor", "title" or "other"
+
+    @property
+    def context(self) -> int:
+        """The tokens of its whole prompt."""
+        return self.input + self.cache_read + self.cache_write
+
+
+class Item(NamedTuple):
+    """Something that entered the context.
+
+    A call and its result both carry the call's `tool` and `arguments`; an MCP tool is `mcp__server__tool` where the
+    transcript tells. A tool that takes free text, such as Codex's `exec` and `apply_patch`, has it as "input".
+    A notice is what the host added: its `tool` is the host's name for it, and "path" is the file that it holds.
+    """
+
+    kind: Kind
+    text: str  # as the model received it; empty for a call whose arguments are not stored as text
+    tool: str = ""
+    arguments: Mapping[str, Any] = MappingProxyType({})
+    images: int = 0  # pictures and PDFs
+    failed: bool = False
+
+
+class Cut(NamedTuple):
+    """From here on the context holds only these earlier items. Going back to a branch brings its items back."""
+
+    reason: Literal["compaction", "rewind", "prune"]
+    kept: Sequence[int]
+
+
+Event = Union[Request, Item, Cut]
+
+
+class Details:
+    """What a reader learns about a transcript on its way. It is complete once the stream has ended."""
+
+    def __init__(self) -> None:
+        self.thread = ""  # the id of the conversation, or of the subagent
+        self.parent = ""  # the thread that started this subagent
+        self.project = ""  # the working folder
+        self.title = ""
+        self.damaged = 0  # lines or rows that could not be read
+        self.unknown = 0  # records of an unknown kind whose usage was counted
+        self.bookmark: dict[str, Any] = {}  # JSON from which `requests` can go on once the file has grown

@@ -1,0 +1,104 @@
+"""Reads a document with the best engine that can, grades it, and writes the result. This runs in a child process."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..pricing import ratios
+from . import detection, grading, outline
+from .conversion import Conversion, Verdict, Wishes
+from .readers import formats, general
+from .readers.reading import DamagedError, LockedError, Reading
+
+MARKDOWN = "document.md"
+PICTURES_AT_ONCE = 8
+
+
+def convert(source: Path, folder: Path, wishes: Wishes) -> Conversion:
+    """Convert `source` into `folder`, which exists. A document that cannot be read is a verdict, not an error."""
+    try:
+        reading = read(source, wishes)
+        if not reading.members:
+            return _deliver(reading, folder, wishes)
+        from tempfile import TemporaryDirectory
+
+        from .readers import members
+
+        with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
+            whole = members.with_members(reading, Path(scratch), lambda part: read(part, wishes), grading.verdict_of)
+            return _deliver(whole, folder, wishes)
+    except LockedError as error:
+        return Conversion(Verdict.LOCKED, notes=(str(error),))
+    except DamagedError as error:
+        return Conversion(Verdict.FAILED, notes=(str(error),))
+
+
+def read(source: Path, wishes: Wishes) -> Reading:
+    """One document, with its attachments or members listed but not read."""
+    kind = detection.format_of(source)
+    if kind == "pdf":
+        from .readers.pdf import document
+
+        return document.read(source, wishes)
+    if kind == "audio":
+        if not wishes.audio:
+            raise DamagedError("It is a recording. Transcribing uploads it to Google, so set LEADLINE_AUDIO=on first.")
+        return general.transcribe(source)
+    if kind not in formats.READERS and kind not in general.CONVERTERS:
+        raise DamagedError(
+            "It is not a kind of document that Leadline converts. If it is plain text, read it as it is."
+        )
+    # markitdown passes over a message's attachments without a word.
+    only_general = wishes.engine == general.ENGINE and kind in general.CONVERTERS and kind != "msg"
+    if only_general or kind not in formats.READERS:
+        return general.read(source, kind)
+    fast = formats.reader_for(kind)
+    if not fast:
+        return _second_try(source, kind, "The fast reader is not installed")
+    try:
+        return fast(source)
+    except (LockedError, DamagedError, MemoryError):
+        raise
+    except Exception as error:  # young engines, on files that they have never met
+        return _second_try(source, kind, f"The fast reader failed ({type(error).__name__})")
+
+
+def _second_try(source: Path, kind: str, why: str) -> Reading:
+    if kind not in general.CONVERTERS:
+        raise DamagedError(f"{why}, and markitdown does not read {kind.upper()}. Export the document as PDF.")
+    reading = general.read(source, kind)
+    reading.notes.append(f"{why}, so markitdown read it, which keeps less.")
+    return reading
+
+
+def _deliver(reading: Reading, folder: Path, wishes: Wishes) -> Conversion:
+    verdict = grading.verdict_of(reading)
+    markdown = outline.with_outline(reading.markdown.strip("\n") + "\n") if reading.markdown.strip() else ""
+    if markdown:
+        (folder / MARKDOWN).write_bytes(markdown.encode("utf-8", "replace"))
+    images = _save_pictures(reading, folder, wishes)
+    return Conversion(
+        verdict,
+        reading.engine,
+        MARKDOWN if markdown else None,
+        reading.pages,
+        tuple(sorted(set(reading.unreadable_pages))),
+        tuple(sorted(set(reading.doubtful_pages) - set(reading.unreadable_pages))),
+        images,
+        tuple(dict.fromkeys(reading.notes)),
+        ratios.estimate(markdown, ratios.CLAUDE),
+    )
+
+
+def _save_pictures(reading: Reading, folder: Path, wishes: Wishes) -> dict[int, str]:
+    """The pages that were asked for, or else the first that the text does not carry."""
+    if wishes.pages:
+        chosen = [picture for picture in reading.pictures if picture.page in wishes.pages]
+    else:
+        chosen = sorted(reading.pictures, key=lambda picture: picture.page not in reading.unreadable_pages)
+        del chosen[PICTURES_AT_ONCE:]
+    saved: dict[int, str] = {}
+    for picture in chosen:
+        if picture.page not in saved and (path := picture.save(folder / f"page-{picture.page}")):
+            saved[picture.page] = path.name
+    return dict(sorted(saved.items()))

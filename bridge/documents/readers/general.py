@@ -1,0 +1,57 @@
+"""markitdown: the second try for every format, and the only one where the user asks for that."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import BinaryIO
+
+from .reading import DamagedError, Reading
+
+ENGINE = "markitdown"
+
+# Each converter is called by name. Left to choose, markitdown would upload audio that it finds in an archive or
+# behind a wrong ending, and would pass a damaged file off as plain text.
+CONVERTERS = {
+    "pdf": "PdfConverter",
+    "docx": "DocxConverter",
+    "pptx": "PptxConverter",
+    "xlsx": "XlsxConverter",
+    "xls": "XlsConverter",
+    "epub": "EpubConverter",
+    "msg": "OutlookMsgConverter",
+    "html": "HtmlConverter",
+}
+
+
+def read(source: Path, kind: str) -> Reading:
+    with source.open("rb") as stream:
+        return Reading(ENGINE, _convert(stream, f".{kind}", CONVERTERS[kind]))
+
+
+def pdf_text(content: bytes) -> str:
+    return _convert(io.BytesIO(content), ".pdf", CONVERTERS["pdf"])
+
+
+def transcribe(source: Path) -> Reading:
+    """Uploads the recording to Google's speech service."""
+    with source.open("rb") as stream:
+        text = _convert(stream, source.suffix.lower(), "AudioConverter")
+    if "Audio Transcript" not in text:
+        raise DamagedError("markitdown's audio-transcription extra is not installed, so nothing was transcribed.")
+    return Reading(ENGINE, text, notes=["The text is a machine transcript by Google's speech service."])
+
+
+def _convert(stream: BinaryIO, suffix: str, converter: str) -> str:
+    from markitdown import ResourceLimitExceeded, StreamInfo, converters
+
+    try:
+        return str(getattr(converters, converter)().convert(stream, StreamInfo(extension=suffix)).markdown)
+    except ResourceLimitExceeded as error:
+        raise DamagedError("It is past one of markitdown's size limits. Split it, and convert the parts.") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # its parsers raise anything, in words that may quote the document
+        raise DamagedError(
+            f"markitdown could not read it ({type(error).__name__}). It may be damaged: get a fresh copy."
+        ) from error

@@ -1,0 +1,1 @@
+"""PDFs, read and judged page by page. `document.read` is the way in."""

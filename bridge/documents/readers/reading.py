@@ -7,8 +7,8 @@ the cause; after any other error markitdown gets a try.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ...errors import LeadlineError
 
@@ -21,14 +21,12 @@ class DamagedError(LeadlineError):
     """The document cannot be read, or is past a limit. The message names the cause."""
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     page: int  # the page or slide that it shows, or its number where there are no pages
     save: Callable[[Path], Path | None]  # given a path with no ending, writes a PNG or JPEG and returns it
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     """An attachment, or a file in an archive."""
 
     name: str
@@ -36,14 +34,24 @@ class Member:
     content: Callable[[], bytes]
 
 
-@dataclass
 class Reading:
-    engine: str
-    markdown: str = ""  # empty if nothing but our own markers would be in it
-    pages: int | None = None
-    unreadable_pages: list[int] = field(default_factory=list)
-    doubtful_pages: list[int] = field(default_factory=list)
-    incomplete: bool = False  # main content is missing that no page number can name
-    pictures: list[Picture] = field(default_factory=list)  # of what the text does not carry
-    members: Iterable[Member] = ()
-    notes: list[str] = field(default_factory=list)
+    """Not a dataclass, since importing that module takes as long as converting a short document."""
+
+    def __init__(
+        self,
+        engine: str,
+        markdown: str = "",  # empty if nothing but our own markers would be in it
+        pages: int | None = None,
+        unreadable_pages: Iterable[int] = (),
+        doubtful_pages: Iterable[int] = (),
+        incomplete: bool = False,  # main content is missing that no page number can name
+        pictures: Iterable[Picture] = (),  # of what the text does not carry
+        members: Iterable[Member] = (),
+        notes: Iterable[str] = (),
+    ) -> None:
+        self.engine, self.markdown, self.pages = engine, markdown, pages
+        self.unreadable_pages, self.doubtful_pages = list(unreadable_pages), list(doubtful_pages)
+        self.incomplete, self.pictures, self.members, self.notes = incomplete, list(pictures), members, list(notes)
+
+    def replace(self, **changes: Any) -> Reading:
+        return Reading(**(vars(self) | changes))

@@ -1,0 +1,1 @@
+"""From the two public price files to Leadline's tables."""

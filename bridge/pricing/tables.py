@@ -1,0 +1,85 @@
+"""The extract of one source: a JSON object with one model name a line, so that a look-up parses that line alone."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import locations
+from ..errors import LeadlineError
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("data")
+RATES, LIMITS = "genai-prices", "litellm"
+Rows = dict[str, dict[str, Any]]  # by name, then by provider
+
+
+class Edition(NamedTuple):
+    source: str  # with its version, where it has one
+    origin: str  # where the data was taken from
+    obtained: str  # how it got here: "packaged" with Leadline, or "fetched" by this install
+    at: float  # and when
+
+
+class Table:
+    def __init__(self, content: bytes) -> None:
+        """Raises ValueError unless the content is whole and in this format."""
+        first, _, self._body = content.replace(b"\r", b"").partition(b",\n")
+        try:
+            about = json.loads(first + b"}")[""]
+            self.edition = Edition(*(about[field] for field in Edition._fields))
+            self.checksum: int = about["checksum"]
+            self.providers: dict[str, Any] = about["providers"]
+            if (about["version"], self.checksum) != (FORMAT, zlib.crc32(self._body)):
+                raise ValueError("it is damaged, or in another format")
+        except (KeyError, TypeError) as error:
+            raise ValueError("it is not a price table") from error
+        self._all: Rows | None = None
+
+    def row(self, name: str) -> dict[str, Any]:
+        if self._all is not None:
+            return self._all.get(name, {})
+        label = f" {json.dumps(name)}: ".encode()
+        start = self._body.find(label)
+        if start < 0:
+            return {}
+        row: dict[str, Any] = json.loads(self._body[start + len(label) : self._body.index(b"\n", start)].rstrip(b","))
+        return row
+
+    def rows(self) -> Rows:
+        if self._all is None:
+            self._all = json.loads(b"{" + self._body)
+        return self._all
+
+
+def encode(edition: Edition, providers: Mapping[str, object], rows: Rows) -> bytes:
+    lines = (f" {json.dumps(name)}: {json.dumps(rows[name], separators=(',', ':'))}" for name in sorted(rows))
+    body = (",\n".join(lines) + "\n}\n").encode()
+    about = {"version": FORMAT, **edition._asdict(), "checksum": zlib.crc32(body), "providers": providers}
+    return b'{"": ' + json.dumps(about).encode() + b",\n" + body
+
+
+def fetched_file(name: str) -> Path:
+    return locations.data() / "prices" / f"{name}.json"
+
+
+def shipped(name: str) -> Table:
+    path = SHIPPED / f"{name}.json"
+    try:
+        return Table(path.read_bytes())
+    except ValueError as error:
+        raise LeadlineError(f"The price data in {path} cannot be used: {error}. Install Leadline again.") from None
+
+
+def in_force(name: str) -> Table:
+    """The copy that `prices refresh` fetched, unless it is damaged or an upgrade brought a later one."""
+    packaged = shipped(name)
+    with suppress(OSError, ValueError):
+        fetched = Table(fetched_file(name).read_bytes())
+        if fetched.edition.at >= packaged.edition.at:
+            return fetched
+    return packaged

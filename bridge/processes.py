@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from .locations import PACKAGE
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 
 def own_command(module: str, *arguments: str, python: str = sys.executable, libraries: str = "") -> list[str]:
@@ -14,7 +18,7 @@ def own_command(module: str, *arguments: str, python: str = sys.executable, libr
     return [python, "-I", "-S", "-X", "utf8", str(PACKAGE / "__main__.py"), module, libraries, *arguments]
 
 
-def start_detached(command: Sequence[str]) -> None:
+def start_detached(command: Sequence[str], *, with_input: bool = False) -> Popen[bytes]:
     """Start a command that outlives this process and holds none of its pipes."""
     import subprocess
 
@@ -22,7 +26,8 @@ def start_detached(command: Sequence[str]) -> None:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     null = subprocess.DEVNULL
-    subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=flags)
+    stdin = subprocess.PIPE if with_input else null
+    return subprocess.Popen(command, stdin=stdin, stdout=null, stderr=null, start_new_session=True, creationflags=flags)
 
 
 def find_program(name: str) -> str | None:

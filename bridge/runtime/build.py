@@ -13,7 +13,8 @@ from .. import files, locations, processes
 from ..errors import LeadlineError, explain
 from . import environment, health
 from .environment import Environment
-from .installer import Installer
+from .extras import EXTRAS, Extra
+from .installer import Installer, python_in
 
 LONGEST_WAIT = 1800
 
@@ -56,6 +57,12 @@ def in_background(wait: float) -> Environment:
     return found
 
 
+def add(extra: Extra) -> None:
+    with files.locked(_lock_file(), wait=LONGEST_WAIT) as lock:
+        installer = Installer(lock, quiet=False)
+        _add(extra, installer, _build_once(installer))
+
+
 def start() -> None:
     if not is_running():
         processes.start_detached(processes.own_command("runtime.build"))
@@ -90,9 +97,7 @@ def _build_once(installer: Installer) -> Environment:
     folder = environment.folder()
     try:
         environment.ready_file().unlink(missing_ok=True)
-        shutil.rmtree(folder, ignore_errors=True)
-        python = installer.create(folder)
-        installer.install(python, environment.LOCK)
+        python = installer.create(folder, environment.LOCK)
         installer.step("Checking that the libraries load")
         found = health.describe(python)
         health.check(found)
@@ -107,7 +112,18 @@ def _build_once(installer: Installer) -> Environment:
         raise LeadlineError(message) from error
     _failure_file().unlink(missing_ok=True)
     remove_all(keep=folder)
+    for extra in EXTRAS:
+        if extra.wanted_file.exists():
+            with suppress(LeadlineError):  # the rest works without it, and doctor says that it is missing
+                _add(extra, installer, found)
     return found
+
+
+def _add(extra: Extra, installer: Installer, found: Environment) -> None:
+    installer.install(python_in(environment.folder()), extra.lock)
+    health.check(found, extra.module)
+    extra.ready_file.touch()
+    extra.wanted_file.touch()
 
 
 def _lock_file() -> Path:

@@ -4,24 +4,34 @@ from __future__ import annotations
 
 import importlib
 import json
-import subprocess
+import sys
 from pathlib import Path
+from types import ModuleType
 
 from ..errors import LeadlineError
 from .environment import Environment
 
-REQUIRED = ("markitdown", "pdfminer.high_level", "platformdirs", "genai_prices", "tiktoken", "tree_sitter", "msgspec")
-# Without one of these, markitdown takes its formats.
-FAST_ENGINES = ("pypdfium2", "liteparse")
+REQUIRED = ("markitdown", "pdfminer.high_level", "platformdirs", "tiktoken", "tree_sitter", "msgspec")
+# Each package with its module. Without one of these, markitdown takes its formats.
+FAST_ENGINES = {"liteparse": "liteparse", "office-oxide": "office_oxide", "firecrawl-anydoc": "anydoc"}
 _DESCRIBE = (
     "import json, os, sys, sysconfig;"
     "print(json.dumps([os.path.realpath(sys.executable), sysconfig.get_path('platlib'), sys.version]))"
 )
 
 
+def skip_magika() -> None:
+    """Call before importing markitdown. The lock leaves out its type guesser, which we never ask.
+
+    That needs onnxruntime, which has no wheels for the newest Python, Intel Macs or macOS 13.
+    """
+    sys.modules.setdefault("magika", ModuleType("magika"))
+
+
 def main() -> int:
+    skip_magika()
     failures = {}
-    for name in (*REQUIRED, *FAST_ENGINES):
+    for name in sys.argv[1:]:
         try:
             importlib.import_module(name)
         except Exception as error:
@@ -34,16 +44,21 @@ def describe(python: Path) -> Environment:
     return Environment(*json.loads(_ask([str(python), "-I", "-c", _DESCRIBE])))
 
 
-def check(environment: Environment) -> dict[str, str]:
+def check(environment: Environment, *extra_modules: str) -> dict[str, str]:
     """Raise unless every required library loads. Return why each fast engine that does not load failed."""
-    failures: dict[str, str] = json.loads(_ask(environment.command("runtime.health")))
-    for name in REQUIRED:
+    required = (*REQUIRED, *extra_modules)
+    failures: dict[str, str] = json.loads(
+        _ask(environment.command("runtime.health", *required, *FAST_ENGINES.values()))
+    )
+    for name in required:
         if name in failures:
             raise LeadlineError(f"{name} does not load ({failures[name]}). Run `leadline setup --rebuild`.")
     return failures
 
 
 def _ask(command: list[str]) -> str:
+    import subprocess
+
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode or not done.stdout:
         cause = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]

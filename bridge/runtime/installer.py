@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
-from .. import locations, processes, terminal
+from .. import files, locations, processes, terminal
 from ..errors import LeadlineError
+from .diagnosis import NoWheelError, diagnose
+from .health import FAST_ENGINES
 
 OLDEST_PYTHON = (3, 10)
 FETCHED_PYTHON = "3.13"
 UV_LOCK = Path(__file__).with_name("uv.requirements.lock")
-_NEWER_NAMES = ("python3.13", "python3.12", "python3.11", "python3.14", "python3.10", "python3", "python")
-_OFFLINE = ("connection", "dns error", "name resolution", "failed to fetch", "timed out", "proxyerror", "network")
+_OTHER_PYTHONS = (*(f"python3.{minor}" for minor in (13, 14, 12, 11, 15, 10)), "python3", "python")
 
 
 class Installer:
@@ -23,67 +27,79 @@ class Installer:
         self._lock, self._quiet = lock, quiet
         self._uv = processes.find_program("uv")
 
-    def create(self, folder: Path) -> Path:
-        """Make an empty environment, and return its interpreter."""
-        base = self._base_python()
-        self.step("Creating the private environment")
-        if self._uv:
-            self._run(self._uv, "venv", "--no-project", "--python", base, folder)
-        else:
-            self._run(base, "-I", "-m", "venv", folder)
-        return python_in(folder)
+    def create(self, folder: Path, lock: Path) -> Path:
+        """Make a full environment on the first Python that every library has a wheel for, and return that."""
+        obstacle = f"The libraries need Python 3.10 or later, and this is {sys.version.split()[0]}."
+        for base in _installed_pythons():
+            try:
+                return self._create_on(base, folder, lock)
+            except NoWheelError as error:
+                obstacle = str(error)
+        try:
+            base = self._fetch_python()
+        except LeadlineError as error:
+            raise LeadlineError(
+                f"{obstacle}\nFetching Python {FETCHED_PYTHON} failed. {error}\nOr install Python {FETCHED_PYTHON} "
+                "from python.org or with your package manager, then run `leadline setup`."
+            ) from error
+        return self._create_on(base, folder, lock)
 
     def install(self, python: Path, lock: Path) -> None:
+        """Install a lock, less any fast engine that is not made for this platform."""
         self.step(f"Installing the locked libraries with {'uv' if self._uv else 'pip'}")
         locked = ("--require-hashes", "--no-deps", "--only-binary", ":all:", "-r", lock)
-        if self._uv:
-            self._run(self._uv, "pip", "install", "--python", python, *locked)
-        else:
-            self._pip(python, *locked)
+        try:
+            if self._uv:
+                self._run(self._uv, "pip", "install", "--python", python, *locked)
+            else:
+                self._pip(python, *locked)
+        except NoWheelError as error:
+            whole = lock.read_text(encoding="utf-8")
+            rest = re.sub(rf"(?m)^{re.escape(error.package)}==.*\n(?: .*\n)*", "", whole)
+            if error.package not in FAST_ENGINES or rest == whole:
+                raise
+            self.step(f"Leaving out {error.package}, which is not made for this platform")
+            files.write(shorter := python.parents[1] / lock.name, rest)
+            self.install(python, shorter)
 
     def step(self, message: str) -> None:
         if not self._quiet:
             terminal.progress()
             print(f"{message}...", file=sys.stderr, flush=True)
 
+    def _create_on(self, base: str, folder: Path, lock: Path) -> Path:
+        self.step(f"Creating the private environment on {base}")
+        shutil.rmtree(folder, ignore_errors=True)
+        if self._uv:
+            self._run(self._uv, "venv", "--no-project", "--python", base, folder)
+        else:
+            self._run(base, "-I", "-m", "venv", folder)
+        self.install(python_in(folder), lock)
+        return python_in(folder)
+
     def _pip(self, python: Path, *arguments: str | Path) -> None:
         # Modules are compiled when first imported: compiling all of them would double the wait.
         quiet = ("--disable-pip-version-check", "--no-input", "--progress-bar", "off")
         self._run(python, "-I", "-m", "pip", "install", *quiet, "--no-compile", "--no-user", *arguments)
 
-    def _base_python(self) -> str:
-        if sys.version_info[:2] >= OLDEST_PYTHON:
-            return sys.executable
-        for python in filter(None, map(processes.find_program, _NEWER_NAMES)):
-            probe = [python, "-I", "-S", "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"]
-            if subprocess.run(probe, capture_output=True, cwd=locations.runtime()).returncode == 0:
-                return python
-        return self._fetch_python()
-
     def _fetch_python(self) -> str:
-        self.step(f"Fetching Python {FETCHED_PYTHON} with uv, since the libraries need 3.10 or later")
-        try:
-            if not self._uv:
-                folder = locations.runtime() / "uv"
-                self._run(sys.executable, "-I", "-m", "venv", "--clear", folder)
-                self._pip(python_in(folder), "--require-hashes", "-r", UV_LOCK)
-                self._uv = str(python_in(folder).with_name("uv"))
-            self._run(self._uv, "python", "install", "--no-bin", "--no-registry", FETCHED_PYTHON)
-            return self._run(self._uv, "python", "find", "--no-project", FETCHED_PYTHON)
-        except LeadlineError as error:
-            raise LeadlineError(
-                f"The libraries need Python 3.10 or later, this is {sys.version.split()[0]}, and fetching a newer one "
-                f"failed.\n{error}\nOr install Python {FETCHED_PYTHON} from python.org or with your package manager, "
-                "then run `leadline setup`."
-            ) from error
+        self.step(f"Fetching Python {FETCHED_PYTHON} with uv")
+        if not self._uv:
+            folder = locations.runtime() / "uv"
+            self._run(sys.executable, "-I", "-m", "venv", "--clear", folder)
+            self._pip(python_in(folder), "--require-hashes", "-r", UV_LOCK)
+            self._uv = str(python_in(folder).with_name("uv"))
+        self._run(self._uv, "python", "install", "--no-bin", "--no-registry", FETCHED_PYTHON)
+        return self._run(self._uv, "python", "find", "--no-project", "--managed-python", FETCHED_PYTHON)
 
     def _run(self, *command: str | Path) -> str:
         """Run a step away from the user's project and its settings, and return its last line."""
         tail: deque[str] = deque([""], maxlen=40)
+        plain = {"NO_COLOR": "1", "UV_NO_WRAP": "1"}
         with subprocess.Popen(
             command,
             cwd=locations.runtime(),
-            env=os.environ | {"UV_PYTHON_INSTALL_DIR": str(locations.runtime() / "python"), "NO_COLOR": "1"},
+            env=os.environ | plain | {"UV_PYTHON_INSTALL_DIR": str(locations.runtime() / "python")},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -98,7 +114,7 @@ class Installer:
                     terminal.progress("  " + line)
         terminal.progress()
         if process.returncode:
-            raise LeadlineError(_diagnosis(Path(command[0]).name, list(tail)))
+            raise diagnose(Path(command[0]).name, list(tail))
         return tail[-1]
 
 
@@ -106,17 +122,13 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
 
-def _diagnosis(program: str, lines: list[str]) -> str:
-    said = "\n".join(lines).lower()
-    if "ensurepip" in said:
-        advice = "This Python has no venv module. Install it (python3-venv on Debian and Ubuntu) or uv"
-    elif "no space left" in said:
-        advice = "The disk is full. Free 1 GB"
-    elif "do not match the hashes" in said or "hash mismatch" in said:
-        advice = "A download did not match the lock's hash, and was refused. Check your package mirror"
-    elif any(sign in said for sign in _OFFLINE):
-        advice = "The download server could not be reached. Check the network and any proxy"
-    else:
-        advice = "Mend that"
-    quoted = "\n".join(f"  {terminal.shorten(line, 200)}" for line in lines[-4:] if line)
-    return f"{program} said:\n{quoted}\n{advice}, then run `leadline setup`."
+def _installed_pythons() -> Iterator[str]:
+    """This Python and then the others on PATH, once for each version, leaving out those that are too old."""
+    seen = set()
+    for python in filter(None, [sys.executable, *map(processes.find_program, _OTHER_PYTHONS)]):
+        probe = [python, "-I", "-S", "-c", "import sys; print(*sys.version_info[:2])"]
+        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, cwd=locations.runtime())
+        version = tuple(int(part) for part in done.stdout.split() if part.isdigit())
+        if done.returncode == 0 and version >= OLDEST_PYTHON and version not in seen:
+            seen.add(version)
+            yield python

@@ -1,0 +1,40 @@
+"""Large libraries that are installed only on request, with `leadline setup --ocr` or `--audio`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import locations
+from . import environment
+
+
+class Extra(NamedTuple):
+    name: str
+    module: str
+    purpose: str
+
+    @property
+    def lock(self) -> Path:
+        return environment.LOCK.with_name(f"{self.name}.requirements.lock")
+
+    @property
+    def wanted_file(self) -> Path:
+        """Outlives the environment, so that the next one gets the extra too."""
+        return locations.runtime() / f"{self.name}.wanted"
+
+    @property
+    def ready_file(self) -> Path:
+        return environment.folder() / f"{self.name}.ready"
+
+    def is_installed(self) -> bool:
+        if environment.is_installed_as_wheel():
+            from importlib.util import find_spec
+
+            return find_spec(self.module) is not None
+        return self.ready_file.exists()
+
+
+OCR = Extra("ocr", "rapidocr", "reads scanned pages on this machine")
+AUDIO = Extra("audio", "speech_recognition", "lets markitdown upload recordings to Google for transcription")
+EXTRAS = (OCR, AUDIO)

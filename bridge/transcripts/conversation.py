@@ -22,7 +22,7 @@ class Transcript(NamedTuple):
     agent: str
     path: str
     session: str  # within an OpenCode database or storage folder
-    size: int  # bytes
+    size: int  # bytes; for OpenCode, a guess from its number of messages
     modified: int  # nanoseconds since 1970
 
 
@@ -30,7 +30,7 @@ class Request(NamedTuple):
     """One billed call of a model.
 
     Forks, replays and streaming record a request more than once, under one key. The record that counts is the one
-    with the most output; among equals, one that is not a `copy`; and then the one that was read first.
+    with the most output; among equals, one that is not a `copy`; and then the one in the older transcript.
     """
 
     key: str
@@ -69,6 +69,7 @@ class Item(NamedTuple):
     arguments: Mapping[str, Any] = MappingProxyType({})
     images: int = 0  # pictures and PDFs
     failed: bool = False
+    cwd: str = ""  # where a call started, if the transcript tells; else the project's folder
 
 
 class Cut(NamedTuple):
@@ -90,5 +91,13 @@ class Details:
         self.project = ""  # the working folder
         self.title = ""
         self.damaged = 0  # lines or rows that could not be read
-        self.unknown = 0  # records of an unknown kind whose usage was counted
-        self.bookmark: dict[str, Any] = {}  # JSON from which `requests` can go on once the file has grown
+        self.unknown = 0  # records of an unknown kind that carry usage, which is left out
+        self.bookmark: dict[str, Any] = {}  # JSON from which `requests` can go on once the transcript has grown
+
+    def accept(self, request: Request) -> bool:
+        """Whether a request was billed. A failed one has no tokens; counts below 0 or beyond belief are damage."""
+        bits = request.input | request.output | request.cache_read | request.cache_write | request.cache_write_1h
+        if (bits | request.searches | request.reasoning) >> 32:
+            self.damaged += 1
+            return False
+        return bits != 0

@@ -68,8 +68,10 @@ class Call(TypedDict, total=False):
 
 class BilledAttachment(TypedDict, total=False):
     type: str
+    source: Any  # of a model_call: what it was for
     sent: Call
     came: Call
+    usage: Usage | None  # in no kind of attachment that is known
 
 
 class Attachment(BilledAttachment, total=False):
@@ -78,6 +80,9 @@ class Attachment(BilledAttachment, total=False):
     path: str
     prompt: Any  # of a queued_command: text or blocks
     snippet: str
+    planContent: str
+    addedLines: list[str]
+    addedBlocks: list[str]
 
 
 class Rendered(TypedDict, total=False):
@@ -116,6 +121,7 @@ class Record(TypedDict, total=False):
     leafUuid: str | None
     timestamp: str
     sessionId: str
+    forkedFrom: Any
     cwd: str
     isSidechain: bool
     isMeta: bool
@@ -136,7 +142,11 @@ class BilledRecord(TypedDict, total=False):
     """The part of a record that says what was billed."""
 
     type: str
+    uuid: str
     timestamp: str
+    sessionId: str
+    forkedFrom: Any
+    cwd: str
     message: BilledMessage
     attachment: BilledAttachment
     usage: Usage | None

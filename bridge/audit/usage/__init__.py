@@ -1,0 +1,1 @@
+"""Tokens and dollars over all of history."""

@@ -1,0 +1,186 @@
+"""A Claude Code transcript as a stream of events."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from .. import decoding
+from ..context import Branch, Context, forget_oldest, text_and_images
+from ..conversation import Details, Event, Item, Request, Transcript
+from .billing import Meter
+from .records import Attachment, BilledRecord, Block, CompactMetadata, Record
+
+# Before 2.1.3xx an attachment has no rendered text. These are the kinds that reached the model, and their text's field.
+_SHOWN = {
+    "agent_listing_delta": "addedLines",
+    "deferred_tools_delta": "addedLines",
+    "directory": "content",
+    "edited_text_file": "snippet",
+    "file": "content",
+    "hook_additional_context": "content",
+    "hook_success": "content",
+    "mcp_instructions_delta": "addedBlocks",
+    "nested_memory": "content",
+    "plan_file_reference": "planContent",
+    "queued_command": "prompt",
+    "skill_listing": "content",
+}
+_SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
+
+
+def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
+    meter = Meter(transcript, details)
+    for finished in filter(None, map(meter.add, decoding.lines(transcript.path, BilledRecord, details))):
+        yield from finished
+    yield from meter.close()
+
+
+def events(transcript: Transcript, details: Details) -> Iterator[Event]:
+    if transcript.path.endswith(".record"):  # the host's own calls, which have no context of their own
+        yield from requests(transcript, details)
+        return
+    meter, tree = Meter(transcript, details), _Tree()
+    held: list[Event] = []  # what follows a request whose usage may still grow
+    for record in decoding.lines(transcript.path, Record, details):
+        open_reply = meter.reply
+        yield from meter.add(cast(BilledRecord, record))
+        begins_reply = meter.reply != open_reply
+        if begins_reply:
+            yield from held
+            held = []
+            yield from tree.follow(record, begins_turn=True)
+        if "uuid" in record or "message" in record:
+            held += tree.read(record, followed=begins_reply)
+        else:
+            details.title = record.get("customTitle") or details.title or record.get("aiTitle", "")
+        if meter.reply is None:
+            yield from held
+            held = []
+    yield from meter.close()
+    yield from held
+
+
+class _Tree:
+    """Records name their parents. All that hangs from one prompt or reply is one branch, as parallel results are."""
+
+    def __init__(self) -> None:
+        self._context = Context()
+        self._records: dict[str, tuple[Branch, range]] = {}
+        self._calls: dict[str, Item] = {}
+        self._results: dict[str, int] = {}
+        self._typed_command = ""
+
+    def follow(self, record: Record, *, begins_turn: bool) -> list[Event]:
+        context, cuts = self._context, []
+        if parent := record.get("parentUuid"):
+            if (known := self._records.get(parent)) and known[0] is not context.tip:
+                cuts.append(context.rewind(known[0]))
+        elif "parentUuid" in record and context.count:
+            cuts.append(context.rewind(None))
+        if begins_turn:
+            context.branch()
+            for remembered in self._records, self._calls, self._results:
+                forget_oldest(remembered)  # type: ignore[misc]
+        return cast("list[Event]", cuts)
+
+    def read(self, record: Record, *, followed: bool) -> list[Event]:
+        context, kind = self._context, record.get("type")
+        first = context.count
+        found: list[Event] = []
+        if kind == "assistant":
+            found = [] if followed else self.follow(record, begins_turn=False)
+            if record.get("message", {}).get("model") != "<synthetic>":
+                self._assistant(record, found)
+        elif kind == "user":
+            found = self._user(record)
+        elif kind == "attachment":
+            found = [context.add(item) for item in _notices(record)]
+        elif record.get("subtype") == "compact_boundary":
+            found = [context.compact(self._preserved(record.get("compactMetadata", {})))]
+        elif cleared := record.get("microcompactMetadata", {}).get("compactedToolIds"):
+            found = [context.prune(self._results[call] for call in cleared if call in self._results)]
+        self._records[record.get("uuid", "")] = context.tip, range(first, context.count)
+        return found
+
+    def _assistant(self, record: Record, found: list[Event]) -> None:
+        add = self._context.add
+        for block in _blocks(record):
+            kind = block.get("type", "")
+            if kind == "text":
+                found.append(add(Item("reply", block.get("text", ""))))
+            elif kind.endswith("tool_use"):
+                call = Item("call", "", block.get("name", ""), block.get("input", {}), cwd=record.get("cwd", ""))
+                self._calls[block.get("id", "")] = call
+                found.append(add(call))
+            elif kind.endswith("thinking"):
+                found.append(add(Item("thinking", block.get("thinking", ""))))
+            elif kind.endswith("tool_result"):  # of a tool that the server runs
+                found.append(self._result(block))
+
+    def _user(self, record: Record) -> list[Event]:
+        blocks = _blocks(record)
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        found = self.follow(record, begins_turn=not results and not record.get("isMeta"))
+        found += map(self._result, results)
+        if len(results) < len(blocks):
+            text, images = text_and_images([block for block in blocks if block.get("type") != "tool_result"])
+            found.append(self._context.add(self._said(record, text, images, beside_result=bool(results))))
+        return found
+
+    def _said(self, record: Record, text: str, images: int, *, beside_result: bool) -> Item:
+        if record.get("isCompactSummary"):
+            return Item("summary", text)
+        if record.get("isMeta") or beside_result:
+            return Item("notice", text, "meta", images=images)
+        if text.startswith(("<bash-stdout>", "<bash-stderr>")):
+            return Item("result", text, "bash", {"command": self._typed_command}, cwd=record.get("cwd", ""))
+        if typed := _SHELL_INPUT.match(text):
+            self._typed_command = typed[1]
+        return Item("prompt", text, images=images)
+
+    def _result(self, block: Block) -> Item:
+        key = block.get("tool_use_id", "")
+        call = self._calls.pop(key, None) or Item("call", "")
+        text, images = text_and_images(block.get("content"))
+        self._results[key] = self._context.count
+        failed = bool(block.get("is_error"))
+        return self._context.add(Item("result", text, call.tool, call.arguments, images, failed, call.cwd))
+
+    def _preserved(self, metadata: CompactMetadata) -> list[int]:
+        records = self._records
+        if messages := metadata.get("preservedMessages"):
+            return [number for uuid in messages.get("uuids", ()) if uuid in records for number in records[uuid][1]]
+        segment = metadata.get("preservedSegment") or {}
+        head, tail = records.get(segment.get("headUuid") or "?"), records.get(segment.get("tailUuid") or "?")
+        return [n for n in self._context.numbers() if head[1].start <= n < tail[1].stop] if head and tail else []
+
+
+def _blocks(record: Record) -> list[Block]:
+    content = record.get("message", {}).get("content") or []
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _notices(record: Record) -> list[Item]:
+    attachment = record.get("attachment", {})
+    kind = attachment.get("type", "")
+    if rendered := record.get("rendered"):
+        parts = [text_and_images(part.get("content")) for part in rendered]
+        text, images = "\n".join(text for text, _ in parts), sum(images for _, images in parts)
+    else:
+        text, images = text_and_images(_unrendered(attachment)) if kind in _SHOWN else ("", 0)
+    if not text and not images:
+        return []
+    if kind == "queued_command":
+        return [Item("prompt", text, images=images)]
+    path = attachment.get("filename") or attachment.get("path")
+    return [Item("notice", text, kind, {"path": path} if path else {}, images)]
+
+
+def _unrendered(attachment: Attachment) -> object:
+    content = attachment.get(_SHOWN[attachment["type"]])
+    if isinstance(content, dict):  # a file, or a memory
+        file = content.get("file")
+        return (file if isinstance(file, dict) else content).get("content", content)
+    return content

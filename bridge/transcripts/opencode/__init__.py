@@ -1,0 +1,1 @@
+"""OpenCode's databases and its older files."""

@@ -1,0 +1,64 @@
+"""The requests in an OpenCode session."""
+
+from __future__ import annotations
+
+from .. import times
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
+from .records import BilledMessage, Tokens
+from .stores import Session
+
+
+class Meter:
+    def __init__(self, transcript: Transcript, details: Details, session: Session) -> None:
+        self.details, self.session = details, session
+        self._time = times.from_milliseconds(session.created, transcript.modified // 10**9)
+        # Undoing a step deletes its message but leaves it in the totals, so the bookmark remembers what was counted.
+        self._counted: dict[str, list[int]] = details.bookmark.setdefault("counted", {})
+
+    def add(self, message: BilledMessage) -> Request | None:
+        tokens, role = message.get("tokens"), message.get("role")
+        if not tokens:
+            return None
+        counts = _counts(tokens)
+        if role not in ("assistant", "compaction"):
+            self.details.unknown += any(counts)
+            return None
+        created, model = message.get("time", {}).get("created", 0), message.get("model") or {}
+        request = Request(
+            f"{created:.0f}:{counts[0]}:{tokens.get('output')}:{counts[2]}",  # a fork gives its copies new ids
+            times.from_milliseconds(created, self._time),
+            message.get("modelID") or model.get("id") or UNKNOWN_MODEL,
+            message.get("providerID") or model.get("providerID", ""),
+            "",
+            "",
+            *counts,
+            reasoning=tokens.get("reasoning") or 0,
+            copy=created < self.session.created,
+            aside="compaction" if "compaction" in (role, message.get("mode")) else "",
+        )
+        if not self.details.accept(request):
+            return None
+        if self.session.totals and (self.session.totals_hold_copies or not request.copy):
+            self._counted[request.key] = list(_counts({**tokens, "total": None}))
+        return request
+
+    def close(self) -> Request | None:
+        """What version 2 counts in the session's totals alone: naming it, with a model that it does not record."""
+        if not self.session.totals:
+            return None
+        columns = zip(_counts(self.session.totals), *self._counted.values())
+        fresh, output, read, written = (total - sum(parts) for total, *parts in columns)
+        if min(fresh, output, read, written) < 0:
+            return None
+        key = f"{self.details.thread}:title"
+        request = Request(key, self._time, UNKNOWN_MODEL, "", "", "", fresh, output, read, written, aside="title")
+        return request if self.details.accept(request) else None
+
+
+def _counts(tokens: Tokens) -> tuple[int, int, int, int]:
+    cache = tokens.get("cache") or {}
+    fresh, output = tokens.get("input") or 0, tokens.get("output") or 0
+    read, written = cache.get("read") or 0, cache.get("write") or 0
+    if tokens.get("total") != fresh + output + read + written:  # else output holds the reasoning already, as up to 1.3
+        output += tokens.get("reasoning") or 0
+    return fresh, output, read, written

@@ -1,0 +1,53 @@
+"""OpenCode's SQLite file. It also holds credentials, so the connection can read the conversations' tables alone."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ..conversation import Transcript
+
+VERSIONS = (("session", "message"), ("session_v2", "session_message"))  # an upgraded database has both
+_MESSAGE_BYTES = 4000
+_READABLE = frozenset({"session", "message", "part", "session_v2", "session_message", "sqlite_master"})
+
+
+@contextmanager
+def opened(path: str) -> Iterator[sqlite3.Connection]:
+    # With no log beside it, nobody has it open, and even a read-only connection would create one.
+    access = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
+    with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?{access}", uri=True, timeout=10)) as database:
+        database.text_factory = lambda data: data.decode("utf-8", "replace")
+        database.set_authorizer(_authorize)
+        database.execute("BEGIN")  # one view of a file that may be in use
+        yield database
+
+
+def _authorize(action: int, table: str | None, *_: object) -> int:
+    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_READ and table not in _READABLE else sqlite3.SQLITE_OK
+
+
+def tables(database: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
+def sessions(path: str) -> list[Transcript]:
+    found: dict[str, Transcript] = {}
+    with opened(path) as database:
+        present = tables(database)
+        for session, message in VERSIONS:
+            if {session, message} <= present:
+                for key, messages, updated in database.execute(_CHANGES.format(session=session, message=message)):
+                    found[key] = Transcript("opencode", path, key, messages * _MESSAGE_BYTES, updated * 10**6)
+    return list(found.values())
+
+
+# Both subqueries are answered from an index, so no message is read.
+_CHANGES = """
+SELECT CAST(id AS TEXT), (SELECT count(*) FROM {message} WHERE session_id = s.id), CAST(max(time_updated, ifnull((
+    SELECT time_updated FROM {message} WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1
+), 0)) AS INTEGER) FROM {session} s
+"""

@@ -1,0 +1,98 @@
+"""One OpenCode session, from a database of either version or from the files that came before."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from .. import decoding
+from ..conversation import Details, Transcript
+from . import database
+from .records import BilledMessage, Message, Part, SessionFile, Tokens
+
+
+class Session(NamedTuple):
+    created: float
+    messages: Iterator[tuple[str, Message]]  # with their ids
+    parts: Callable[[str], list[Part]]  # of a version 1 message
+    totals: Tokens | None = None  # of version 2, which count requests that have no message
+    totals_hold_copies: bool = False  # as they do in a fork that version 1 made
+
+
+@contextmanager
+def opened(transcript: Transcript, details: Details, shape: type[BilledMessage]) -> Iterator[Session]:
+    details.thread = transcript.session
+    if os.path.isdir(transcript.path):
+        yield _from_files(Path(transcript.path), transcript.session, details, shape)
+    else:
+        with database.opened(transcript.path) as connection:
+            yield _from_database(connection, transcript.session, details, shape)
+
+
+def _from_database(connection: sqlite3.Connection, key: str, details: Details, shape: type[BilledMessage]) -> Session:
+    present = database.tables(connection)
+    rows = {
+        table: row
+        for table, _ in database.VERSIONS
+        if table in present and (row := connection.execute(_SESSION.format(table), (key,)).fetchone())
+    }
+    created = 0
+    for parent, folder, title, time in rows.values():
+        details.parent, details.project, details.title, created = parent or "", folder or "", title or "", time or 0
+
+    def messages() -> Iterator[tuple[str, Message]]:
+        seen = set()  # an upgrade copies version 1's rows under the same ids, with less detail
+        for table in rows:
+            for message_id, role, time, data in connection.execute(_MESSAGES[table], (key,)):
+                if message_id not in seen and (message := decoding.record(data or b"", shape, details)):
+                    seen.add(message_id)
+                    message.setdefault("role", role)
+                    message.setdefault("time", {}).setdefault("created", time or 0)
+                    yield message_id, cast(Message, message)
+
+    def parts(message_id: str) -> list[Part]:
+        found = connection.execute(_PARTS, (message_id,)) if "part" in present else ()
+        return list(filter(None, (decoding.record(data or b"", Part, details) for (data,) in found)))
+
+    totals: Tokens | None = None
+    if "session_v2" in rows:
+        fresh, output, reasoning, read, written = connection.execute(_TOTALS, (key,)).fetchone()
+        totals = {"input": fresh, "output": output, "reasoning": reasoning, "cache": {"read": read, "write": written}}
+    return Session(created, messages(), parts, totals, "session" in rows)
+
+
+_SESSION = "SELECT parent_id, directory, title, CAST(time_created AS INTEGER) FROM {} WHERE id = ?"
+_TOTALS = """SELECT tokens_input, tokens_output, tokens_reasoning, tokens_cache_read, tokens_cache_write
+    FROM session_v2 WHERE id = ?"""
+_MESSAGES = {
+    "session": """SELECT id, '', CAST(time_created AS INTEGER), CAST(data AS BLOB)
+        FROM message WHERE session_id = ? ORDER BY time_created, id""",
+    "session_v2": """SELECT id, type, CAST(time_created AS INTEGER), CAST(data AS BLOB)
+        FROM session_message WHERE session_id = ? ORDER BY seq""",
+}
+_PARTS = "SELECT CAST(data AS BLOB) FROM part WHERE message_id = ? ORDER BY id"
+
+
+def _from_files(storage: Path, key: str, details: Details, shape: type[BilledMessage]) -> Session:
+    about: SessionFile = {}
+    for project in storage.glob("session/*"):
+        if (path := project / f"{key}.json").is_file():
+            about = decoding.record(path.read_bytes(), SessionFile, details) or {}
+    details.parent, details.project = about.get("parentID") or "", about.get("directory", "")
+    details.title = about.get("title", "")
+
+    def parts(message_id: str) -> list[Part]:
+        paths = sorted((storage / "part" / message_id).glob("*.json"))
+        return list(filter(None, (decoding.record(path.read_bytes(), Part, details) for path in paths)))
+
+    messages = [
+        (path.stem, cast(Message, message))
+        for path in (storage / "message" / key).glob("*.json")
+        if (message := decoding.record(path.read_bytes(), shape, details))
+    ]
+    messages.sort(key=lambda entry: (entry[1].get("time", {}).get("created", 0), entry[0]))
+    return Session(about.get("time", {}).get("created", 0), iter(messages), parts)

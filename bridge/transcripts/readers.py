@@ -1,0 +1,113 @@
+"""Finding and reading the transcripts of any agent. Reading needs the private environment."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+from ..errors import LeadlineError
+from . import places
+from .claude import projects
+from .conversation import Details, Event, Request, Transcript
+from .opencode import database
+
+UNREADABLE = (OSError, sqlite3.Error)  # what reading raises when a transcript is gone, locked or broken as a whole
+
+
+class Reader(Protocol):
+    def requests(self, transcript: Transcript, details: Details) -> Iterator[Request]: ...
+    def events(self, transcript: Transcript, details: Details) -> Iterator[Event]: ...
+
+
+def reader_of(agent: str) -> Reader:
+    return cast(Reader, importlib.import_module(f"..{agent}.reader", __name__))
+
+
+def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
+    """The requests that `events` yields, without the cost of decoding what was said."""
+    return reader_of(transcript.agent).requests(transcript, details)
+
+
+def events(transcript: Transcript, details: Details) -> Iterator[Event]:
+    return reader_of(transcript.agent).events(transcript, details)
+
+
+def find() -> list[Transcript]:
+    return places.everything().transcripts
+
+
+def at(path: Path) -> list[Transcript]:
+    """The conversation in a file of any agent, and then its subagents; or every session of an OpenCode database."""
+    path = Path(os.path.abspath(path))
+    if path.is_dir():
+        raise LeadlineError(f"{path} is a folder. Name a transcript in it.")
+    with open(path, "rb") as file:
+        status, is_database = os.fstat(file.fileno()), file.read(15) == b"SQLite format 3"
+    if is_database:
+        with suppress(sqlite3.Error):
+            if sessions := database.sessions(str(path)):
+                return sessions
+    elif agent := _agent_of(str(path)):
+        return _with_subagents(Transcript(agent, str(path), "", status.st_size, status.st_mtime_ns))
+    raise LeadlineError(
+        f"{path} holds no conversation of Claude Code, Codex, OpenCode or Pi. Name a transcript as the agent wrote it."
+    )
+
+
+def latest(folder: Path) -> list[Transcript]:
+    """The newest conversation that any agent had in a folder, and then its subagents."""
+    names = {str(folder), os.path.realpath(folder)}
+    own = {str(path) for path in projects.conversations(folder)}
+    for transcript in reversed(everything := find()):
+        if transcript.agent != "claude" or transcript.path in own:
+            details, has_requests = _beginning(transcript)
+            if has_requests and not details.parent and (details.project in names or transcript.path in own):
+                return _with_subagents(transcript, everything)
+    return []
+
+
+def _agent_of(path: str) -> str | None:
+    from . import decoding
+
+    record: dict[str, Any]
+    for record in islice(decoding.lines(path, dict, Details()), 200):
+        if record.get("type") == "session" or (isinstance(m := record.get("message"), dict) and "api" in m):
+            return "pi"
+        if "payload" in record:
+            return "codex"
+        if "sessionId" in record or "parentUuid" in record or record.get("type") in ("user", "assistant"):
+            return "claude"
+    return None
+
+
+def _beginning(transcript: Transcript) -> tuple[Details, bool]:
+    details = Details()
+    try:
+        return details, next(requests(transcript, details), None) is not None
+    except UNREADABLE:
+        return details, False
+
+
+def _with_subagents(main: Transcript, everything: list[Transcript] | None = None) -> list[Transcript]:
+    if main.agent == "claude":
+        return [main, *sorted(places.under(Path(main.path).with_suffix("") / "subagents", "claude", []))]
+    if main.agent == "pi":
+        return [main]
+    details = Details()
+    first = next(requests(main, details), None)
+    started = first.time * 10**9 if first else main.modified
+    others = [other for other in everything or find() if other.agent == main.agent and other.modified >= started]
+    children: dict[str, list[tuple[str, Transcript]]] = {}
+    for other in others:
+        about, _ = _beginning(other)
+        children.setdefault(about.parent, []).append((about.thread, other))
+    family = [(details.thread, main)]
+    for thread, _ in family:  # which grows on the way
+        family += children.pop(thread, ())
+    return [transcript for _, transcript in family]

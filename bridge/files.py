@@ -43,6 +43,27 @@ def write(path: Path, content: str | bytes, *, durable: bool = False, mode: int 
             draft.unlink()
 
 
+def size(path: Path) -> int:
+    """The bytes in a file, or in all the files under a folder. Links are not followed."""
+    try:
+        if path.is_dir() and not path.is_symlink():
+            return sum(map(size, path.iterdir()))
+        return path.lstat().st_size
+    except OSError:
+        return 0
+
+
+def remove(path: Path) -> int:
+    """Remove as much of a file or folder as can be, and return the bytes that this freed."""
+    import shutil
+
+    before = size(path)
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+    return before - size(path)
+
+
 def write_record(path: Path, version: int, fields: Mapping[str, object], *, durable: bool = False) -> None:
     write(path, json.dumps({"version": version, **fields}, indent=1) + "\n", durable=durable)
 

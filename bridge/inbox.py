@@ -12,6 +12,7 @@ from . import files, locations
 from .errors import LeadlineError
 
 FORMAT = 1
+LONGEST_WAIT = 30 * 86400  # as long as Claude Code keeps a transcript
 
 
 class Letter(TypedDict, total=False):
@@ -40,6 +41,12 @@ def take(session: str) -> list[Letter]:
     with suppress(OSError):
         _folder(session).rmdir()
     return letters
+
+
+def remove_stale() -> int:
+    """Remove what has waited too long for its conversation's next prompt, and return the bytes freed."""
+    cutoff = time.time() - LONGEST_WAIT
+    return sum(files.remove(folder) for folder in list(root().glob("*")) if folder.stat().st_mtime < cutoff)
 
 
 def _folder(session: str) -> Path:

@@ -25,6 +25,11 @@ def cache() -> Path:
     return Path(folder("cache"))
 
 
+def last_reply() -> Path:
+    """The whole of a slash command's reply that was too long to show."""
+    return cache() / "last-reply.txt"
+
+
 def runtime() -> Path:
     return from_variable("LEADLINE_RUNTIME") or data() / "runtime"
 

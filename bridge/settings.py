@@ -74,3 +74,10 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(digits)
 
     return parse
+
+
+def spelled(value: object) -> str:
+    """A value as the user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "not set" if value in (None, "") else str(value)

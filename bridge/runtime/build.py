@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import time
 from contextlib import suppress
@@ -14,7 +13,7 @@ from ..errors import LeadlineError, explain
 from . import environment, health
 from .environment import Environment
 from .extras import EXTRAS, Extra
-from .installer import Installer, python_in
+from .installer import Installer, fetched_folders, python_in
 
 LONGEST_WAIT = 1800
 
@@ -83,12 +82,19 @@ def last_failure() -> str:
         return ""
 
 
-def remove_all(*, keep: Path | None = None) -> None:
-    """Call with the lock held. LEADLINE_RUNTIME may name a folder that holds other things too."""
+def uninstall() -> int:
+    """Remove every private environment and the Python fetched for them, and return the bytes freed."""
+    with files.locked(_lock_file(), wait=LONGEST_WAIT):
+        return _remove_environments() + sum(map(files.remove, fetched_folders()))
+
+
+def _remove_environments(*, keep: Path | None = None) -> int:
+    freed = 0
+    # LEADLINE_RUNTIME may name a folder that holds other things too.
     for folder in locations.runtime().glob("env-" + "[0-9a-f]" * 8):
         if folder != keep:
-            (folder / environment.ready_file().name).unlink(missing_ok=True)
-            shutil.rmtree(folder, ignore_errors=True)
+            freed += files.remove(folder / environment.ready_file().name) + files.remove(folder)
+    return freed
 
 
 def _build_once(installer: Installer) -> Environment:
@@ -106,12 +112,12 @@ def _build_once(installer: Installer) -> Environment:
         files.write_record(environment.ready_file(), environment.FORMAT, fields, durable=True)
     except (LeadlineError, OSError) as error:
         message = f"Leadline could not set up its libraries in {folder}.\n{explain(error)}"
-        shutil.rmtree(folder, ignore_errors=True)
+        files.remove(folder)
         with suppress(OSError):
             files.write(_failure_file(), message)
         raise LeadlineError(message) from error
     _failure_file().unlink(missing_ok=True)
-    remove_all(keep=folder)
+    _remove_environments(keep=folder)
     for extra in EXTRAS:
         if extra.wanted_file.exists():
             with suppress(LeadlineError):  # the rest works without it, and doctor says that it is missing

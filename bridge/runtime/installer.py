@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections import deque
@@ -69,7 +68,7 @@ class Installer:
 
     def _create_on(self, base: str, folder: Path, lock: Path) -> Path:
         self.step(f"Creating the private environment on {base}")
-        shutil.rmtree(folder, ignore_errors=True)
+        files.remove(folder)
         if self._uv:
             self._run(self._uv, "venv", "--no-project", "--python", base, folder)
         else:
@@ -85,7 +84,7 @@ class Installer:
     def _fetch_python(self) -> str:
         self.step(f"Fetching Python {FETCHED_PYTHON} with uv")
         if not self._uv:
-            folder = locations.runtime() / "uv"
+            folder, _ = fetched_folders()
             self._run(sys.executable, "-I", "-m", "venv", "--clear", folder)
             self._pip(python_in(folder), "--require-hashes", "-r", UV_LOCK)
             self._uv = str(python_in(folder).with_name("uv"))
@@ -99,7 +98,7 @@ class Installer:
         with subprocess.Popen(
             command,
             cwd=locations.runtime(),
-            env=os.environ | plain | {"UV_PYTHON_INSTALL_DIR": str(locations.runtime() / "python")},
+            env=os.environ | plain | {"UV_PYTHON_INSTALL_DIR": str(fetched_folders()[1])},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -116,6 +115,11 @@ class Installer:
         if process.returncode:
             raise diagnose(Path(command[0]).name, list(tail))
         return tail[-1]
+
+
+def fetched_folders() -> tuple[Path, Path]:
+    """Where uv, and the Python that it fetches, go when the machine has no fitting Python."""
+    return locations.runtime() / "fetched-uv", locations.runtime() / "fetched-python"
 
 
 def python_in(folder: Path) -> Path:

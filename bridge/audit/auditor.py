@@ -1,0 +1,146 @@
+"""Audits a set of transcripts on every core, with each request on exactly one bill."""
+
+from __future__ import annotations
+
+import heapq
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from .. import __version__
+from ..pricing.catalog import Catalog
+from ..transcripts import places, readers
+from ..transcripts.conversation import Details, Transcript
+from . import account, claims, store
+from .attribution import Attribution, Step
+from .parallel import spread
+from .sources import RESULTS, Source
+from .store import Store, Stored
+from .tally import Tally
+from .timeline import Timeline
+
+COSTLIEST = 12  # transcripts of which the page can draw the context
+FEATURED = 5  # results that get a colour of their own there
+
+
+class Audited(NamedTuple):
+    """One transcript."""
+
+    transcript: Transcript
+    exceptions: list[int]
+    thread: str
+    parent: str
+    project: str
+    title: str
+    requests: int
+    bill: int
+    featured: list[Source]
+
+
+class Audit(NamedTuple):
+    tally: Tally
+    everything: bool  # of all agents' transcripts
+    conversations: int
+    subagents: int
+    projects: set[str]
+    first: Audited | None
+    costliest: list[Audited]
+    unreadable: list[str]
+
+
+def of_everything(catalog: Catalog) -> Audit:
+    transcripts, unreadable = places.everything()
+    with suppress(store.UnusableError), store.lasting(f"{__version__} {catalog.fingerprint}") as accounts:
+        return _audit(transcripts, unreadable, catalog, accounts, everything=True)
+    with store.passing() as accounts:
+        return _audit(transcripts, unreadable, catalog, accounts, everything=True)
+
+
+def of(transcripts: Sequence[Transcript], catalog: Catalog) -> Audit:
+    """A request that these transcripts show to be inherited from another is left to that one."""
+    with store.passing() as accounts:
+        return _audit(list(dict.fromkeys(transcripts)), [], catalog, accounts, everything=False)
+
+
+def timeline(audited: Audited, catalog: Catalog) -> Timeline:
+    line = Timeline(audited.featured, audited.requests)
+    with suppress(*readers.UNREADABLE):
+        _walk(audited.transcript, Details(), claims.Claims(set(audited.exceptions)), catalog, line.watch)
+    return line
+
+
+def _audit(
+    transcripts: list[Transcript], unreadable: list[str], catalog: Catalog, accounts: Store, *, everything: bool
+) -> Audit:
+    def read(some: list[Transcript], exceptions: Mapping[Transcript, list[int]], label: str) -> None:
+        for transcript, stored in spread(partial(_work, catalog, exceptions), some, label):
+            accounts.put(transcript, stored)
+
+    read(accounts.keep_only(transcripts), {}, "Auditing transcripts")
+    # Few requests are recorded twice, so it is quicker to read those transcripts again than to read all of them twice.
+    oldest_first = sorted(transcripts, key=lambda each: (each.modified, each.path, each.session))
+    found = claims.exceptions([accounts.claims(each) for each in oldest_first], adopt_copies=everything)
+    exceptions = dict(zip(oldest_first, found))
+    wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != accounts.exceptions(each)}
+    read(list(wrong), wrong, "Auditing forks")
+    return _sum(transcripts, exceptions, accounts, list(unreadable), everything=everything)
+
+
+def _work(catalog: Catalog, exceptions: Mapping[Transcript, list[int]], transcript: Transcript) -> Iterator[Stored]:
+    excepted = exceptions.get(transcript, [])
+    details, claimed = Details(), claims.Claims(set(excepted))
+    try:
+        tally = _walk(transcript, details, claimed, catalog)
+    except readers.UNREADABLE:
+        return
+    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), account.encode(tally, details))
+
+
+def _walk(
+    transcript: Transcript,
+    details: Details,
+    claimed: claims.Claims,
+    catalog: Catalog,
+    watch: Callable[[Step], None] | None = None,
+) -> Tally:
+    def rates(r):
+        model = catalog.find(r.model, r.provider)
+        return model and model.rates(r.time, r.context, r.mode or "standard", r.region)
+
+    attribution = Attribution(transcript.agent, details, rates, claimed.is_billed, watch)
+    return attribution.run(readers.events(transcript, details))
+
+
+def _sum(
+    transcripts: list[Transcript],
+    exceptions: Mapping[Transcript, list[int]],
+    accounts: Store,
+    unreadable: list[str],
+    *,
+    everything: bool,
+) -> Audit:
+    tally, audited = Tally(), []
+    for transcript in transcripts:
+        if not (encoded := accounts.account(transcript)):
+            unreadable.append(transcript.path)
+            continue
+        own = account.decode(encoded)
+        if own.totals.requests:
+            results = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
+            featured = [source for *_, source in heapq.nlargest(FEATURED, results)]
+            about = own.thread, own.parent, own.project, own.title, own.totals.requests, own.totals.bill
+            audited.append(Audited(transcript, exceptions[transcript], *about, featured))
+        tally.add(own.totals, own.sources, own.evidence)
+    mains = [each for each in audited if not each.parent] or audited
+    return Audit(
+        tally=tally,
+        everything=everything,
+        conversations=len({(each.transcript.agent, each.thread or each.transcript) for each in mains}),
+        subagents=sum(bool(each.parent and each.featured) for each in audited),
+        projects={each.project for each in mains if each.project},
+        first=mains[0] if mains else None,
+        costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.bill, each.requests)),
+        unreadable=unreadable,
+    )

@@ -1,0 +1,63 @@
+"""Books an entry that has left the context for good: its dollars to its sources, and any finding about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from . import origins, reloads
+from .context import ESTIMATED, SPLIT, Entry
+from .sources import PREFIX, RESULTS, Part, Source
+from .tally import Evidence, Tally, divide
+
+LARGE_RESULT, FIXED_PREFIX = "large_result", "prefix"
+LARGE, LONG = 2000, 10  # a result of this many tokens, carried by this many requests
+
+
+def shares(parts: Sequence[Part], text: str) -> list[int]:
+    """One result of several commands is divided by their limits on lines, and the rest of its lines evenly."""
+    limits = [part.lines for part in parts]
+    if not any(limits) or all(limits):
+        return limits
+    lines = text.count("\n") + 1
+    rest = max(lines - sum(limits), lines // 10) // limits.count(0) + 1
+    return [limit or rest for limit in limits]
+
+
+def book(entries: Iterable[Entry], tally: Tally) -> None:
+    for entry in entries:
+        entry.whole = False
+        if entry.origin is None:
+            _book(entry, entry.source, entry.basis, entry.entered, entry.entering, entry.carrying, tally)
+            continue
+        amounts = (divide(amount, entry.shares) for amount in (entry.entered, entry.entering, entry.carrying))
+        for part, tokens, entering, carrying in zip(entry.origin.parts, *amounts):
+            _book(entry, part.source, max(entry.basis, SPLIT), tokens, entering, carrying, tally)
+
+
+def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, carrying: int, tally: Tally) -> None:
+    if not (tokens or carrying):
+        return
+    cost = tally.cost(source)
+    cost.entering += entering
+    cost.carrying += carrying
+    if tokens:
+        cost.loads += 1
+        cost.tokens += tokens
+        if tokens > cost.largest:
+            cost.largest = tokens
+        if basis:
+            cost.split += tokens * (basis == SPLIT)
+            cost.estimated += tokens * (basis == ESTIMATED)
+        if not entry.priced:
+            cost.unpriced += tokens
+    if tokens > reloads.SMALLEST:
+        if entry.waste:
+            tally.note((entry.waste, *source), _evidence(entry, tokens, entering + carrying))
+        elif tokens >= LARGE and entry.requests >= LONG and source[0] in RESULTS:
+            tally.note((LARGE_RESULT, *source), _evidence(entry, tokens, carrying))
+        elif source[0] == PREFIX:
+            tally.note((FIXED_PREFIX, *source), _evidence(entry, tokens, entering + carrying))
+
+
+def _evidence(entry: Entry, tokens: int, cost: int) -> Evidence:
+    return Evidence.once(tokens, cost, entry.requests, origins.call_of(entry.item) if entry.item else "")

@@ -1,0 +1,135 @@
+"""Turns the evidence into findings, ranked by measured dollars, each with what to change."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..pricing import money
+from ..transcripts.conversation import AGENTS
+from ..wording import count, duration
+from . import misses, paths
+from .booking import FIXED_PREFIX, LARGE_RESULT
+from .misses import CACHE_MISS
+from .reloads import DUPLICATE, READ_AFTER_WRITE
+from .sources import COMMAND, FILE, MCP, TOOL
+from .tally import Evidence, Subject, Tally, dollars
+
+# Below either of these, all the findings of one kind together do not repay a change of habits.
+WORTH_SHARE, WORTH_DOLLARS = Decimal("0.02"), Decimal("0.05")
+NOT_WORTH = "Not worth fixing."
+
+_TITLES = {
+    LARGE_RESULT: "Large results carried for long",
+    FIXED_PREFIX: "The fixed prefix",
+    DUPLICATE: "Identical re-loads",
+    READ_AFTER_WRITE: "Files read back after writing",
+}
+_LARGE_RESULT_ADVICE = {
+    FILE: "Search first and read only the lines needed, or let a subagent read it.",
+    COMMAND: "Narrow the command or filter its output; send long output to a file.",
+    TOOL: "Ask for less, or let a subagent make the call and report back.",
+    MCP: "Ask this server for fewer fields or rows, or let a subagent call it.",
+}
+_MISS_ADVICE = {
+    misses.PAUSE: "Compact before you step away, or start a new conversation after.",
+    misses.BREAK: "Compact before a long break, or start a new conversation after it.",
+    misses.SWITCH: "Choose the model and mode at the start, or compact before you switch.",
+    misses.EDIT: "The agent dropped or rewrote earlier context. Compact between tasks, so that less is sent again.",
+    misses.NEW_PREFIX: "Set up MCP servers, tools and instructions before you start, not midway.",
+    misses.NO_CACHE: "Turn prompt caching on, or use a provider that offers it.",
+    misses.UNKNOWN: "The provider seems to have lost its cache. Only a smaller context lowers this.",
+}
+_HOUR_CACHE = {"claude": "ENABLE_PROMPT_CACHING_1H=1", "pi": "PI_CACHE_RETENTION=long"}
+
+
+class Finding(NamedTuple):
+    kind: str
+    name: str  # of the source; for a cache miss, the cause
+    subject: str  # the kind of that source; for a cache miss, the agent
+    times: int
+    tokens: int
+    usd: Decimal | None
+    detail: str  # its costliest case
+    call: str  # the tool call of that case, masked
+    advice: str
+    worth_fixing: bool
+
+
+class Theme(NamedTuple):
+    """The findings of one kind, or the cache misses of one cause, costliest first."""
+
+    title: str
+    usd: Decimal | None
+    times: int
+    tokens: int
+    worth_fixing: bool
+    findings: list[Finding]
+
+
+def themes(tally: Tally, folder: str) -> list[Theme]:
+    """Paths inside `folder` are shown relative to it."""
+    groups: dict[str, list[tuple[Subject, Evidence]]] = defaultdict(list)
+    for subject, evidence in sorted(tally.evidence.items(), key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0])):
+        groups[_TITLES.get(subject[0]) or f"Cache misses: {subject[2]}"].append((subject, evidence))
+    found = [_theme(title, group, tally, folder) for title, group in groups.items()]
+    return sorted(found, key=lambda theme: (-(theme.usd or 0), -theme.tokens))
+
+
+def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, folder: str) -> Theme:
+    def usd(cost: int) -> Decimal | None:
+        return dollars(cost) if cost or not tally.unpriced else None
+
+    total = usd(sum(evidence.cost for _, evidence in group))
+    worth = total is None or total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(tally.bill))
+    findings = [
+        Finding(
+            kind=subject[0],
+            name=subject[2],
+            subject=subject[1],
+            times=evidence.count,
+            tokens=evidence.tokens,
+            usd=usd(evidence.cost),
+            detail=_detail(subject, evidence, folder),
+            call=evidence.worst_call,
+            advice=_advice(subject, evidence, tally) if worth else NOT_WORTH,
+            worth_fixing=worth,
+        )
+        for subject, evidence in group
+    ]
+    times, tokens = sum(each.times for each in findings), sum(each.tokens for each in findings)
+    return Theme(title, total, times, tokens, worth, findings)
+
+
+def _detail(subject: Subject, evidence: Evidence, folder: str) -> str:
+    kind, about, name = subject
+    tokens = count(evidence.worst_tokens, "token")
+    if kind == CACHE_MISS:
+        pause = f" after {duration(evidence.worst_length)}" if name in (misses.PAUSE, misses.BREAK) else ""
+        return f"{AGENTS[about]} paid again for {tokens}{pause}"
+    if kind == FIXED_PREFIX:
+        return f"{name}'s system prompt and tools, {tokens} in {count(evidence.worst_length, 'request')}"
+    shown = paths.shown(name, folder) if about == FILE else name
+    return f"{shown}, {tokens} in {count(evidence.worst_length, 'request')}"
+
+
+def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
+    kind, about, name = subject
+    if kind == LARGE_RESULT:
+        return _LARGE_RESULT_ADVICE[about]
+    if kind == FIXED_PREFIX:
+        average = evidence.tokens // evidence.count
+        saving = f"; each 1,000 tokens cost {money.dollars(dollars(evidence.cost * 1000 // average))}"
+        return f"Turn off unused MCP servers, plugins and skills{saving if evidence.cost and average > 1000 else ''}."
+    if kind == DUPLICATE:
+        return "Tell the agent to use what it has already loaded."
+    if kind == READ_AFTER_WRITE:
+        return "Tell the agent to check a change with a diff or a test, not by reading the file."
+    premium = tally.hour_premium.get(about, 0)
+    if name == misses.PAUSE and about in _HOUR_CACHE and premium:
+        if premium >= evidence.cost:
+            return f"{_MISS_ADVICE[name]} A 1-hour cache would cost more than it saves."
+        saving = money.dollars(dollars(evidence.cost - premium))
+        return f"Set {_HOUR_CACHE[about]}; it would have saved about {saving} net."
+    return _MISS_ADVICE[name]

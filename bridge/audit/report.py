@@ -1,0 +1,162 @@
+"""An audit's result, as the terminal, JSON, CSV and the page all show it."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections import Counter
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from ..pricing.catalog import Catalog
+from ..transcripts.conversation import AGENTS
+from ..wording import count
+from . import findings, paths
+from .auditor import Audit
+from .sources import FILE, RESULTS, UNEXPLAINED
+from .tally import Cost, dollars
+
+_BYTES_PER_TOKEN = 4  # as the tools that guess have it
+_NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+
+
+class Row(NamedTuple):
+    """One source. The field names are those of the JSON and the CSV."""
+
+    kind: str
+    name: str
+    loads: int
+    tokens: int
+    usd: Decimal | None
+    entering_usd: Decimal | None
+    carried_usd: Decimal | None
+    split_tokens: int
+    estimated_tokens: int
+    unpriced_tokens: int
+    guess_tokens: int | None  # for a file: its size times its loads
+
+
+class Report(NamedTuple):
+    audit: Audit
+    scope: str  # what was audited, in words
+    folder: str  # paths inside it are shown relative to it
+    total: Decimal
+    sources: list[Row]  # costliest first
+    kinds: list[tuple[str, Decimal]]  # likewise
+    themes: list[findings.Theme]
+    notes: list[str]  # what the total leaves out
+    catalog: Catalog
+
+    def shown(self, row: Row) -> str:
+        return paths.shown(row.name, self.folder) if row.kind == FILE else row.name
+
+    def share(self, usd: Decimal | None) -> str:
+        if usd is None or not self.total:
+            return ""
+        share = usd / self.total
+        return "<0.1%" if 0 < share < Decimal("0.001") else f"{share:.{int(0 < share < Decimal('0.02'))}%}"
+
+    def result_tokens(self) -> dict[str, int]:
+        """How the results of tools were sized."""
+        results = [row for row in self.sources if row.kind in RESULTS]
+        split, estimated = sum(row.split_tokens for row in results), sum(row.estimated_tokens for row in results)
+        measured = sum(row.tokens for row in results) - split - estimated
+        return {"measured": measured, "split": split, "estimated": estimated}
+
+    def guess(self) -> dict[str, int]:
+        """The tokens of all files, by size times accesses and as measured."""
+        files = [row for row in self.sources if row.kind == FILE]
+        return {
+            "guess_tokens": sum(row.guess_tokens or 0 for row in files),
+            "measured_tokens": sum(row.tokens for row in files),
+        }
+
+    def findings(self) -> list[findings.Finding]:
+        found = [finding for theme in self.themes for finding in theme.findings]
+        return sorted(found, key=lambda finding: (-(finding.usd or 0), -finding.tokens))
+
+    def data(self) -> dict[str, Any]:
+        tally = self.audit.tally
+        return {
+            "total_usd": self.total,
+            "requests": tally.requests,
+            "conversations": self.audit.conversations,
+            "unpriced": sorted(tally.unpriced),
+            "notes": self.notes,
+            "kinds": dict(self.kinds),
+            "result_tokens": self.result_tokens(),
+            "size_times_accesses": self.guess(),
+            "sources": [row._asdict() for row in self.sources],
+            "findings": [finding._asdict() for finding in self.findings()],
+            "price_data": self.catalog.provenance(),
+        }
+
+
+def of(audit: Audit, catalog: Catalog) -> Report:
+    tally = audit.tally
+    costs = dict(tally.sources)
+    # The bill is summed apart from the sources, so this is a check: attribution is built to leave nothing over.
+    if rest := tally.bill - sum(cost.total for cost in costs.values()):
+        costs[UNEXPLAINED, "dollars that were not attributed"] = Cost(entering=rest)
+    ranked = sorted(costs.items(), key=lambda pair: (-pair[1].total, -pair[1].tokens, pair[0]))
+    kinds: Counter[str] = Counter({UNEXPLAINED: 0})
+    for (kind, _), cost in ranked:
+        kinds[kind] += cost.total
+    folder = next(iter(audit.projects)) if len(audit.projects) == 1 else ""
+    return Report(
+        audit=audit,
+        scope=_scope(audit),
+        folder=folder,
+        total=dollars(tally.bill),
+        sources=[_row(kind, name, cost) for (kind, name), cost in ranked],
+        kinds=[(kind, dollars(cost)) for kind, cost in kinds.most_common()],
+        themes=findings.themes(tally, folder),
+        notes=_notes(audit),
+        catalog=catalog,
+    )
+
+
+def _row(kind: str, name: str, cost: Cost) -> Row:
+    priced = cost.total or not cost.unpriced
+    usd, entering, carried = (dollars(part) if priced else None for part in (cost.total, cost.entering, cost.carrying))
+    guess = _guess(name, cost) if kind == FILE else None
+    return Row(
+        kind, name, cost.loads, cost.tokens, usd, entering, carried, cost.split, cost.estimated, cost.unpriced, guess
+    )
+
+
+def _guess(path: str, cost: Cost) -> int:
+    """What other tools report. Only this looks at the disk, and never at a network path."""
+    size = 0
+    if os.path.isabs(path) and not path.startswith(("//", "\\\\")) and not path.lower().endswith(_NOT_TEXT):
+        try:
+            status = os.stat(path)
+            size = status.st_size // _BYTES_PER_TOKEN if stat.S_ISREG(status.st_mode) else 0
+        except (OSError, ValueError):
+            size = 0
+    return max(size, cost.largest) * cost.loads
+
+
+def _scope(audit: Audit) -> str:
+    requests = count(audit.tally.requests, "request")
+    if audit.conversations != 1 or not (first := audit.first):
+        return f"{requests} in {count(audit.conversations, 'conversation')}"
+    name = f'"{first.title}"' if first.title else f"conversation {first.thread[:8]}".strip()
+    subagents = f" with {count(audit.subagents, 'subagent')}" if audit.subagents else ""
+    return f"{requests} in {name} ({AGENTS[first.transcript.agent]}{subagents})"
+
+
+def _notes(audit: Audit) -> list[str]:
+    tally, notes = audit.tally, []
+    if tally.unpriced:
+        notes.append(f"No price, so not in the total: {', '.join(sorted(tally.unpriced))}.")
+    if tally.inherited and not audit.everything:
+        notes.append(f"Left out: {count(tally.inherited, 'request')} copied from another conversation.")
+    if tally.damaged:
+        notes.append(f"Skipped {count(tally.damaged, 'damaged line')}.")
+    if tally.unknown:
+        notes.append(f"Counted the usage in {count(tally.unknown, 'record')} of an unknown kind.")
+    if audit.unreadable:
+        others = f" and {len(audit.unreadable) - 1} more" if audit.unreadable[1:] else ""
+        notes.append(f"Could not read {audit.unreadable[0]}{others}. Check its permissions.")
+    return notes

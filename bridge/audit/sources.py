@@ -1,0 +1,49 @@
+"""What the bill is divided among."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Source = tuple[str, str]  # kind and name; a plain tuple, since there is one for every result
+
+FILE, COMMAND, TOOL, MCP = "file", "command", "tool", "mcp"
+REPLY, PROMPT, NOTICE, SUMMARY, PREFIX = "reply", "prompt", "notice", "summary", "prefix"
+OUTPUT, ASIDE, UNEXPLAINED = "output", "aside", "unexplained"
+
+RESULTS = frozenset({FILE, COMMAND, TOOL, MCP})
+LABELS = {
+    FILE: "files",
+    COMMAND: "commands",
+    TOOL: "other tools",
+    MCP: "MCP servers",
+    REPLY: "earlier replies",
+    PROMPT: "prompts",
+    NOTICE: "notices",
+    SUMMARY: "summaries",
+    PREFIX: "fixed prefix",
+    OUTPUT: "output",
+    ASIDE: "side requests",
+    UNEXPLAINED: "unexplained",
+}
+
+TEXT: Source = (REPLY, "replies and tool calls")
+REASONING: Source = (REPLY, "reasoning")
+PROMPTS: Source = (PROMPT, "prompts")
+SUMMARIES: Source = (SUMMARY, "compaction summaries")
+GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
+
+
+class Part(NamedTuple):
+    """One source of a tool's result. `cat a b` has two."""
+
+    source: Source
+    from_top: bool = False  # it is the file from its first line, with no line left out
+    lines: int = 0  # at most this many, or 0 if the call set no limit
+
+
+class Origin(NamedTuple):
+    """Where a result came from, and what its call did to files."""
+
+    parts: tuple[Part, ...]
+    written: tuple[str, ...] = ()  # files whose whole content is in the call
+    edited: tuple[str, ...] = ()

@@ -1,0 +1,99 @@
+"""Each transcript's account, kept until the transcript, the prices or Leadline change. It can always be made again."""
+
+from __future__ import annotations
+
+import sqlite3
+from array import array
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import NamedTuple
+
+from .. import files, locations
+from ..transcripts.conversation import Transcript
+
+FORMAT = 1
+_SCHEMA = f"""
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS accounts_{FORMAT} (
+        place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, claims BLOB, account BLOB)
+"""
+
+
+class Stored(NamedTuple):
+    exceptions: bytes  # to its claims, with which the account was made
+    claims: bytes
+    account: bytes
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection, edition: str) -> None:
+        self._database, self._edition = database, edition
+        database.executescript(_SCHEMA)
+
+    def keep_only(self, transcripts: list[Transcript]) -> list[Transcript]:
+        """Drop what is out of date, and return the transcripts that have no account."""
+        wanted = {_place(transcript): transcript for transcript in transcripts}
+        for place, stamp in self._database.execute(f"SELECT place, stamp FROM accounts_{FORMAT}").fetchall():
+            if place in wanted and self._stamp(wanted[place]) == stamp:
+                del wanted[place]
+            else:
+                self._database.execute(f"DELETE FROM accounts_{FORMAT} WHERE place = ?", (place,))
+        return list(wanted.values())
+
+    def put(self, transcript: Transcript, stored: Stored) -> None:
+        row = _place(transcript), self._stamp(transcript), *stored
+        self._database.execute(f"INSERT OR REPLACE INTO accounts_{FORMAT} VALUES (?, ?, ?, ?, ?)", row)
+
+    def claims(self, transcript: Transcript) -> array[int]:
+        return array("q", self._column("claims", transcript))
+
+    def exceptions(self, transcript: Transcript) -> list[int]:
+        return array("q", self._column("exceptions", transcript)).tolist()
+
+    def account(self, transcript: Transcript) -> bytes:
+        return self._column("account", transcript)
+
+    def _column(self, name: str, transcript: Transcript) -> bytes:
+        query = f"SELECT {name} FROM accounts_{FORMAT} WHERE place = ?"
+        row = self._database.execute(query, (_place(transcript),)).fetchone()
+        return bytes(row[0]) if row else b""
+
+    def _stamp(self, transcript: Transcript) -> str:
+        return f"{transcript.size} {transcript.modified} {self._edition}"
+
+
+def _place(transcript: Transcript) -> bytes:
+    return f"{transcript.path}\0{transcript.session}".encode("utf-8", "surrogatepass")
+
+
+class UnusableError(Exception):
+    """The lasting store is in use, damaged or cannot be written. A passing one does the same work."""
+
+
+@contextmanager
+def passing() -> Iterator[Store]:
+    """In memory while it is small, and then in a file that SQLite removes."""
+    with closing(sqlite3.connect("")) as database:
+        yield Store(database, "")
+
+
+@contextmanager
+def lasting(edition: str) -> Iterator[Store]:
+    """What was stored is committed also after Ctrl-C, so that the next run goes on from there."""
+    path = locations.cache() / "audit.sqlite3"
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(files.locked(path.with_suffix(".sqlite3.lock"), wait=0))
+            path.touch(mode=0o600)
+        except (files.LockHeldError, OSError) as error:
+            raise UnusableError from error
+        try:
+            with closing(sqlite3.connect(path)) as database:
+                try:
+                    yield Store(database, edition)
+                finally:
+                    database.commit()
+        except (sqlite3.Error, UnusableError) as error:
+            with suppress(OSError):
+                path.unlink()
+            raise UnusableError from error

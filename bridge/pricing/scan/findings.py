@@ -1,0 +1,99 @@
+"""What a site's cap costs, and what is wrong with the site."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from .. import money, names
+from ..catalog import Catalog, overrides_file
+from ..model import Model
+from ..rates import Rates, Tokens
+from .sites import Site
+
+_MOST_SUGGESTIONS = 10  # unknown ids that get any, since each reads the whole catalog
+
+
+class Flag(NamedTuple):
+    code: str
+    severity: str  # "error" if the request would be refused, else "warning"
+    text: str
+
+
+class Finding(NamedTuple):
+    path: str
+    site: Site
+    listed: Model | None
+    rates: Rates | None
+    flags: tuple[Flag, ...] = ()
+
+    @property
+    def max_output(self) -> int | None:
+        return self.listed.limits.max_output if self.listed else None
+
+    @property
+    def cap(self) -> int | None:
+        return self.site.cap.tokens if self.site.cap else None
+
+    def cost(self, tokens: int | None) -> Decimal | None:
+        """Of that many output tokens. A reply that the model cannot give has none."""
+        if tokens is None or self.rates is None or tokens > (self.max_output or tokens):
+            return None
+        return self.rates.cost(Tokens(output=tokens)).output
+
+    def summary(self) -> str:
+        """The cap and what it costs, in a few words."""
+        cap = self.site.cap
+        if self.listed and not self.listed.chat:
+            return "not priced by text output"
+        if cap is None:
+            ceiling = self.cost(self.max_output)
+            return "no cap" + (
+                f", up to {money.dollars(ceiling)} at the model's {self.max_output:,}" if ceiling else ""
+            )
+        if cap.doubt:
+            return "cap not known" + "".join(f", {self._priced(limit.tokens, 'if')}" for limit in cap.limits[:3])
+        return "cap " + self._priced(cap.limits[0].tokens)
+
+    def _priced(self, tokens: int, word: str = "") -> str:
+        if tokens > (self.max_output or tokens):
+            price = "over the limit"
+        else:
+            price = money.UNKNOWN if (cost := self.cost(tokens)) is None else f"up to {money.dollars(cost)}"
+        return f"{price} {word} {tokens:,}" if word else f"{tokens:,}, {price}"
+
+
+class Pricer:
+    def __init__(self, catalog: Catalog, at: float) -> None:
+        self.catalog, self.at = catalog, at
+        self._suggestions: dict[str, list[str]] = {}
+
+    def finding(self, path: str, site: Site) -> Finding:
+        listed = self.catalog.find(site.model) if site.model else None
+        finding = Finding(path, site, listed, listed.rates(self.at) if listed else None)
+        return finding._replace(flags=tuple(self._flags(finding)))
+
+    def _flags(self, finding: Finding) -> Iterator[Flag]:
+        site, listed, most = finding.site, finding.listed, finding.max_output
+        if listed is None:
+            if site.model and next(names.readings(site.model))[0] not in names.LOCAL:
+                yield Flag("unknown_model", "warning", self._unknown(site.model))
+            return
+        for limit in site.cap.limits if site.cap and most and listed.chat else ():
+            if most and limit.tokens > most:
+                text = f"The cap of {limit.tokens:,} is above {site.model}'s output limit of {most:,}. Lower it."
+                yield Flag("cap_above_limit", "error" if finding.cap else "warning", text)
+        advice = f"Move to {listed.successor or 'a current model'}."
+        if listed.is_retired(self.at):
+            yield Flag("retired_model", "error", f"{site.model} is listed as retired since {listed.retires}. {advice}")
+        elif listed.deprecated or (listed.retires and listed.is_retired(self.at + 90 * 86_400)):
+            when = f"to retire on {listed.retires}" if listed.retires else "as deprecated"
+            yield Flag("deprecated_model", "warning", f"{site.model} is listed {when}. {advice}")
+
+    def _unknown(self, model: str) -> str:
+        if model not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:
+            self._suggestions[model] = self.catalog.suggestions(model)
+        if close := self._suggestions.get(model):
+            return f"No source lists {model}. Did you mean {', '.join(close)}?"
+        return f"No source lists {model}. Check it with `leadline prices`, or add it to {overrides_file()}."

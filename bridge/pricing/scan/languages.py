@@ -1,0 +1,54 @@
+"""The languages that are scanned, and their parsers."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter
+
+
+class Language(NamedTuple):
+    name: str
+    grammar: str
+    suffixes: str
+    entry: str = "language"
+    is_data: bool = False
+    assignment_declares: bool = False  # and so a variable belongs to its function, not to its block
+    bare_fields: bool = False  # a method sees its class's names without `this`
+
+    def parse(self, content: bytes, only: tree_sitter.Range | None = None) -> tree_sitter.Node:
+        parser = tree_sitter.Parser(_grammar(self), included_ranges=[only] if only else [])
+        return parser.parse(content).root_node
+
+
+JSON = Language("JSON", "json", ".json .jsonc", is_data=True)
+RUST = Language("Rust", "rust", ".rs")
+PYTHON = Language("Python", "python", ".py .pyw", assignment_declares=True)
+LANGUAGES = (
+    PYTHON,
+    Language("JavaScript", "javascript", ".js .jsx .mjs .cjs"),
+    Language("TypeScript", "typescript", ".ts .mts .cts", "language_typescript"),
+    Language("TypeScript", "typescript", ".tsx", "language_tsx"),
+    Language("Go", "go", ".go"),
+    Language("Java", "java", ".java", bare_fields=True),
+    Language("C#", "c_sharp", ".cs .csx", bare_fields=True),
+    Language("Ruby", "ruby", ".rb .rake", assignment_declares=True, bare_fields=True),
+    RUST,
+    Language("YAML", "yaml", ".yaml .yml", is_data=True),
+    JSON,
+    Language("TOML", "toml", ".toml", is_data=True),
+)
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
+
+
+def language_of(path: str) -> Language | None:
+    return _BY_SUFFIX.get(os.path.splitext(path)[1].lower())
+
+
+@cache
+def _grammar(language: Language) -> tree_sitter.Language:
+    module = importlib.import_module(f"tree_sitter_{language.grammar}")
+    return tree_sitter.Language(getattr(module, language.entry)())

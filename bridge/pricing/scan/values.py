@@ -1,0 +1,195 @@
+"""What an expression stands for: through constants, fields, defaults, arithmetic and imports."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from . import literals
+from .shapes import SPREAD, Assignment, Choice, Group, Literal, Member, Name, Operation, field, text
+from .source import Source
+from .syntax import context, shape, unwrapped
+from .variables import Binding, Kind, Variables, may_precede
+from .vocabulary import squashed
+
+_STEPS = 400  # for one question, so that circular and ever-branching definitions end
+_DEPTH = 40
+_ARITHMETIC: dict[str, Callable[[int, int], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "/": lambda left, right: left // right if left % right == 0 else math.nan,  # languages differ on the rest
+    "**": lambda left, right: left**right if 0 <= right <= 64 else math.nan,
+    "<<": lambda left, right: left << right if 0 <= right <= 64 else math.nan,
+}
+_HAS_DEFAULT = re.compile(r".*env.*|get|fetch|getordefault|getproperty|getvalue|or|config|unwrapor(?:else)?|orelse")
+
+
+class Value(NamedTuple):
+    node: Node  # the expression that the search ended at
+    constant: Literal | None = None
+    is_default: bool = False  # something else may replace it at run time
+    via: tuple[Node, ...] = ()  # the expressions that led there
+    parameter: Binding | None = None  # the function's parameter that it is, or is the default of
+    path: str = ""  # of the other file that it is defined in
+
+
+class Values:
+    def __init__(self, source: Source, imported: Callable[[Node, tuple[str, ...]], list[Value]] | None = None) -> None:
+        self.source, self.variables, self._imported = source, Variables(source), imported
+        self.arguments: dict[Node, Node] = {}  # by parameter, while a function is read for one of its callers
+        self._depth = self._steps = 0
+
+    def of(self, node: Node, members: tuple[str, ...] = ()) -> list[Value]:
+        """Each value that `node`, or that member of it, may have. There is at least one."""
+        self._steps = self._steps + 1 if self._depth else 0
+        if self._steps > _STEPS or self._depth > _DEPTH:
+            return [Value(node)]
+        self._depth += 1
+        try:
+            found = self._of(unwrapped(node), members)
+        finally:
+            self._depth -= 1
+        return [value._replace(via=(node, *value.via)) for value in found] or [Value(node)]
+
+    def of_top_level(self, names: tuple[str, ...]) -> list[Value]:
+        """What another file gets by importing a name, and members of it."""
+        if self._depth:  # the imports are circular
+            return []
+        self._depth, self._steps = 1, 0
+        try:
+            return self._of_bindings(self.variables.within(self.source.root, names[0]), names[1:])
+        finally:
+            self._depth = 0
+
+    def _of_bindings(self, bindings: Sequence[Binding], members: tuple[str, ...]) -> list[Value]:
+        return [value for binding in bindings for value in self._of_binding(binding, members)]
+
+    def changes(self, variable: Node) -> Iterator[tuple[str, Node | None, Node]]:
+        """Each `variable.key = value`: the key, the value and the statement."""
+        for use in self.variables.uses(variable):
+            if change := change_to(use):
+                yield change
+
+    def _of(self, node: Node, members: tuple[str, ...]) -> list[Value]:
+        found = shape(node)
+        if isinstance(found, Literal):
+            return [] if members else [Value(node, found)]
+        if isinstance(found, Name):
+            return self._of_variable(node, members)
+        if isinstance(found, Member):
+            values = self.of(found.owner, (found.name, *members))
+            if found.name == "value" and not any(value.constant for value in values):  # of an enum's member
+                values = self.of(found.owner, members)
+            return [value if value.constant or _is_group(value) else Value(node) for value in values]
+        if isinstance(found, Choice):
+            return [value for option in found.options for value in self.of(option, members)]
+        if isinstance(found, Operation):
+            return self._of_operation(node, found, members)
+        if isinstance(found, Group):
+            return self._of_member(found, members) if members else self._of_call(node, found)
+        return []
+
+    def _of_variable(self, use: Node, members: tuple[str, ...]) -> list[Value]:
+        found = self._of_bindings(self.variables.reaching(use), members)
+        if members and any(key == members[0] and may_precede(at, use) for key, _, at in self.changes(use)):
+            return [Value(use)]
+        return found
+
+    def _of_binding(self, binding: Binding, members: tuple[str, ...]) -> list[Value]:
+        if binding.kind is Kind.IMPORT and self._imported:
+            return self._imported(binding.target, members) or [Value(binding.target)]
+        if binding.kind is Kind.PARAMETER:
+            if binding.target in self.arguments:
+                return self.of(self.arguments[binding.target], members)
+            defaults = _as_defaults(self.of(binding.value, members)) if binding.value else []
+            return [value._replace(parameter=binding) for value in defaults or [Value(binding.target)]]
+        if binding.value is None:
+            return [Value(binding.target)]
+        if binding.kind is Kind.CLASS and members:
+            return self._of_bindings(self.variables.within(binding.value, members[0]), members[1:])
+        return self.of(binding.value, members)
+
+    def _of_member(self, group: Group, members: tuple[str, ...]) -> list[Value]:
+        overridable = False
+        for key, value in reversed(group.items):
+            if key not in (members[0], SPREAD):
+                continue
+            found = self.of(value, members if key == SPREAD else members[1:])
+            if key != SPREAD or any(each.constant for each in found):
+                return _as_defaults(found) if overridable else found
+            overridable = True
+        if group.name:  # an instance has its class's values, unless its constructor finds others
+            for binding in self.variables.within(self.source.root, group.name):
+                if binding.kind is Kind.CLASS and not group.positional:
+                    return _as_defaults(self._of_binding(binding, members))
+        return []
+
+    def _of_call(self, node: Node, call: Group) -> list[Value]:
+        default = next((value for key, value in call.items if key.lower() == "default"), None)
+        name, given = squashed(call.name), call.positional
+        is_flag = call.receiver is not None and text(call.receiver) == "flag" and len(given) == 3
+        if is_flag or (_HAS_DEFAULT.fullmatch(name) and len(given) == (1 if name.startswith(("unwrap", "ore")) else 2)):
+            default = given[min(1, len(given) - 1)]
+        if default is None or not call.called:
+            return [Value(node)]
+        return _as_defaults(self.of(field(default, "body") or default))
+
+    def _of_operation(self, node: Node, operation: Operation, members: tuple[str, ...]) -> list[Value]:
+        left, right = self.of(operation.left, members), self.of(operation.right, members)
+        if operation.operator in ("or", "||", "??"):
+            settled = [value for value in left if _is_group(value) or (value.constant and value.constant.value)]
+            if len(settled) == len(left):
+                return settled
+            return (
+                right
+                if [value.constant for value in left] == [Literal(None)] and not left[0].is_default
+                else (_as_defaults(settled or right))
+            )
+        if operation.operator == "&&":  # ...(limited && { max_tokens })
+            return [Value(node, Literal(None)), *right]
+        if members or len(left) != 1 or len(right) != 1:
+            return []
+        result = _calculate(operation.operator, left[0].constant, right[0].constant)
+        return [Value(node, result, left[0].is_default or right[0].is_default)]
+
+
+def change_to(use: Node) -> tuple[str, Node | None, Node] | None:
+    """The key, value and statement, if this use of a variable is the start of `variable.….key = value`."""
+    key, (node, above) = "", context(use)
+    while above and isinstance(member := shape(above), Member):
+        key, (node, above) = member.name, context(above)
+    if key and above and isinstance(assignment := shape(above), Assignment):
+        return next(((key, value, above) for target, value in assignment.pairs if target == node), None)
+    return None
+
+
+def whole_number(constant: Literal | None) -> int | None:
+    value = constant.value if constant else None
+    if isinstance(value, str):
+        value = literals.number(value)
+    return int(value) if value is not None and abs(value) < 1e18 and value == int(value) else None
+
+
+def _calculate(symbol: str, left: Literal | None, right: Literal | None) -> Literal | None:
+    if left and right and isinstance(left.value, str) and isinstance(right.value, str):
+        return Literal((left.value + right.value)[:1000]) if symbol == "+" else None
+    first, second = whole_number(left), whole_number(right)
+    if first is None or not second or symbol not in _ARITHMETIC:
+        return None
+    result = _ARITHMETIC[symbol](first, second)
+    return Literal(result) if abs(result) < 1e18 else None
+
+
+def _is_group(value: Value) -> bool:
+    return isinstance(shape(value.node), Group)
+
+
+def _as_defaults(values: Sequence[Value]) -> list[Value]:
+    return [value._replace(is_default=True) for value in values]

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
-VERSION = 1  # of the readers and the grader. Raise it when their results change, so that cached ones are redone.
-
 
 class Verdict(str, Enum):
     TEXT = "text"

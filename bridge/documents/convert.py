@@ -54,20 +54,20 @@ def read(source: Path, wishes: Wishes) -> Reading:
         return general.read(source, kind)
     fast = formats.reader_for(kind)
     if not fast:
-        return _second_try(source, kind, "The fast reader is not installed")
+        return _second_try(source, kind, ImportError())
     try:
         return fast(source)
-    except (LockedError, DamagedError, MemoryError):
+    except (LockedError, DamagedError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # young engines, on files that they have never met
-        return _second_try(source, kind, f"The fast reader failed ({type(error).__name__})")
+    except BaseException as error:  # a panic in an engine's Rust code is not an Exception
+        return _second_try(source, kind, error)
 
 
-def _second_try(source: Path, kind: str, why: str) -> Reading:
+def _second_try(source: Path, kind: str, error: BaseException) -> Reading:
     if kind not in general.CONVERTERS:
-        raise DamagedError(f"{why}, and markitdown does not read {kind.upper()}. Export the document as PDF.")
+        raise DamagedError(f"{general.fault(error)}, and markitdown does not read {kind.upper()}. Export it as PDF.")
     reading = general.read(source, kind)
-    reading.notes.append(f"{why}, so markitdown read it, which keeps less.")
+    reading.notes.append(general.stood_in(error))
     return reading
 
 

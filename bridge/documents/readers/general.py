@@ -35,14 +35,30 @@ def pdf_text(content: bytes) -> str:
 
 def transcribe(source: Path) -> Reading:
     """Uploads the recording to Google's speech service."""
+    from ...runtime.extras import AUDIO
+
+    if not AUDIO.is_installed():
+        raise DamagedError("Transcription is not installed. Run `leadline setup --audio`, then try again.")
     with source.open("rb") as stream:
         text = _convert(stream, source.suffix.lower(), "AudioConverter")
-    if "Audio Transcript" not in text:
-        raise DamagedError("markitdown's audio-transcription extra is not installed, so nothing was transcribed.")
     return Reading(ENGINE, text, notes=["The text is a machine transcript by Google's speech service."])
 
 
+def fault(error: BaseException) -> str:
+    """Why a fast reader gave no result. The error's own words may quote the document, so they are left out."""
+    if isinstance(error, ImportError):
+        return "The fast reader is not installed"
+    return f"The fast reader failed ({type(error).__name__})"
+
+
+def stood_in(error: BaseException) -> str:
+    return f"{fault(error)}, so markitdown read it, which keeps less."
+
+
 def _convert(stream: BinaryIO, suffix: str, converter: str) -> str:
+    from ...runtime.health import skip_magika
+
+    skip_magika()
     from markitdown import ResourceLimitExceeded, StreamInfo, converters
 
     try:

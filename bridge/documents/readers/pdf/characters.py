@@ -1,0 +1,79 @@
+"""What the characters of a page say about it: whether they are text at all, and how to write them down."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+HYPHEN_BREAK = "\ufffe"  # PDFium's sign for a hyphen that ends a line
+
+SAMPLE = 3000  # characters, enough to judge a page by
+
+_PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")  # ligatures, radicals, shaped Arabic
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
+_NOISE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]|\(cid:\d+\)")
+_VOWELS = "aeiouyAEIOUY"
+
+
+def plain_letters(text: str) -> str:
+    """Ligatures and other forms that exist for printing, as the letters that people search for."""
+    return text if text.isascii() else _PRESENTATION_FORMS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+
+
+def tidy(text: str) -> str:
+    """A control character stood for a glyph that could not be named, so it leaves a sign."""
+    return _CONTROLS.sub("\ufffd", text.replace(HYPHEN_BREAK, "").replace("\xad", "").replace("\r", "\n"))
+
+
+def inert(text: str) -> str:
+    """A line of the document must not pass for a heading, a fence or one of our markers."""
+    return re.sub(r"(?m)^(?=#|```|<!--)", r"\\", text)
+
+
+def count(text: str) -> int:
+    return len("".join(text.split()))
+
+
+def noise_share(text: str) -> float:
+    """Of the characters that stand for nothing: controls, private use, and the signs for an unknown glyph."""
+    clean, noise = _NOISE.subn("", text)
+    return noise / (noise + count(clean)) if noise else 0.0
+
+
+def is_garbled(text: str, *, guessed: bool = False) -> bool:
+    """`guessed` says that the fonts do not name their characters, so less is taken on trust."""
+    return (
+        noise_share(text) > 0.3 or _lacks_vowels(text) or _stutters(text) or (guessed and malformed_share(text) > 0.4)
+    )
+
+
+def malformed_share(text: str) -> float:
+    """Of the words, in alphabets with capitals, that no one would have written: `tbe1r`, `wHich`, `sc^ne`."""
+    pieces = (piece.strip('"()[]*_.,;:!?«»') for piece in re.split(r"[\s/’'‘“”–—-]+", text[:SAMPLE]))
+    words = [word for word in pieces if len(word) > 2 and sum(map(str.isupper, word.upper())) > 1]
+    return sum(not _is_well_formed(word) for word in words) / len(words) if words else 0.0
+
+
+def _is_well_formed(word: str) -> bool:
+    if not word.isalpha():
+        return False
+    if word.removesuffix("s").isupper() or re.fullmatch("(?:[A-Z][a-z]+){2,}", word):
+        return True
+    return word[1:].islower() and (not word.isascii() or not set(word).isdisjoint(_VOWELS))
+
+
+def _lacks_vowels(text: str) -> bool:
+    """Latin letters that are no language, as when a font's map is shifted. Even Czech is over a third vowels."""
+    words = set(re.findall("[A-Za-z]{4,}", text[:SAMPLE]))  # each once, or a column of one code would decide
+    letters = "".join(words)
+    if sum(map(letters.count, _VOWELS)) >= 0.25 * len(letters):
+        return False
+    return len(letters) >= max(60, 0.2 * count(text[:SAMPLE]))
+
+
+def _stutters(text: str) -> bool:
+    """Arabic in a font whose map gives a letter for the stroke that stretches words. The rest of it is wrong too."""
+    if text.isascii():
+        return False
+    tripled = len(re.findall(r"([\u0621-\u063a\u0641-\u064a])\1\1+", text))
+    return tripled >= max(3, 0.02 * len(text.split()))

@@ -1,0 +1,139 @@
+"""Holds a page's Markdown against its plain text, which another program read, and mends or replaces it.
+
+The plain text has no structure but loses nothing. liteparse drops turned text, joins words across a dash, flattens
+quotation marks, and now and then reads across columns.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from .characters import HYPHEN_BREAK, inert, tidy
+
+MOST_STRAYS = 0.3  # of the page's text; past this the Markdown is not worth keeping
+STRAYS = "<!-- elsewhere on this page -->"
+
+# Scripts that are written without spaces are compared letter by letter, and so are those that run right to left,
+# where PDFium turns ligatures round. Neither is matched by `_WORD`.
+_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-˿Ͱ-ԯḀ-῿]+|[0-9]+")
+_LETTER = re.compile(r"[\u0590-\u1dff\u2e80-\ud7ff]")
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]")
+_TAGS = re.compile(r"</?(?:u|su[bp]|br)>")
+_FLATTENED = str.maketrans("‘’‚“”„–—‐‑‒―−", "'''\"\"\"-------")
+_TYPOGRAPHY = re.compile("[‘’‚“”„–—‐‑‒―−]")
+_ONLY_LETTERS = {code: None for code in range(128) if not chr(code).isalnum()} | {ord(HYPHEN_BREAK): None}
+
+
+class Checked(NamedTuple):
+    markdown: str
+    fell_back: bool
+
+
+def checked(markdown: str, plain: str) -> Checked:
+    markdown = _with_typography(markdown, plain)
+    whole = plain.replace(HYPHEN_BREAK, "")
+    if _is_out_of_order(markdown, plain):
+        return Checked(as_plain(plain, markdown), True)
+    printed = Counter(_words(whole))
+    if missing := printed - Counter(_words(_TAGS.sub(" ", markdown))):
+        markdown = _with_word_breaks(markdown, plain, missing, printed)
+        strays = _strays(markdown, whole, printed)
+        if len(strays) > MOST_STRAYS * len(whole):
+            return Checked(as_plain(plain, markdown), True)
+        if strays:
+            markdown += f"\n\n{STRAYS}\n{inert(strays)}"
+    return Checked(markdown, False)
+
+
+def as_plain(plain: str, markdown: str = "") -> str:
+    """The plain text, with the headings that the Markdown found."""
+    levels = {_letters(title): marks for marks, title in re.findall(r"(?m)^(#+ )(.*)", markdown)}
+    levels.pop("", None)
+    lines = (line.strip() for line in tidy(plain).split("\n"))
+    marked = (f"\n{levels[key]}{line}\n" if (key := _letters(line)) in levels else inert(line) for line in lines)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(marked)).strip()
+
+
+def agree(markdown: str, plain: str) -> bool:
+    """Whether the two were decoded alike: most of the letters of one are in the other."""
+    printed = Counter(_letters(plain))
+    return (printed & Counter(_letters(markdown))).total() >= 0.7 * printed.total()
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text) + ([] if text.isascii() else _LETTER.findall(text))
+
+
+def _letters(text: str) -> str:
+    return "".join(text.translate(_ONLY_LETTERS).split())
+
+
+def _with_typography(markdown: str, plain: str) -> str:
+    """Quotation marks and dashes as they are printed, so that a quotation from the page can be found."""
+    if not _TYPOGRAPHY.search(plain):
+        return markdown
+    words = plain.split()
+    ordinary = set(words)
+    for index, word in enumerate(words):
+        if not word.isascii() and _TYPOGRAPHY.search(word):
+            printed = word if len(word) > 2 else " ".join(words[max(0, index - 1) : index + 2])
+            if (flat := printed.translate(_FLATTENED)) not in ordinary:
+                markdown = markdown.replace(flat, printed, 1)
+    return markdown
+
+
+def _is_out_of_order(markdown: str, plain: str) -> bool:
+    """Whether sentences that run on from one line to the next, or lines without spaces, were pulled apart."""
+    lines = [line.strip() for line in plain.split("\n")]
+    joints = [
+        before[-16:] + after[:16]
+        for before, after in zip(lines, lines[1:])
+        if len(before) > 25 and before[-1].islower() and after[:1].islower() and len(after) > 10
+    ]
+    if not plain.isascii():
+        joints += [
+            line[:6] for line in lines if len(_LETTER.findall(line[:6])) == 6 and not _RIGHT_TO_LEFT.search(line)
+        ]
+    if len(joints) < 2:
+        return False
+    letters = _letters(_TAGS.sub("", markdown))
+    broken = sum(_letters(joint) not in letters for joint in joints)
+    return broken >= 2 and broken > 0.25 * len(joints)
+
+
+def _with_word_breaks(markdown: str, plain: str, missing: Counter[str], printed: Counter[str]) -> str:
+    """Parts words that were glued, and joins those that a hyphen at the end of a line broke."""
+    invented = set(_WORD.findall(markdown)) - printed.keys()
+    if not invented:
+        return markdown
+    words = list(_WORD.finditer(plain))
+    for first, second in zip(words, words[1:]):
+        gap, joined = plain[first.end() : second.start()], first[0] + second[0]
+        if gap == HYPHEN_BREAK:
+            if joined in missing:
+                markdown = re.sub(rf"\b{first[0]}-? +{second[0]}\b", joined, markdown, count=1)
+        elif joined in invented and len(gap) <= 2 and gap != "-\n":
+            apart = first[0] + (gap.strip() or " ") + second[0]
+            markdown = re.sub(rf"\b{joined}\b", apart.replace("\\", r"\\"), markdown, count=1)
+    return markdown
+
+
+def _strays(markdown: str, plain: str, printed: Counter[str]) -> str:
+    """The lines of the page that the Markdown lacks, or lacks a word of."""
+    bare = _TAGS.sub(" ", markdown)
+    kept, letters = Counter(_words(bare)), _letters(bare)
+    missing = printed - kept
+    strays = []
+    for line in dict.fromkeys(plain.split("\n")):
+        words, spelling = _words(line), _letters(line)
+        lacking = [word for word in words if word in missing]
+        if not lacking or (len(spelling) > 5 and spelling in letters):  # only its spacing differs
+            continue
+        # A word that is only spelled apart, as a letter and its subscript are, is still there.
+        has_lost_word = any(word not in kept and (word.isdigit() or word not in letters) for word in lacking)
+        is_lost_repeat = len(lacking) == len(words) and spelling not in letters and not _RIGHT_TO_LEFT.search(line)
+        if has_lost_word or is_lost_repeat:
+            strays.append(line)
+    return tidy("\n".join(line.strip() for line in strays))

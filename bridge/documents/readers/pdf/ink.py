@@ -1,0 +1,48 @@
+"""How much of what shows on a page is not its text, found by rendering it with and without."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .pages import Page, Pixels
+
+SIDE = 500  # pixels
+_QUARTER = bytes(shade >> 2 for shade in range(256))
+_FLAT = bytes(range(128 - 6, 128 + 7))
+_PAPER_TONES = 24
+
+
+class Ink(NamedTuple):
+    """What is left of a page without its text."""
+
+    marks: int = 0
+    share: float = 0.0  # of all the marks on the page
+    area: float = 0.0  # of the page, that differs from its background
+
+
+def without_text(page: Page, *, has_text: bool) -> Ink:
+    with page.without_text():
+        bare = page.render(SIDE)
+    left = marks(bare)
+    whole = marks(page.render(SIDE)) if has_text and left else left
+    return Ink(left, min(1.0, left / max(whole, 1)), _covered(bare))
+
+
+def marks(pixels: Pixels) -> int:
+    """Counts the squares of four pixels in which brightness changes both across and down.
+
+    Writing and drawings have many. Rules, boxes and smooth shades have almost none, so a ruled table is no picture.
+    The image is one integer with a byte for each pixel, which subtracts them all at once without numpy's import.
+    """
+    size = len(pixels.data)
+    row = int.from_bytes(pixels.data.translate(_QUARTER), "little")
+    below = row >> 8 * pixels.width
+    change = int.from_bytes(b"\x80" * size, "little") + row + (below >> 8) - (row >> 8) - below
+    return len(change.to_bytes(size, "little")[: -pixels.width - 1].translate(None, _FLAT))
+
+
+def _covered(pixels: Pixels) -> float:
+    sample = sorted(pixels.data[::97])
+    paper = sample[len(sample) // 2]
+    near = bytes(range(max(0, paper - _PAPER_TONES), min(256, paper + _PAPER_TONES + 1)))
+    return len(pixels.data.translate(None, near)) / len(pixels.data)

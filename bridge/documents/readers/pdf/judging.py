@@ -1,0 +1,98 @@
+"""Whether a page's text carries what the page shows. docs/grading.md explains the rules and their thresholds.
+
+In doubt a page goes to its picture: that costs tokens, while the other mistake costs the truth.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+from . import characters
+from .ink import Ink
+from .pages import Drawing
+
+SPARSE = 100  # characters
+
+
+class Grade(Enum):
+    """The value is what the page's marker says."""
+
+    TEXT = ""
+    BLANK = "blank"
+    FIGURE = "it has a figure that the text does not carry"
+    SYMBOLS = "some of its characters could not be decoded"
+    DISORDERED = "words are missing, glued or out of order"
+    OCR_LAYER = "this text is a hidden OCR layer, and may be wrong"
+    OCR = "this text was read by OCR, and may be wrong"
+    PICTURE = "UNREADABLE: its main content is a picture"
+    GARBLED = "UNREADABLE: its fonts do not decode to the text that shows"
+    BAD_OCR = "UNREADABLE: this text is poor OCR"
+    MISSING = "UNREADABLE: the page is damaged or missing"
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.value.startswith("UNREADABLE")
+
+    @property
+    def is_doubtful(self) -> bool:
+        return not self.is_unreadable and self not in (Grade.TEXT, Grade.BLANK)
+
+
+NOTES = {
+    Grade.OCR_LAYER: "The text of {} is a hidden OCR layer, which may be wrong.",
+    Grade.OCR: "The text of {} was read by OCR, and may be wrong.",
+    Grade.BAD_OCR: "The text of {} is poor OCR.",
+    Grade.GARBLED: "The fonts of {} do not decode to the text that shows.",
+    Grade.DISORDERED: "On {}, words are missing, glued or out of order.",
+}
+
+
+class Looks(NamedTuple):
+    """What a page shows beside its text."""
+
+    image_share: float = 0.0
+    ink: Ink = Ink()
+    hidden_text: bool = False
+    drawn_on: bool = False  # by an annotation: handwriting, a stamp, a shape
+
+
+def needs_rendering(letters: int, drawing: Drawing) -> bool:
+    """Most pages are cleared by their objects alone. A letter drawn as an outline has some twenty segments."""
+    if letters < SPARSE:
+        return drawing.shapes > 0
+    return drawing.image_share >= 0.04 or drawing.segments > max(200, letters) or drawing.shapes > max(400, letters)
+
+
+def grade(text: str, looks: Looks) -> Grade:
+    letters, ink = characters.count(text), looks.ink
+    if not letters:
+        return Grade.PICTURE if ink.marks > 20 or ink.area > 0.02 or looks.drawn_on else Grade.BLANK
+    if looks.hidden_text or (looks.image_share > 0.5 and letters >= 5 * SPARSE and ink.share > 0.99):
+        # The second kind lies under the scan, where removing it changes nothing.
+        is_poor = characters.malformed_share(text) > 0.2 or (letters < SPARSE and looks.image_share > 0.5)
+        return Grade.BAD_OCR if is_poor else Grade.OCR_LAYER
+    if _is_mostly_picture(letters, looks):
+        return Grade.PICTURE
+    if _has_figure(letters, looks):
+        return Grade.FIGURE
+    return Grade.SYMBOLS if characters.noise_share(text) * letters >= max(20, 0.03 * letters) else Grade.TEXT
+
+
+def _is_mostly_picture(letters: int, looks: Looks) -> bool:
+    ink = looks.ink
+    if letters >= SPARSE:
+        return ink.share >= 0.7 and ink.marks >= 1000
+    is_large = looks.image_share >= 0.25 and ink.area >= 0.1
+    return (
+        (ink.share >= 0.6 and ink.marks >= 100)
+        or (ink.share >= 0.5 and ink.marks >= 1000)
+        or (is_large and ink.share >= 0.25)
+    )
+
+
+def _has_figure(letters: int, looks: Looks) -> bool:
+    ink = looks.ink
+    if looks.drawn_on or ink.marks >= 6000 or (ink.share >= 0.33 and ink.marks >= 400):
+        return True
+    return ink.area >= 0.1 and looks.image_share >= 0.25 and letters < SPARSE

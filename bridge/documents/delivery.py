@@ -1,0 +1,59 @@
+"""Takes the documents of one prompt through the rules, the cache and the converter, in the time that a hook has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import LeadlineError, explain
+from ..runtime import environment
+from . import intake, options
+from .conversation import Conversation
+from .conversion import Wishes
+from .document import Document, Job, Outcome, Pending, Withheld, failure
+from .mentions import Mention
+
+MOST_DOCUMENTS = 20
+SETUP_SECONDS = 90  # once, when the first document comes before the libraries do
+_SECONDS_FOR_EARLIER = 2  # a prompt that is about something else is not held up for them
+
+
+def deliver(
+    conversation: Conversation, named: Sequence[Mention], earlier: Sequence[Mention], pages: tuple[int, ...] = ()
+) -> dict[Mention, Outcome]:
+    """`earlier` are the documents that were pending at the last prompt."""
+    wishes = options.wishes()._replace(pages=pages)
+    attached = {mention.path for mention in (*named, *earlier) if mention.attached}
+    paths = list(dict.fromkeys(mention.path for mention in (*named, *earlier)))[:MOST_DOCUMENTS]
+    admitted = {(mention := Mention(path, path in attached)): _admit(conversation, mention, wishes) for path in paths}
+    jobs = [item for item in admitted.values() if isinstance(item, Job)]
+    made = _convert(jobs, [mention.path for mention in earlier], patient=bool(named)) if jobs else {}
+    outcomes: dict[Mention, Outcome] = {}
+    for mention, item in admitted.items():
+        outcome = made[item.key] if isinstance(item, Job) else item
+        if isinstance(outcome, Document):
+            outcome = conversation.place(outcome._replace(source=mention.path), attached=mention.attached)
+        outcomes[mention] = outcome
+    return outcomes
+
+
+def _admit(conversation: Conversation, mention: Mention, wishes: Wishes) -> Withheld | Document | Job:
+    return conversation.check(mention.path, attached=mention.attached) or intake.admit(mention.path, wishes)
+
+
+def _convert(jobs: Sequence[Job], resumed: Sequence[object], *, patient: bool) -> dict[str, Outcome]:
+    from . import background
+
+    seconds = options.WAIT_SECONDS.value() if patient else min(options.WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)
+    try:
+        libraries = environment.ensure(wait=SETUP_SECONDS if patient and seconds else seconds)
+        for job in jobs:
+            if job.source not in resumed:
+                background.forget(job)
+        ready = background.collect(jobs, libraries, seconds)
+    except (LeadlineError, OSError) as error:
+        from ..runtime.build import StillBuildingError
+
+        if isinstance(error, StillBuildingError):
+            return {job.key: Pending("is waiting for Leadline's libraries to install") for job in jobs}
+        return {job.key: Document(job.source, failure(explain(error))) for job in jobs}
+    return {job.key: ready.get(job.key) or Pending("is still converting") for job in jobs}

@@ -1,0 +1,46 @@
+"""What can be said of a file without starting a converter: a refusal, or its entry in the cache."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+
+from .. import wording
+from . import cache, options
+from .conversion import Wishes
+from .document import Document, Job, failure, stamp
+from .suffixes import AUDIO
+
+AUDIO_IS_OFF = (
+    "Audio is off, because transcribing it uploads it to Google's speech service. "
+    "To allow that, run `leadline setup --audio` and set LEADLINE_AUDIO=on."
+)
+
+
+def admit(source: Path, wishes: Wishes) -> Document | Job:
+    """The file's result if that is known already, and else the job that will make it."""
+    try:
+        status = os.stat(source)
+        if cause := refusal(source, status, wishes):
+            return Document(source, failure(cause))
+        job = Job(source, wishes, cache.key_of(source, wishes), stamp(status))
+    except OSError as error:
+        return Document(source, failure(f"It cannot be opened ({error.strerror}). Check the path and its permissions."))
+    return cache.find(job) or job
+
+
+def refusal(source: Path, status: os.stat_result, wishes: Wishes) -> str | None:
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, a socket or a device"
+        return f"It is {kind}, not a file. Save the document as a file first."
+    if source.name.lower().endswith(AUDIO) and not wishes.audio:
+        return AUDIO_IS_OFF
+    if not status.st_size:
+        return "The file has 0 bytes. Save or download it again."
+    if status.st_size > (limit := options.DOCUMENT_MB.value()) * 1e6:
+        return (
+            f"It is {wording.size(status.st_size)}, over the limit of {limit:,} MB. "
+            f"Split it, or raise {options.DOCUMENT_MB.variable}."
+        )
+    return None

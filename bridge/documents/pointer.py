@@ -1,0 +1,143 @@
+"""What the model and the user are told of a document. The model gets where it is, and never what it says."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from .. import files, locations, wording
+from ..runtime import environment
+from .conversion import Conversion, Verdict
+from .document import Document, Outcome, Pending, Withheld
+from .page_lists import ranges
+
+MARK = "[Leadline]"
+NOT_EMPTY = "do not report it as empty"
+_LONGEST_NAME, _LONGEST_NOTES = 60, 400
+_ONE_READ = 20_000  # tokens; Read returns 25,000 at most
+_NEXT_PICTURES = 20
+
+
+def for_model(outcome: Outcome, name: str) -> str:
+    if isinstance(outcome, Withheld):  # the rule's own text is for the user
+        return about(name, f"was not converted, because of the permission rules. The user was told. So {NOT_EMPTY}.")
+    if isinstance(outcome, Pending):
+        return about(
+            name,
+            f"{outcome.state}, and comes with the next prompt: {NOT_EMPTY}. "
+            f"To wait for it now, run: {command()} convert FILE",
+        )
+    sentences = [_opening(outcome), *gaps(outcome), _pictures(outcome), _notes(outcome.conversion)]
+    if rest := next_pictures(outcome):
+        sentences.append(f"For more pictures, run: {command()} convert FILE --pages {rest}")
+    return about(name, " ".join(filter(None, sentences)))
+
+
+def for_user(outcome: Outcome, name: str) -> str:
+    if isinstance(outcome, Withheld):
+        from ..terminal import printable
+
+        return f"Leadline: {label(name)} was not converted. {printable(outcome.reason)}"
+    if isinstance(outcome, Pending):
+        return f"Leadline: {label(name)} {outcome.state}. It will come with your next prompt."
+    figures = f" ({_figures(outcome)})" if _figures(outcome) else ""
+    verdict = f"Leadline: {label(name)}: {outcome.conversion.verdict.value}{figures}."
+    return " ".join([verdict, *gaps(outcome), _notes(outcome.conversion)]).rstrip()
+
+
+def too_many(left_out: int) -> str:
+    return (
+        f"{MARK} The prompt names {wording.count(left_out, 'more document')} than fit here: do not report them as "
+        f"empty. For those that you need, run: {command()} convert FILE..."
+    )
+
+
+def about(name: str, text: str) -> str:
+    return f'{MARK} "{label(name)}" {text}'
+
+
+def label(name: str) -> str:
+    """A file's name as data: short, on one line, and with nothing that could close its quotes or open a tag."""
+    plain = "".join(c if c.isprintable() and c not in '"`<>[]' else "?" for c in name.replace(os.sep, "/"))
+    return plain if len(plain) <= _LONGEST_NAME else f"{plain[:15]}…{plain[16 - _LONGEST_NAME :]}"
+
+
+def command() -> str:
+    """How the model can run Leadline. A plugin is not on PATH."""
+    if environment.is_installed_as_wheel():
+        return "leadline"
+    return f'"{locations.PACKAGE.parent.as_posix()}/scripts/leadline"'
+
+
+def _opening(document: Document) -> str:
+    conversion, figures = document.conversion, _figures(document)
+    if conversion.verdict is Verdict.LOCKED:
+        return f"is locked with a password. Do not Read it, and {NOT_EMPTY}: ask the user for an unlocked copy."
+    if conversion.verdict is Verdict.FAILED:
+        return f"was not converted, so its content is unknown: {NOT_EMPTY}."
+    figures = f" ({figures})" if figures else ""
+    if conversion.verdict is Verdict.BLANK:
+        return f"is blank{figures}: no text and no picture was found in it."
+    if conversion.verdict is Verdict.UNREADABLE or not document.markdown:
+        scraps = f" The little text found is in `{document.markdown}`." if document.markdown else ""
+        return f"has content that could not be read as text{figures}: {NOT_EMPTY}.{scraps}"
+    how = " in parts, by the outline at its top" if conversion.tokens > _ONE_READ else ""
+    partly = "partly " if conversion.verdict is Verdict.PARTIAL else ""
+    text = f"is {partly}converted{figures}. In place of the original, Read `{document.markdown}`{how}."
+    if partly or conversion.page_images or document.source.suffix.lower() != ".pdf":
+        return text
+    return f"{text} If something seems missing or wrong, look at the original."
+
+
+def _figures(document: Document) -> str:
+    conversion = document.conversion
+    figures = [wording.count(conversion.pages, _unit(document.source))] if conversion.pages else []
+    if document.markdown:
+        about_tokens = round(conversion.tokens, 2 - len(str(conversion.tokens)))
+        figures += [wording.size(files.size(document.markdown)), f"about {wording.count(about_tokens, 'token')}"]
+    return ", ".join(figures)
+
+
+def gaps(document: Document) -> list[str]:
+    conversion, found = document.conversion, []
+    if conversion.verdict is Verdict.PARTIAL:
+        missing = _pages(document, conversion.unreadable_pages) or "part of it"
+        found.append(f"The text does not carry {missing}.")
+    if conversion.doubtful_pages:
+        found.append(f"The text may miss something on {_pages(document, conversion.doubtful_pages)}.")
+    return found
+
+
+def _pictures(document: Document) -> str:
+    pictures = document.page_images
+    if not pictures:
+        return ""
+    (_, first), *others = pictures.items()
+    by_name: dict[str, list[int]] = {}
+    for page, path in others:
+        by_name.setdefault(path.name.replace(str(page), "N"), []).append(page)
+    beside = " and ".join(f"{name} for N = {ranges(pages)}" for name, pages in by_name.items())
+    return f"Look at `{first}`" + (f" and, beside it, {beside}." if beside else ".")
+
+
+def next_pictures(document: Document) -> str:
+    """The value for --pages that gives the next of the pages that still need a picture."""
+    conversion = document.conversion
+    unseen = sorted({*conversion.unreadable_pages, *conversion.doubtful_pages} - set(conversion.page_images))
+    if not unseen or not conversion.page_images:
+        return ""
+    later = [page for page in unseen if page > max(conversion.page_images)] or unseen
+    return ranges(later[:_NEXT_PICTURES], most=_NEXT_PICTURES).replace(" ", "")
+
+
+def _pages(document: Document, numbers: tuple[int, ...]) -> str:
+    return f"{_unit(document.source)}{'s' * (len(numbers) > 1)} {ranges(numbers)}" if numbers else ""
+
+
+def _unit(source: Path) -> str:
+    return "slide" if source.suffix.lower() in (".pptx", ".ppt", ".odp") else "page"
+
+
+def _notes(conversion: Conversion) -> str:
+    notes = " ".join(" ".join(conversion.notes).split())
+    return notes if len(notes) <= _LONGEST_NOTES else notes[: _LONGEST_NOTES - 1] + "…"

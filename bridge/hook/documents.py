@@ -1,0 +1,49 @@
+"""Converts the documents that a prompt or a Read names, and says what became of each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import inbox
+from ..documents import mentions
+from ..documents.mentions import Mention
+from .events import Event, Reply
+
+LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
+_ATTACHED = "@"  # before a pending path that was named with it
+
+
+def reply(event: Event, pending: Sequence[str]) -> Reply:
+    """`pending` are the documents that were still converting at the last prompt."""
+    named = mentions.find(event.get("prompt", ""), event.get("cwd") or os.getcwd())
+    earlier = [Mention(Path(path.removeprefix(_ATTACHED)), path.startswith(_ATTACHED)) for path in pending]
+    return deliver(event, named, earlier) if named or earlier else Reply()
+
+
+def deliver(
+    event: Event, named: Sequence[Mention], earlier: Sequence[Mention] = (), pages: tuple[int, ...] = ()
+) -> Reply:
+    from ..documents import delivery, pointer
+    from ..documents.conversation import Conversation
+    from ..documents.document import Pending
+
+    cwd, session = event.get("cwd") or os.getcwd(), event.get("session_id", "")
+    conversation = Conversation.of_hook(event.get("transcript_path"), session, cwd, event.get("permission_mode", ""))
+    outcomes = delivery.deliver(conversation, named, earlier, pages)
+    if waiting := [mention for mention, outcome in outcomes.items() if isinstance(outcome, Pending)]:
+        inbox.leave(session, {"documents": [_ATTACHED * attached + str(path) for path, attached in waiting]})
+    to_model: list[str] = []
+    to_user: list[str] = []
+    for mention, outcome in outcomes.items():
+        name = str(mention.path).removeprefix(os.path.join(cwd, ""))
+        text = pointer.for_model(outcome, name)
+        if sum(map(len, to_model)) + len(text) > LONGEST_CONTEXT:
+            break
+        to_model.append(text)
+        to_user.append(pointer.for_user(outcome, name))
+    if left := len({mention.path for mention in (*named, *earlier)}) - len(to_model):
+        to_model.append(pointer.too_many(left))
+        to_user.append(f"Leadline: too many documents for one prompt, so {left:,} were left out. Name them again.")
+    return Reply("\n\n".join(to_model), "\n".join(to_user))

@@ -142,7 +142,7 @@ def _text(documents: Sequence[Document]) -> str:
         lines = [terminal.wrap(text, "  ") for text in (*pointer.gaps(document), *document.conversion.notes)]
         lines += [f"  {terminal.printable(path)}" for path in document.paths]
         if rest := pointer.next_pictures(document):
-            lines.append(terminal.wrap(f"For more pictures, add --pages {rest}", "  "))
+            lines.append(terminal.wrap(f"For {'more ' * bool(document.page_images)}pictures, add --pages {rest}", "  "))
         if lines:
             blocks.append("\n".join([terminal.paint(name, "bold"), *lines]))
     if len(documents) > 1:

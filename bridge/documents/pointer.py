@@ -29,7 +29,9 @@ def for_model(outcome: Outcome, name: str) -> str:
         )
     sentences = [_opening(outcome), *gaps(outcome), _pictures(outcome), _notes(outcome.conversion)]
     if rest := next_pictures(outcome):
-        sentences.append(f"For more pictures, run: {command()} convert FILE --pages {rest}")
+        sentences.append(
+            f"For {'more ' * bool(outcome.page_images)}pictures, run: {command()} convert FILE --pages {rest}"
+        )
     return about(name, " ".join(filter(None, sentences)))
 
 
@@ -84,7 +86,7 @@ def _opening(document: Document) -> str:
     how = " in parts, by the outline at its top" if conversion.tokens > _ONE_READ else ""
     partly = "partly " if conversion.verdict is Verdict.PARTIAL else ""
     text = f"is {partly}converted{figures}. In place of the original, Read `{document.markdown}`{how}."
-    if partly or conversion.page_images or document.source.suffix.lower() != ".pdf":
+    if gaps(document) or not _is_pdf(document):
         return text
     return f"{text} If something seems missing or wrong, look at the original."
 
@@ -124,14 +126,18 @@ def next_pictures(document: Document) -> str:
     """The value for --pages that gives the next of the pages that still need a picture."""
     conversion = document.conversion
     unseen = sorted({*conversion.unreadable_pages, *conversion.doubtful_pages} - set(conversion.page_images))
-    if not unseen or not conversion.page_images:
+    if not (conversion.page_images or _is_pdf(document)):  # other formats have only the pictures that they hold
         return ""
-    later = [page for page in unseen if page > max(conversion.page_images)] or unseen
+    later = [page for page in unseen if page > max(conversion.page_images, default=0)] or unseen
     return ranges(later[:_NEXT_PICTURES], most=_NEXT_PICTURES).replace(" ", "")
 
 
 def _pages(document: Document, numbers: tuple[int, ...]) -> str:
     return f"{_unit(document.source)}{'s' * (len(numbers) > 1)} {ranges(numbers)}" if numbers else ""
+
+
+def _is_pdf(document: Document) -> bool:
+    return document.source.suffix.lower() == ".pdf"
 
 
 def _unit(source: Path) -> str:

@@ -15,9 +15,9 @@ def handle(event: Event) -> Output:
         return {}
     from ..documents import inspection, pointer
 
-    if not (problem := inspection.problem(path)):
+    if not (objection := inspection.objection(path)):
         return {}
-    reason = pointer.about(path.name, f"was not sent, since the API would reject the whole conversation. {problem}")
+    reason = pointer.about(path.name, f"was not sent, since the API would reject the whole conversation. {objection}")
     try:
         instead = documents.deliver(event, [Mention(path, attached=False)]).to_model
     except Exception as error:  # the Read must be stopped all the same

@@ -1,0 +1,116 @@
+"""The file of the usage index: its format, and what to do when it is busy, damaged or cannot be written."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from ... import files, locations, terminal
+from ...errors import LeadlineError
+
+FORMAT = 1
+SLOT = 900  # seconds: every time zone's days, and every price's hours, begin at a quarter of an hour
+_PATIENCE = 900  # seconds: another run may be reading many gigabytes for the first time
+
+# Counts and names only. Dollars are worked out when they are asked for, so no change of prices leaves them stale.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE transcripts (
+    id INTEGER PRIMARY KEY, agent TEXT, path BLOB, session TEXT, size INTEGER, modified INTEGER,
+    thread TEXT DEFAULT '', parent TEXT DEFAULT '', project TEXT DEFAULT '',
+    damaged INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0, bookmark TEXT DEFAULT '{{}}'
+);
+CREATE TABLE tariffs (id INTEGER PRIMARY KEY, model TEXT, provider TEXT, mode TEXT, region TEXT);
+CREATE TABLE requests (
+    transcript INTEGER, slot INTEGER, tariff INTEGER, key INTEGER UNIQUE, time INTEGER,
+    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER, searches INTEGER,
+    copy INTEGER, PRIMARY KEY (transcript, slot, tariff, key)
+) WITHOUT ROWID;
+CREATE TABLE totals (
+    transcript INTEGER, slot INTEGER, tariff INTEGER, least_context INTEGER, most_context INTEGER,
+    input INTEGER, cache_read INTEGER, cache_write_5m INTEGER, cache_write_1h INTEGER, output INTEGER,
+    searches INTEGER, requests INTEGER, PRIMARY KEY (transcript, slot, tariff)
+) WITHOUT ROWID;
+CREATE TABLE untotalled (transcript INTEGER PRIMARY KEY);
+CREATE TRIGGER request_moved AFTER UPDATE ON requests WHEN old.transcript NOT IN untotalled
+BEGIN INSERT INTO untotalled VALUES (old.transcript); END;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+T = TypeVar("T")
+
+
+def path() -> Path:
+    return locations.data() / "usage.sqlite3"
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    lock = path().with_name("usage.lock")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(files.locked(lock, wait=0.3))
+        except files.LockHeldError:
+            terminal.progress("Waiting for another Leadline process to finish reading")
+            stack.enter_context(files.locked(lock, wait=_PATIENCE))
+            terminal.progress()
+        yield
+
+
+def use(work: Callable[[sqlite3.Connection], T]) -> tuple[T, list[str]]:
+    """Do `work` on the index, and say what went wrong on the way. It may be begun again on another one."""
+    notes = []
+    try:
+        with locked():
+            try:
+                return _on_file(work), notes
+            except sqlite3.DatabaseError as error:
+                if type(error) is not sqlite3.DatabaseError:  # its subclasses are not about the file's content
+                    raise
+            aside = path().replace(f"{path()}.damaged-{time.time_ns()}")
+            notes.append(
+                f"The usage history was damaged, and is kept as {aside}. "
+                "These totals and the new history hold only the transcripts that still exist."
+            )
+            return _on_file(work), notes
+    except (OSError, sqlite3.OperationalError) as error:
+        reason = getattr(error, "strerror", None) or error
+        notes.append(
+            f"The usage history could not be saved ({reason}): {path()}. Check its permissions and the free space."
+        )
+        return _on_copy(work, notes), notes
+
+
+def _on_file(work: Callable[[sqlite3.Connection], T]) -> T:
+    if not path().exists():
+        os.close(os.open(path(), os.O_CREAT, 0o600))
+    with closing(sqlite3.connect(path())) as index:
+        return work(_prepared(index))
+
+
+def _on_copy(work: Callable[[sqlite3.Connection], T], notes: list[str]) -> T:
+    with closing(sqlite3.connect(":memory:")) as index:
+        try:
+            if os.path.exists(path()):
+                with closing(sqlite3.connect(f"{path().as_uri()}?mode=ro", uri=True)) as saved:
+                    saved.execute("PRAGMA user_version")  # gives up on a lock, where a backup would wait for ever
+                    saved.backup(index)
+        except sqlite3.Error:
+            notes.append("Nor could it be read, so these totals hold only the transcripts that still exist.")
+        return work(_prepared(index))
+
+
+def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
+    (version,) = index.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise LeadlineError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
+    if version < FORMAT:
+        index.executescript(_SCHEMA)
+    index.execute("PRAGMA cache_size = -32000")  # KB: the keys of a million requests, which arrive in no order
+    return index

@@ -3,11 +3,11 @@
 import os
 import shutil
 
-import pytest
-
 
 def needs(*names):
     """The path of the first of these programs on PATH. Without one the test is skipped, or fails in CI."""
+    import pytest  # the rest of the rig also runs without it
+
     for path in filter(None, map(shutil.which, names)):
         return path
     missing = f"{names[0]} is not installed"

@@ -1,0 +1,35 @@
+"""leadline clean"""
+
+from __future__ import annotations
+
+import argparse
+
+from .. import files, inbox, locations, wording
+from ..audit import cleanup as usage
+from ..documents import cleanup as documents
+from ..handoff import cleanup as handoff
+from ..runtime import build
+from .answer import Answer
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--libraries", action="store_true", help="also remove the private environment")
+    parser.add_argument(
+        "--history", action="store_true", help="also remove the usage history, even what no transcript holds any more"
+    )
+
+
+def run(args: argparse.Namespace) -> Answer:
+    freed = {
+        "documents": documents.clean(),
+        "hand-offs": handoff.clean(),
+        "replies": files.remove(locations.last_reply()) + inbox.remove_stale(),
+    }
+    if args.libraries:
+        freed["libraries"] = build.uninstall()
+    if args.history:
+        freed["history"] = usage.forget_history()
+    parts = ", ".join(f"{name} {wording.size(size)}" for name, size in freed.items() if size)
+    kept = "usage history, " * (not args.history) + "hand-off records, prices and settings"
+    text = f"Freed {wording.size(sum(freed.values()))}: {parts}." if parts else "There was nothing to remove."
+    return Answer({"outcome": "cleaned", "freed_bytes": freed}, f"{text}\nKept: {kept}.")

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from . import vocabulary
-from .caps import Cap, Caps, chain, either, holds_options, is_setter, sends, sets_model, setter_statement
-from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, contains
+from . import calls
+from .cap import Cap, either
+from .caps import Caps
+from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation
 from .syntax import context, shape, unwrapped
 from .values import Values, change_to
 from .vocabulary import squashed
 
-_STEPS = 200
+_STEPS = 150
 
 
 class End(NamedTuple):
@@ -26,7 +27,7 @@ class End(NamedTuple):
 
 
 class Flow:
-    """Reads one request."""
+    """Make one for each request."""
 
     def __init__(self, values: Values) -> None:
         self.caps, self.variables = Caps(values), values.variables
@@ -36,17 +37,26 @@ class Flow:
         """The cap of the request whose model is set in this call or record, or on this variable."""
         group = shape(holder)
         if not isinstance(group, Group):
-            ends = self._from_variable(holder, self.caps.of(holder), holder)
-        elif sends(group):
+            ends = self._from_variable(holder, self.caps.of(holder), is_request=True)
+        elif calls.sends(group):
             return self.caps.of_request(group)
-        elif variable := _changed_variable(holder, group):
-            ends = self._from_variable(variable, self.caps.of_request(group), variable)
+        elif variable := self._changed_by(holder, group):
+            ends = self._from_variable(variable, self.caps.of_request(group), is_request=True)
         else:
-            ends = self._from(holder, self.caps.of_request(group), is_request=holds_options(group))
+            ends = self._from(holder, self.caps.of_request(group), calls.holds_options(group))
         sent = [end for end in ends if end.is_sent]
         return either([end.cap for end in sent or ends], "it differs from call to call")
 
-    def _from(self, start: Node, cap: Cap | None, *, is_request: bool) -> list[End]:
+    def _changed_by(self, call: Node, group: Group) -> Node | None:
+        """The variable of a statement such as `builder.model(…);`."""
+        *_, first = calls.chain(group)
+        variable = first.receiver and unwrapped(first.receiver)
+        if variable and isinstance(shape(variable), Name) and call in calls.setter_statement(variable):
+            return variable if self.variables.bindings(variable) else None
+        return None
+
+    def _from(self, start: Node, cap: Cap | None, is_request: bool) -> list[End]:
+        """`is_request` tells a request from a client, which other objects take without capping its calls."""
         if start in self._seen:
             return []
         if len(self._seen) > _STEPS:
@@ -58,66 +68,53 @@ class Flow:
             if found.receiver == node:
                 return self._as_receiver(above, found, cap, is_request)
             return self._as_item(node, above, found, cap, is_request)
-        if above and isinstance(found, (Member, Choice, Operation)):
-            return self._from(above, cap, is_request=is_request)
+        if above and isinstance(found, (Choice, Operation)):
+            return self._from(above, cap, is_request)
+        if above and isinstance(found, Member):  # client.chat.create(…) sends it; f(request.user) does not
+            return [] if is_request else self._from(above, cap, is_request)
         if isinstance(found, Assignment):
             for target, value in found.pairs:
                 if value == node and isinstance(shape(target), Name):
-                    return self._from_variable(target, cap, target, is_request=is_request)
+                    return self._from_variable(target, cap, is_request)
         return [End(cap)]
 
     def _as_receiver(self, call: Node, group: Group, cap: Cap | None, is_request: bool) -> list[End]:
-        if sets_model(group):
+        if calls.sets_model(group):
             return []
-        if sends(group):
+        if calls.sends(group):
             return [End(self.caps.set_by(group, cap), is_sent=True)]
-        if is_setter(group) or squashed(group.name).startswith(("with", "set", "put", "bind", "as", "start")):
+        if calls.is_setter(group) or squashed(group.name).startswith(("with", "set", "put", "bind", "as", "start")):
             cap = self.caps.set_by(group, cap)
-        return self._from(call, cap, is_request=is_request)
+        return self._from(call, cap, is_request)
 
     def _as_item(self, node: Node, outer: Node, group: Group, cap: Cap | None, is_request: bool) -> list[End]:
         index, key = next((index, key) for index, (key, value) in enumerate(group.items) if value == node)
-        if group.called and vocabulary.ONLY_MENTIONS.fullmatch(squashed(group.name)):
+        before, after = group._replace(items=group.items[:index]), group._replace(items=group.items[index + 1 :])
+        is_sent = calls.sends(group)
+        if calls.only_mentions(group) or (key == SPREAD and calls.sets_model(after)):
             return []
         if key == SPREAD:
-            if sets_model(Group(group.items[index + 1 :])):
-                return []
-            before = self.caps.set_by(Group(group.items[:index]))
-            cap = self.caps.set_by(group._replace(items=group.items[index + 1 :]), cap or before)
-        elif vocabulary.model_prefix(key) == "" or (
-            key == POSITIONAL and (is_request or sends(group) or is_setter(group))
-        ):
-            cap = self.caps.of_request(group._replace(items=group.items[:index] + group.items[index + 1 :])) or cap
+            cap = self.caps.set_by(after, cap or self.caps.set_by(before))
+        elif key.lower() == "model" or (key == POSITIONAL and (is_request or is_sent or calls.is_setter(group))):
+            beside = self.caps.of_request(group._replace(items=before.items + after.items))
+            # What stands beside a whole request is about its transport, unless it is seen to hold a cap.
+            cap = cap if beside is None or (cap and is_request and not beside.limits) else beside
         else:
-            return [End(cap, sends(group))]
-        if sends(group):
-            return [End(cap, is_sent=True)]
-        return self._from(outer, cap, is_request=holds_options(group))
+            return [End(cap, is_sent)]
+        return [End(cap, is_sent)] if is_sent else self._from(outer, cap, calls.holds_options(group))
 
-    def _from_variable(self, variable: Node, cap: Cap | None, since: Node, *, is_request: bool = True) -> list[End]:
+    def _from_variable(self, variable: Node, cap: Cap | None, is_request: bool) -> list[End]:
         ends = []
         for use in self.variables.uses(variable):
-            if change_to(use) or setter_statement(use) or not self._holds(use, since):
-                continue
-            ends += self._from(use, self.caps.after_changes(variable, cap, since, use), is_request=is_request)
-        return ends or [End(self.caps.after_changes(variable, cap, since, None))]
+            if self._still_holds(variable, use) and not (change_to(use) or calls.setter_statement(use)):
+                ends += self._from(use, self.caps.after_changes(variable, cap, variable, use), is_request)
+                if len(self._seen) > _STEPS:
+                    break
+        return ends or [End(self.caps.after_changes(variable, cap, variable, None))]
 
-    def _holds(self, use: Node, since: Node) -> bool:
-        """Whether the variable still has, at this use, the value that it had at `since`."""
+    def _still_holds(self, variable: Node, use: Node) -> bool:
+        """Whether a later use sees the value that the variable has here."""
         reaching = self.variables.reaching(use)
-        if any(binding.target == since for binding in self.variables.bindings(since)):
-            return any(binding.target == since for binding in reaching)
-        return use.start_byte > since.start_byte and reaching == self.variables.reaching(since)
-
-
-def _changed_variable(call: Node, group: Group) -> Node | None:
-    """The variable of a statement such as `builder.model(…);`."""
-    *_, first = chain(group)
-    variable = first.receiver and unwrapped(first.receiver)
-    if (
-        variable
-        and isinstance(shape(variable), Name)
-        and any(contains(each, call) for each in setter_statement(variable))
-    ):
-        return variable
-    return None
+        if any(binding.target == variable for binding in self.variables.bindings(variable)):
+            return any(binding.target == variable for binding in reaching)
+        return use.start_byte > variable.start_byte and reaching == self.variables.reaching(variable)

@@ -52,6 +52,8 @@ def _call(node: Node) -> Group:
     items = [item for child in node.children if child.type in _CONTAINERS for item in _items(child)]
     callee = field(node, "function", "method", "constructor", "name", "type")
     receiver = field(node, "object", "receiver")
+    if node.type == "implicit_object_creation_expression" and node.parent and node.parent.parent:
+        callee = field(node.parent.parent, "type")  # C#: ChatClient client = new(…)
     while callee and callee.type in ("generic_function", "index_expression"):
         callee = callee.children[0]
     if callee and (owner := field(callee, "object", "operand", "expression", "value", "path")):

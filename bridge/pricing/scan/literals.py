@@ -10,7 +10,7 @@ from .shapes import Literal, text
 
 STRINGS = frozenset(
     "string template_string string_literal interpreted_string_literal raw_string_literal verbatim_string_literal "
-    "interpolated_string_expression double_quote_scalar single_quote_scalar quoted_key".split()
+    "interpolated_string_expression double_quote_scalar single_quote_scalar quoted_key delimited_symbol".split()
 )
 _WORDS = frozenset("string_scalar bare_key hash_key_symbol simple_symbol".split())
 _NUMBERS = frozenset(
@@ -19,7 +19,7 @@ _NUMBERS = frozenset(
 )
 _NULLS = frozenset("none null nil null_literal null_scalar undefined".split())
 _INTERPOLATIONS = ("interpolation", "template_substitution")
-_QUOTED = re.compile(r"""[\w@$]*#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
+_QUOTED = re.compile(r"""[\w@$:]*#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
 _TYPE_SUFFIX = re.compile(r"(?:[uif](?:8|16|32|64|128|size)|[ulnfdm]{1,2})$")
 TYPES = STRINGS | _WORDS | _NUMBERS | _NULLS
 

@@ -11,6 +11,7 @@ _CLUES = (b"model", b"gpt", b"claude", b"gemini", b"llm", b"openai", b"agent")
 _MAIN = [re.compile(family.encode() + rb"(?:-\w|_?\d|_?(?:opus|sonnet|haiku))") for family in MAIN_FAMILIES]
 _OTHER = re.compile(rb"[\"'`/:.] ?(?:" + OTHER_FAMILIES.encode() + rb")")
 _MODEL_KEY = re.compile(rb"model(?:_?id|_?name)?[\"'\]\\]*\s*[:=(,})]")
+_MERGE = re.compile(rb"<<: \*")
 _REASONING_CONSTANT = re.compile(rb"model\.?o[1-9]")
 _ANY_LITERAL = re.compile(rb"model[\"']?\s*(?::|=>?)\s*[\"']")
 _CONSTANT = re.compile(rb"model\w*[\"']?\s*[:=]\s*(?:\w+\.)*[A-Z0-9_]*MODEL|model\s*[:=]\s*(?:settings|config)\.")
@@ -32,4 +33,4 @@ def ids(lower: bytes) -> list[int]:
 
 
 def keys(lower: bytes) -> list[int]:
-    return [found.start() for found in _MODEL_KEY.finditer(lower)]
+    return [found.start() for found in _MODEL_KEY.finditer(lower)] + [found.start() for found in _MERGE.finditer(lower)]

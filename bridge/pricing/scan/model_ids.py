@@ -20,6 +20,10 @@ def is_model_id(value: str) -> bool:
     return len(value) < 200 and _ID.fullmatch(value) is not None and not _FILE.match(value)
 
 
+def may_be_an_id(value: str) -> bool:
+    return re.fullmatch(r"[A-Za-z@][\w.:@/-]{1,199}", value) is not None
+
+
 def from_constant(name: str) -> str | None:
     """The id that an SDK's constant stands for: GPT_4_1_MINI, ModelClaudeHaiku4_5, GPT3Dot5Turbo."""
     found = _CONSTANT.fullmatch(name)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -26,6 +27,7 @@ from .shapes import (
     parts,
     text,
 )
+from .source import ancestors
 
 NAMES = frozenset(
     "identifier constant shorthand_property_identifier shorthand_property_identifier_pattern property_identifier "
@@ -74,17 +76,31 @@ def context(node: Node) -> tuple[Node, Node | None]:
         found = shape(above)
         if isinstance(found, Wrapper) and found.inner == node:
             node, steps = above, 0
-        elif node in _operands(found) and not is_part_of_a_call(above):
+        elif node in _operands(found) and not _is_part_of_a_call(above):
             return node, above
         above, steps = above.parent, steps + 1
     return node, None
 
 
-def is_part_of_a_call(node: Node) -> bool:
+def enclosing(word: Node) -> Node | None:
+    """The call, record or assignment that a word is directly in."""
+    if "comment" in word.type:
+        return None
+    for node in islice(ancestors(word), 9):
+        if node.type.endswith(("block", "body")):
+            break
+        if isinstance(shape(node), (Group, Assignment)) and not _is_part_of_a_call(node):
+            return node
+    return None
+
+
+def _is_part_of_a_call(node: Node) -> bool:
     """Whether this is the `a.b` of `a.b()`, or the braces (or an entry in them) of `T{…}`."""
     above = node.parent
-    if above is None or above.type in ("generic_function", "initializer_expression"):
-        return above is not None and node.type != "initializer_expression" and node.type not in groups.CALLS
+    if above is None:
+        return False
+    if above.type in ("generic_function", "initializer_expression"):
+        return node.type not in groups.CALLS and node.type != "anonymous_object_creation_expression"
     return above.type in groups.CALLS and (node.type in groups.RECORDS or field(above, "function") == node)
 
 

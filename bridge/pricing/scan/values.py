@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -40,6 +40,14 @@ class Value(NamedTuple):
     path: str = ""  # of the other file that it is defined in
 
 
+class Change(NamedTuple):
+    """`variable.….key = value`."""
+
+    key: str
+    value: Node | None
+    statement: Node
+
+
 class Values:
     def __init__(self, source: Source, imported: Callable[[Node, tuple[str, ...]], list[Value]] | None = None) -> None:
         self.source, self.variables, self._imported = source, Variables(source), imported
@@ -71,12 +79,6 @@ class Values:
     def _of_bindings(self, bindings: Sequence[Binding], members: tuple[str, ...]) -> list[Value]:
         return [value for binding in bindings for value in self._of_binding(binding, members)]
 
-    def changes(self, variable: Node) -> Iterator[tuple[str, Node | None, Node]]:
-        """Each `variable.key = value`: the key, the value and the statement."""
-        for use in self.variables.uses(variable):
-            if change := change_to(use):
-                yield change
-
     def _of(self, node: Node, members: tuple[str, ...]) -> list[Value]:
         found = shape(node)
         if isinstance(found, Literal):
@@ -97,10 +99,10 @@ class Values:
         return []
 
     def _of_variable(self, use: Node, members: tuple[str, ...]) -> list[Value]:
-        found = self._of_bindings(self.variables.reaching(use), members)
-        if members and any(key == members[0] and may_precede(at, use) for key, _, at in self.changes(use)):
-            return [Value(use)]
-        return found
+        for change in filter(None, map(change_to, self.variables.uses(use) if members else ())):
+            if change.key == members[-1] and may_precede(change.statement, use):
+                return []
+        return self._of_bindings(self.variables.reaching(use), members)
 
     def _of_binding(self, binding: Binding, members: tuple[str, ...]) -> list[Value]:
         if binding.kind is Kind.IMPORT and self._imported:
@@ -125,10 +127,22 @@ class Values:
             if key != SPREAD or any(each.constant for each in found):
                 return _as_defaults(found) if overridable else found
             overridable = True
+        if group.name in ("parse_args", "parse_known_args"):
+            return self._of_option(members)
         if group.name:  # an instance has its class's values, unless its constructor finds others
             for binding in self.variables.within(self.source.root, group.name):
                 if binding.kind is Kind.CLASS and not group.positional:
                     return _as_defaults(self._of_binding(binding, members))
+        return []
+
+    def _of_option(self, members: tuple[str, ...]) -> list[Value]:
+        """The default of an argparse option."""
+        for word in self.source.words("add_argument"):
+            call = word.parent and word.parent.parent
+            if call and isinstance(group := shape(call), Group):
+                flags = [text(flag).strip("\"'-").replace("-", "_") for flag in group.positional]
+                if len(members) == 1 and members[0] in flags:
+                    return [value for value in self._of_call(call, group) if value.is_default]
         return []
 
     def _of_call(self, node: Node, call: Group) -> list[Value]:
@@ -160,13 +174,13 @@ class Values:
         return [Value(node, result, left[0].is_default or right[0].is_default)]
 
 
-def change_to(use: Node) -> tuple[str, Node | None, Node] | None:
-    """The key, value and statement, if this use of a variable is the start of `variable.….key = value`."""
+def change_to(use: Node) -> Change | None:
+    """The change that this use of a variable is the start of."""
     key, (node, above) = "", context(use)
     while above and isinstance(member := shape(above), Member):
         key, (node, above) = member.name, context(above)
     if key and above and isinstance(assignment := shape(above), Assignment):
-        return next(((key, value, above) for target, value in assignment.pairs if target == node), None)
+        return next((Change(key, value, above) for target, value in assignment.pairs if target == node), None)
     return None
 
 

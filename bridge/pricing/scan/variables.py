@@ -146,6 +146,8 @@ class Variables:
             return Binding(Kind.PARAMETER, variable, None, above) if is_parameter else None
         if not _BINDS.search(above.type):
             return None
+        if above.type == "block_parameters":
+            return Binding(Kind.UNKNOWN, variable, None, above.parent)
         if above.type == "global_statement":  # any call may have changed it
             return Binding(Kind.UNKNOWN, variable, None, self.source.root)
         default = field(above, "value", "right") or (above.children[-1] if "=" in map(_type, above.children) else None)

@@ -25,6 +25,7 @@ _OPTIONS = "config|configuration|cfg|settings|options|opts|params|parameters|kwa
 OPTIONS_KEY = re.compile(f"(?:set|with)?(?:{_ROLE})*(?:{_OPTIONS})|bind|update|configure|merge|assign")
 # A type or variable that holds a request's settings, unless it is also one of OTHER_LIMITS.
 OPTIONS_NAME = re.compile(f"{_OPTIONS}|request|^req$|payload|overrides|map$|^dict|^hash$")
+OPTIONS_VALUE = re.compile(f"(?:{_OPTIONS})$")
 OTHER_LIMITS = re.compile("split|chunk|trim|truncat|memory|think|reason|tokeniz|context|budget|retriev")
 SENDS = re.compile(
     r"a?(?:create|generate|stream|complet|invoke|converse|parse|send|predict|run|call|post|fetch|ask|query).*"

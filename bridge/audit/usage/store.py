@@ -65,7 +65,7 @@ def locked() -> Iterator[None]:
 
 def use(work: Callable[[sqlite3.Connection], T]) -> tuple[T, list[str]]:
     """Do `work` on the index, and say what went wrong on the way. It may be begun again on another one."""
-    notes = []
+    notes: list[str] = []
     try:
         with locked():
             try:

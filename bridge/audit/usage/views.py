@@ -90,7 +90,7 @@ def notes(report: Report) -> list[str]:
 
 
 def _table(report: Report, whole: bool) -> str:
-    question, rows, columns = report.question, report.summary.rows, report.question.columns
+    rows, columns = report.summary.rows, report.question.columns
     blank = ("",) * len(columns)
     if not whole and len(rows) > MOST_ROWS + 1:
         more = f"{len(rows) - MOST_ROWS:,} more (--all)"

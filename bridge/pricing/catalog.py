@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from . import names, tables
 from .model import DAY, Model, day_of
 from .published import Published
 
+OVERRIDES = "your overrides"  # as a source
 OVERRIDES_FORMAT = 1
 STALE_AFTER = 30 * DAY
 
@@ -71,9 +73,18 @@ class Catalog:
             [each for each in found if ("/" in each) == bool(seller and seller != names.maker_of(name))] or [*found]
         )[:most]
 
-    def every(self) -> list[Model]:
-        listed = {model.id: model for model in self.published.every()}
-        return list((listed | {model.id: model for model in self._own.values()}).values())
+    def every(self, providers: Collection[str] | None = None) -> list[Model]:
+        """The listed models, of these providers or of all, and the user's own."""
+        listed = {_filed_as(model.id) if self._own else model.id: model for model in self.published.every(providers)}
+        return list((listed | self._own).values())
+
+    def rivals(self, model: Model) -> list[Model]:
+        """The models of its provider, each maker's own, and the user's."""
+        found = self.every({model.provider, *names.MAKERS})
+        is_resold = "/" in model.id
+        return [
+            it for it in found if "/" not in it.id or (is_resold and it.provider == model.provider) or not it.provider
+        ]
 
     def age(self, now: float | None = None) -> str:
         """The line that every priced answer gives."""
@@ -107,7 +118,7 @@ class Catalog:
         base = self.find(str(given.get("like", model_id)))
         if "like" in given and not base:
             fields.refuse(f"{field}.like", given["like"], "the id of a listed model")
-        base = base._replace(id=model_id or base.id) if base else Model(model_id or "your model")
+        base = base._replace(id=model_id or base.id) if base else Model(model_id)
         return custom.describe(field, given, base, source)
 
     def _resolve(self, model_id: str, provider: str) -> Model | None:
@@ -129,7 +140,7 @@ class Catalog:
             if not isinstance(models, dict):
                 fields.refuse("models", models, "an object with a description under each model id")
             for model_id, description in models.items():
-                model = self.described(f"models.{model_id}", description, "your overrides", model_id)
+                model = self.described(f"models.{model_id}", description, OVERRIDES, model_id)
                 self._own[_filed_as(model_id)] = model
                 self._found.clear()
         except UsageError as error:

@@ -9,7 +9,7 @@ from . import fields, rates
 from .model import DAY, Limits, Model, Price, Tokenizer, start_of
 from .rates import MODES, STANDARD, TOKEN_KINDS, Rates
 
-ENCODINGS = ("o200k_base",)
+_ENCODINGS = ("o200k_base", "o200k_harmony", "cl100k_base")
 _MULTIPLIERS = {f"{mode}_multiplier": mode for mode in MODES if mode != STANDARD}
 _WITH_RATES = ("long_context", "promo")
 KEYS = ("id", "like", "rates", *_WITH_RATES, *_MULTIPLIERS, "web_search_per_1k", *Limits._fields, "tokenizer", "url")
@@ -68,7 +68,7 @@ def _standard(field: str, given: dict[str, Any]) -> tuple[Price, ...]:
         return (Price((usual, *tiers)),)
     promo = fields.record(f"{field}.promo", given["promo"], ("until", "rates"))
     over = start_of(fields.day(f"{field}.promo.until", promo.get("until"))) + DAY
-    return Price((_rates(f"{field}.promo", promo), *tiers)), Price((usual, *tiers), since=over)
+    return Price((_rates(f"{field}.promo", promo), *tiers)), Price((usual, *tiers), since=over, ends_promotion=True)
 
 
 def _rates(field: str, holder: dict[str, Any]) -> Rates:
@@ -80,6 +80,6 @@ def _tokenizer(field: str, value: object) -> Tokenizer:
     given = fields.record(field, value, Tokenizer._fields)
     encoding, ratio = given.get("encoding"), given.get("chars_per_token")
     return Tokenizer(
-        None if encoding is None else fields.choice(f"{field}.encoding", encoding, ENCODINGS),
+        None if encoding is None else fields.choice(f"{field}.encoding", encoding, _ENCODINGS),
         None if ratio is None else fields.amount(f"{field}.chars_per_token", ratio, least="0.1", most=100),
     )

@@ -21,6 +21,7 @@ class Price(NamedTuple):
     tiers: tuple[Rates, ...]  # by rising `above`, the first from 0
     since: float = ALWAYS
     hours: tuple[int, int] | None = None  # a daily window, in seconds after midnight UTC
+    ends_promotion: bool = False
 
     def holds(self, at: float) -> bool:
         if self.hours is None or at < self.since:
@@ -81,6 +82,11 @@ class Model(NamedTuple):
             if price.holds(at):
                 return price
         return None
+
+    def in_force(self, at: float, mode: str = STANDARD) -> list[Price]:
+        """The price list of that day, then those of its daily windows."""
+        started = [price for price in self.prices.get(mode) or self.prices.get(STANDARD, ()) if price.since <= at]
+        return [price for price in started if price.since == started[-1].since]
 
     def scheduled(self, at: float, mode: str = STANDARD) -> list[Price]:
         """The price lists that start after `at`."""

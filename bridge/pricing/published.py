@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from . import names, rates
 from .model import ALWAYS, Limits, Model, Price, start_of
 from .rates import STANDARD
-from .tables import Table
+from .tables import NEWEST, Table
 
 Json = dict[str, Any]
 
@@ -32,12 +32,12 @@ class Published:
                 return model
         return None
 
-    def every(self) -> Iterator[Model]:
+    def every(self, providers: Collection[str] | None = None) -> Iterator[Model]:
         """Each model of the rates' source, once for each provider."""
         self.limits.rows()
         for key, row in self.rates.rows().items():
             for seller, entry in row.items():
-                if isinstance(entry, dict):
+                if isinstance(entry, dict) and (providers is None or seller in providers):
                     yield self._model(seller, entry, self._details(seller, key))
 
     def ids(self) -> dict[str, list[str]]:
@@ -82,8 +82,12 @@ class Published:
         return None
 
     def _details(self, seller: str, *keys: str) -> Json:
-        rows = (self.limits.row(name) for key in keys for name in (key, *names.stems(key)))
-        return next((dict(row[seller]) for row in rows if seller in row), {})
+        """LiteLLM's row for the id as it was given, else for the model that it is priced as."""
+        candidates = [name for key in keys for name in (key, *names.stems(key))]
+        for name in *candidates, candidates[-1].removesuffix("-0") + NEWEST:
+            if details := self.limits.row(name).get(seller):
+                return dict(details)
+        return {}
 
     def _model(self, seller: str, entry: Json, details: Json) -> Model:
         window, max_input = entry.get("window"), details.get("max_input")

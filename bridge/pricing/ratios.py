@@ -4,26 +4,50 @@ from __future__ import annotations
 
 import math
 import re
+import string
 from typing import NamedTuple
+
+# Hundredths of a token that one character adds, fitted on 2027-01-04 to prose, code, data and command output in
+# 24 languages. A character beyond ASCII is known by its first byte in UTF-8.
+_WEIGHTS = (
+    # GPT, Claude up to 4.6, Claude 4.7 and later
+    ((20, 19, 28), string.ascii_lowercase.encode()),
+    ((32, 52, 101), string.ascii_uppercase.encode()),
+    ((72, 70, 72), string.digits.encode()),
+    ((11, 19, 19), b" "),
+    ((80, 119, 88), b"\n\t"),
+    ((19, 27, 33), b"-=_*#"),  # these come in runs
+    ((58, 79, 102), b"!\"$%&'()+,./:;<>?@[\\]^`{|}~\x7f" + bytes(range(9)) + bytes(range(14, 32))),
+    ((106, 188, 247), bytes(range(0xC2, 0xCD)) + b"\xe1"),  # accented Latin, which also marks a costlier language
+    ((37, 45, 48), bytes(range(0xCD, 0xE0))),  # Greek, Cyrillic, Hebrew and Arabic
+    ((44, 94, 95), b"\xe0"),  # the scripts of India, and Thai
+    ((103, 85, 111), b"\xe2\xee\xef"),  # symbols
+    ((69, 78, 76), b"\xe3"),  # kana
+    ((82, 115, 124), bytes(range(0xE4, 0xEA))),  # Chinese characters
+    ((75, 136, 136), bytes(range(0xEA, 0xEE))),  # Hangul
+    ((173, 255, 255), bytes(range(0xF0, 0xF5))),  # emoji
+)
+_DIGITS_AND_CAPITALS = bytes.maketrans((string.digits + string.ascii_uppercase).encode(), b"0" * 10 + b"A" * 26)
+_SLICE = 128
 
 
 class Family(NamedTuple):
-    """Characters per token, for each kind of text."""
-
     name: str
-    source: str
-    prose: float
-    code: float
-    dense_code: float
-    data: float
-    alphabets: float  # Cyrillic, Greek, Arabic, Hebrew and accented letters
-    ideographs: float  # Chinese, Japanese, Korean and emoji
+    source: str  # what its weights were fitted to
+    dense_code: float  # characters per token, for a first guess from a length alone
+    weights: bytes  # by byte
+    scrambled: int  # what a capital after a digit adds: the mark of base64 and keys, which no vocabulary holds
+
+
+def _by_byte(column: int) -> bytes:
+    weights = {byte: by_family[column] for by_family, members in _WEIGHTS for byte in members}
+    return bytes(weights.get(byte, 0) for byte in range(256))
 
 
 _CTOK = "ctok 1.3.0, an offline reconstruction of Claude's tokenizer whose accuracy is not known"
-CLAUDE = Family("Claude 4.7 and later", _CTOK, 3.16, 3.23, 2.49, 2.34, 2.0, 1.0)
-EARLY_CLAUDE = Family("Claude up to 4.6", _CTOK, 4.25, 4.01, 3.26, 2.82, 2.5, 0.96)
-GPT = Family("GPT", "counts with o200k_base", 4.6, 4.3, 3.7, 3.2, 3.3, 1.4)
+GPT = Family("GPT", "counts with o200k_base", 3.7, _by_byte(0), 473)
+EARLY_CLAUDE = Family("Claude up to 4.6", _CTOK, 3.26, _by_byte(1), 620)
+CLAUDE = Family("Claude 4.7 and later", _CTOK, 2.49, _by_byte(2), 385)
 OTHER = GPT._replace(name="other models", source="GPT's ratios, since this family was not measured")
 
 
@@ -33,17 +57,26 @@ def family_of(model: str) -> Family:
     if re.search("claude|opus|sonnet|haiku", name):
         version = re.search(r"(?:claude|opus|sonnet|haiku)-v?(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)", name)
         return EARLY_CLAUDE if version and (int(version[1]), int(version[2] or 0)) < (4, 7) else CLAUDE
-    return GPT if re.search(r"gpt|codex|(?:^|/)o\d", name) else OTHER
+    return GPT if re.search(r"gpt|codex|(?:^|[/:])o\d", name) else OTHER
 
 
 def estimate(text: str, family: Family) -> int:
-    """About how many tokens a text is. Its kind is judged from the text itself."""
+    """About how many tokens a text is, from its mix of letters, digits, marks and scripts."""
     return math.ceil(len(text) / characters_per_token(text, family))
 
 
 def characters_per_token(text: str, family: Family) -> float:
-    if not text:
-        return family.prose
-    encoded = text.encode("utf-8", "replace")
-    wide = (len(encoded) - len(text)) / 2
-    return len(text) / ((len(text) - wide) / family.prose + wide / family.ideographs)
+    sample = _sample(text)
+    data = sample.encode("utf-8", "replace")
+    hundredths = sum(data.translate(family.weights)) + family.scrambled * data.translate(_DIGITS_AND_CAPITALS).count(
+        b"0A"
+    )
+    return 100 * len(sample) / hundredths if hundredths else family.dense_code
+
+
+def _sample(text: str) -> str:
+    """A short text whole, and slices from all over a long one."""
+    slices = min(8 + len(text) // 2048, 2048)
+    if len(text) <= slices * _SLICE:
+        return text
+    return "".join([text[start : start + _SLICE] for start in range(0, len(text), len(text) // slices)])

@@ -15,14 +15,15 @@ from ..errors import LeadlineError
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("data")
 RATES, LIMITS = "genai-prices", "litellm"
+NEWEST = " (newest snapshot)"  # ends the name under which LiteLLM's dated row also serves the undated id
 Rows = dict[str, dict[str, Any]]  # by name, then by provider
 
 
 class Edition(NamedTuple):
     source: str  # with its version, where it has one
     origin: str  # where the data was taken from
-    obtained: str  # how it got here: "packaged" with Leadline, or "fetched" by this install
-    at: float  # and when
+    obtained: str  # "released" by its makers, for the shipped copy, or "fetched" by this install
+    at: float  # when that was
 
 
 class Table:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 from typing import Any
 
 from .. import names
-from ..tables import Rows
+from ..model import day_of
+from ..tables import NEWEST, Rows
 from . import numbers
 
 Json = dict[str, Any]
@@ -27,11 +29,10 @@ _RATES = {
 }
 
 
-def extract(file: Any, sellers: Collection[str]) -> tuple[Json, Rows]:
+def extract(file: Any, sellers: Collection[str]) -> Rows:
     """The rows of the providers that have rates."""
     rows: Rows = {}
-    # Several of LiteLLM's rows can share a key. A maker's own service comes before its cloud's, a short id first.
-    for name, fields in sorted(file.items(), key=lambda item: (_is_second_outlet(item[1]), len(item[0]))):
+    for name, fields in sorted(file.items(), key=_precedence):
         outlet = str(fields.get("litellm_provider"))
         seller = names.provider_id(outlet.partition("-")[0])
         prefix, _, rest = name.partition("/")
@@ -39,11 +40,31 @@ def extract(file: Any, sellers: Collection[str]) -> tuple[Json, Rows]:
         is_regional_copy = seller in ("aws", "azure") and "/" in bare
         if seller in sellers and (seller in names.MAKERS or fields.get("mode") in _CHAT) and not is_regional_copy:
             rows.setdefault(names.key(bare, seller), {}).setdefault(seller, _entry(bare, fields))
-    return {}, rows
+    for name in sorted(rows, reverse=True):
+        if dated := re.fullmatch(r"(.+)-20\d{6}", name):
+            rows[dated[1] + NEWEST] = rows[name] | rows.get(dated[1] + NEWEST, {})
+    return {name: row for name, row in rows.items() if not _is_spare(name, rows)}
 
 
-def _is_second_outlet(fields: Json) -> bool:
-    return str(fields.get("litellm_provider")).startswith(("vertex", "chatgpt", "azure_ai"))
+def _is_spare(name: str, rows: Rows) -> bool:
+    return name.endswith(NEWEST) and rows[name].keys() <= rows.get(name.removesuffix(NEWEST), {}).keys()
+
+
+def with_retired(rows: Rows, earlier: Rows, now: float) -> Rows:
+    """LiteLLM deletes a model some time after it retires, while source code goes on naming it."""
+    today = day_of(now).isoformat()
+    for name, row in earlier.items():
+        for seller, entry in row.items():
+            if seller == names.maker_of(name) and entry.get("retires", today) < today:
+                rows.setdefault(name, {}).setdefault(seller, {**entry, "rates": {}})
+    return rows
+
+
+def _precedence(row: tuple[str, Json]) -> tuple[bool, bool, int]:
+    """Rows can share a key. A maker's own service comes before its cloud's, and Bedrock's US region before others."""
+    name, fields = row
+    is_second_outlet = str(fields.get("litellm_provider")).startswith(("vertex", "chatgpt", "azure_ai"))
+    return is_second_outlet, not name.startswith("us."), len(name)
 
 
 def _entry(name: str, fields: Json) -> Json:

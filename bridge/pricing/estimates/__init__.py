@@ -1,0 +1,1 @@
+"""What a workload will cost, and on which assumptions."""

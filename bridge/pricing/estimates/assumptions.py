@@ -1,0 +1,219 @@
+"""What an estimate rests on, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ... import wording
+from .. import money, notices
+from ..catalog import OVERRIDES
+from ..counting import ESTIMATED
+from ..model import DAY, day_of
+from ..rates import MODES, STANDARD
+from . import simulation
+from .estimate import DAYS_IN_MONTH, OK, UNPRICED, Estimate
+from .workload import LIFETIMES
+
+_LIMITS = {
+    "max_output": "writes {needed:,} tokens of output and reasoning, {excess:,} over the output limit of {allowed:,}",
+    "max_input": "sends {needed:,} tokens, {excess:,} over the input limit of {allowed:,}",
+    "context_window": "needs {needed:,} tokens for prompt and reply, {excess:,} over the context window of {allowed:,}",
+}
+_CAVEATS = {
+    **{f"{mode}_not_offered": f"no {mode} rates" for mode in MODES},
+    "tokens_estimated": "tokens estimated",
+    "cache_not_offered": "no cache rates",
+    "long_context": "long context",
+    "promo_applied": "rates rise",
+    "time_of_day": "varies by hour",
+    "sources_disagree": "disputed",
+    "retiring": "retiring",
+    "retired": "retired",
+}
+_TEXTS = {"system": "system prompt", "user": "message", "output": "reply", "reasoning": "reasoning"}
+
+
+class Assumption(NamedTuple):
+    code: str
+    text: str
+
+
+def why_no_total(estimate: Estimate) -> str | None:
+    if breach := estimate.breach:
+        what = _LIMITS[breach.limit].format(**breach._asdict(), excess=breach.needed - breach.allowed)
+        return f"Turn {breach.turn:,} {what} ({breach.limit})."
+    if estimate.status != UNPRICED:
+        return None
+    if estimate.model.prices:
+        return "No fee for web searches is listed. Give the model a web_search_per_1k, or leave the searches out."
+    return "No rates are listed. Give the model rates in your overrides file or in a scenario."
+
+
+def of(estimate: Estimate) -> list[Assumption]:
+    topics = (_counts, _shape, _cache, _tiers, _mode, _dates, _model) if estimate.status == OK else (_counts,)
+    return [Assumption(*found) for topic in topics for found in topic(estimate)]
+
+
+def caveats(estimate: Estimate) -> list[str]:
+    """The assumptions that change what a figure means, short enough for a table."""
+    return list(dict.fromkeys(_CAVEATS[note.code] for note in of(estimate) if note.code in _CAVEATS))
+
+
+def _counts(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    for size, count in estimate.counts.items():
+        what, tokens = _TEXTS[size], wording.count(count.tokens, "token")
+        if count.basis == ESTIMATED:
+            yield "tokens_estimated", f"The {what} is about {tokens}, estimated {count.method}."
+        else:
+            yield "tokens_counted", f"The {what} is {tokens}, counted {count.method}."
+    if estimate.counts:
+        yield "framing_not_counted", "The few tokens that frame each message are not counted."
+
+
+def _shape(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    workload = estimate.workload
+    if workload.turns > 1:
+        resent = (workload.user + workload.output) * workload.turns * (workload.turns - 1) // 2
+        yield "history_resent", f"Each turn resends the earlier ones: {resent:,} tokens of history in a conversation."
+    if workload.reasoning:
+        yield (
+            "reasoning_assumed",
+            f"{workload.reasoning:,} reasoning tokens a turn are billed as output, and not resent.",
+        )
+    else:
+        yield "no_reasoning", "No reasoning tokens are added. They would be billed as output."
+    if workload.web_searches:
+        fee = money.rate(estimate.parts[0].rates.web_searches)
+        yield (
+            "web_searches",
+            f"Web searches cost {fee} a thousand in any mode. The tokens of their results are not added.",
+        )
+    if workload.per_day:
+        yield "volume_assumed", f"A month is {DAYS_IN_MONTH} days at the prices of the first."
+
+
+def _cache(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    workload, rates = estimate.workload, estimate.parts[0].rates
+    if not workload.cache:
+        cached = estimate.varied(cache="5m").total
+        saves = cached is not None and estimate.total is not None and cached < estimate.total
+        hint = f" With --cache 5m the total would be {money.dollars(cached)}." if saves else ""
+        yield "no_cache", f"Nothing is cached.{hint}"
+        return
+    lifetime = LIFETIMES[workload.cache]
+    scope = "system prompt" if workload.cache_scope == "system" else "whole prompt"
+    start = "" if workload.cached else " Each conversation starts cold, so its first request only writes."
+    yield "cache_assumed", f"The {scope} is cached for {wording.duration(lifetime)}.{start}"
+    if expired := [turn for turn, gap in enumerate(workload.gaps, 2) if gap >= lifetime]:
+        more = f" and {wording.count(len(expired) - 1, 'later turn')}" if expired[1:] else ""
+        yield (
+            "cache_expired",
+            f"The cache has expired before turn {expired[0]:,}{more}, so nothing is read from it there.",
+        )
+    elif workload.turns > 1 and not workload.gaps:
+        yield "gaps_assumed", "Each turn comes before the cache expires. Give --gaps if there are longer pauses."
+    yield from _cache_minimum(estimate)
+    if rates.cache_read == rates.input:
+        yield "cache_not_offered", "No cache discount is listed, so cached tokens cost the input rate."
+    elif workload.cache == "1h" and rates.cache_write_1h <= rates.cache_write_5m:
+        yield (
+            "cache_lifetime_not_listed",
+            "No separate 1-hour write rate is listed. The model may not keep entries so long.",
+        )
+    plain, total = estimate.varied(cache=None).total, estimate.total
+    if plain is not None and total is not None and total > plain:
+        yield (
+            "cache_loses_money",
+            f"Caching loses {money.dollars(total - plain)}: without it the total is {money.dollars(plain)}.",
+        )
+    elif plain is not None and total is not None and total < plain:
+        yield "cache_saves", f"Caching saves {money.dollars(plain - total)}, if no entry is evicted early."
+
+
+def _cache_minimum(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    workload, least = estimate.workload, estimate.model.limits.min_cacheable
+    only_system = workload.cache_scope == "system"
+    if least is None:
+        yield "cache_minimum_unknown", "No minimum cacheable prefix is listed, so even a short one counts as cached."
+    elif (workload.system if only_system else workload.prompt(1)) < least:
+        first = None if only_system else simulation.first_turn_above(workload, least - 1)
+        when = f"before turn {first:,}" if first else "at all"
+        yield "below_cache_minimum", f"A prefix under {least:,} tokens is not cached, so nothing is cached {when}."
+
+
+def _tiers(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    for first, _, rates in estimate.parts:
+        if rates.above:
+            yield (
+                "long_context",
+                (
+                    f"From turn {first:,} the prompt is over {rates.above:,} tokens, so each whole request costs "
+                    f"{notices.in_and_out(rates)}."
+                ),
+            )
+    longest = estimate.workload.prompt(estimate.workload.turns)
+    standard = estimate.model.rates(estimate.at, longest)
+    if standard and standard.above and not estimate.parts[-1].rates.above:
+        yield (
+            "long_context_not_listed",
+            (
+                f"Prompts over {standard.above:,} tokens cost more in standard mode. No such tier is listed for this mode."
+            ),
+        )
+
+
+def _mode(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    mode, region, rates = estimate.workload.mode, estimate.workload.region, estimate.parts[0].rates
+    if mode != rates.mode:
+        yield f"{mode}_not_offered", f"No {mode} rates are listed, so standard rates apply."
+    elif mode != STANDARD:
+        yield f"{mode}_applied", f"{mode.capitalize()} rates apply: {notices.in_and_out(rates)}."
+    if rates.backdated:
+        yield (
+            "mode_backdated",
+            f"The source has {mode} rates only from a later date. Their ratio to standard is assumed.",
+        )
+    if factor := estimate.model.regions.get(region):
+        yield "region_applied", f"Inference in the {region.upper()} only costs {factor} times the listed token rates."
+    elif region:
+        yield "region_not_offered", f"No surcharge for the {region.upper()} is listed, so none is added."
+
+
+def _dates(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    model, mode = estimate.model, estimate.workload.mode
+    price = model.price(estimate.at, mode)
+    yield "priced_at", f"Prices are those of {day_of(estimate.at)} (UTC){notices.forecast(price) if price else ''}."
+    for change in model.scheduled(estimate.at, mode):
+        later = estimate.varied(at=change.since).total
+        if later is not None and estimate.total is not None and (later != estimate.total or change.ends_promotion):
+            is_promotion = change.ends_promotion or (later > estimate.total and notices.is_forecast(change))
+            ends = "The promotion ends" if change.ends_promotion else "These rates end"
+            after = f"After that the total is {money.dollars(later)}{notices.forecast(change)}."
+            yield (
+                "promo_applied" if is_promotion else "price_change",
+                f"{ends} on {day_of(change.since - DAY)}. {after}",
+            )
+            break
+    if any(price.hours for price in model.in_force(estimate.at, mode)):
+        yield "time_of_day", "The rates depend on the hour (UTC). Give --at a time to price another."
+
+
+def _model(estimate: Estimate) -> Iterator[tuple[str, str]]:
+    model, limits = estimate.model, estimate.model.limits
+    if model.id and estimate.name.lower() != model.id.lower():
+        yield "priced_as", f"It is priced as {model.id}."
+    if OVERRIDES in model.source:
+        yield "own_rates", f"The rates are from {model.source}."
+    if text := notices.retirement(model, estimate.at):
+        yield "retired" if model.is_retired(estimate.at) else "retiring", text
+    if text := notices.disagreement(model, estimate.at):
+        yield "sources_disagree", text
+    if fee := estimate.parts[0].rates.requests:
+        yield "request_fee", f"Each request also costs {money.rate(fee.scaleb(-3))}."
+    if any(unit.endswith("_mtok") for unit in model.other_charges):
+        yield "text_only", "All tokens are priced as plain text. Other kinds have other rates: see `leadline prices`."
+    unknown = ["input"] * (not limits.context_window and not limits.max_input)
+    unknown += ["output"] * (limits.max_output is None)
+    if unknown:
+        yield "limits_unknown", f"No {' or '.join(unknown)} limit is listed, so that was not checked."

@@ -1,0 +1,65 @@
+"""What must be said beside a model's price."""
+
+from __future__ import annotations
+
+import time
+from decimal import Decimal
+
+from . import money
+from .model import Model, Price
+from .rates import Rates
+
+KINDS = {
+    "input": "input",
+    "cache_read": "cache read",
+    "cache_write_5m": "cache write",
+    "cache_write_1h": "1-hour cache write",
+    "output": "output",
+    "web_searches": "web searches",
+    "requests": "requests",
+}
+_TOLERANCE = Decimal("0.01")
+
+
+def in_and_out(rates: Rates) -> str:
+    return f"{money.rate(rates.input)} in and {money.rate(rates.output)} out per million tokens"
+
+
+def is_forecast(price: Price) -> bool:
+    return price.since > time.time()
+
+
+def forecast(price: Price) -> str:
+    return " (a forecast: scheduled prices can be cancelled)" if is_forecast(price) else ""
+
+
+def retirement(model: Model, at: float) -> str | None:
+    successor = f" Its successor is {model.successor}." if model.successor else ""
+    if model.is_retired(at):
+        return f"LiteLLM lists it as retired since {model.retires}.{successor}"
+    if model.retires:
+        return f"LiteLLM lists its retirement for {model.retires}.{successor}"
+    return "It is deprecated." if model.deprecated else None
+
+
+def disputed(model: Model, at: float) -> dict[str, tuple[Decimal, Decimal]]:
+    """Our standard rate and LiteLLM's, where they differ by over 1%. LiteLLM has one price, meant for the present."""
+    prices = model.in_force(at)
+    candidates = [price.tiers[0] for price in prices] if prices == model.in_force(time.time()) else []
+    differences = (
+        {
+            kind: (ours, theirs)
+            for kind, theirs in model.second_opinion.items()
+            if abs((ours := getattr(rates, kind)) - theirs) > _TOLERANCE * ours
+        }
+        for rates in candidates
+    )
+    return min(differences, key=len, default={})
+
+
+def disagreement(model: Model, at: float) -> str | None:
+    listed = [
+        f"{money.rate(theirs)} for {KINDS[kind]} (here {money.rate(ours)})"
+        for kind, (ours, theirs) in disputed(model, at).items()
+    ]
+    return f"The sources disagree: LiteLLM has {', '.join(listed)}." if listed else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 LONG = 20_000  # characters; a shorter document is cheaper to read whole than to look things up in
@@ -15,7 +16,7 @@ _LANDMARK = re.compile(r"^(?:(#{1,6}) +(\S.*)|<!-- page (\d+)\b.*|(`{3,}).*)$", 
 
 class Entry(NamedTuple):
     line: int
-    level: int  # 0 for a page
+    level: int  # higher is deeper; 0 for a page
     title: str
     page: int | None
 
@@ -28,9 +29,7 @@ def with_outline(markdown: str) -> str:
         return markdown
     head, foot = ["<!-- outline: line numbers in this file -->"], ["<!-- end of outline -->", ""]
     shift = len(head) + len(entries) + len(foot)
-    levels = sorted({entry.level for entry in entries if entry.level})
-    lines = [_line(entry, shift, levels.index(entry.level) if entry.level else 0) for entry in entries]
-    return "\n".join([*head, *lines, *foot, markdown])
+    return "\n".join([*head, *_lines(entries, shift), *foot, markdown])
 
 
 def _landmarks(markdown: str) -> list[Entry]:
@@ -46,8 +45,15 @@ def _landmarks(markdown: str) -> list[Entry]:
         elif match[4]:
             fence = "" if fence and match[0].rstrip().startswith(fence) else fence or match[4]
         elif not fence:
-            found.append(Entry(line, len(match[1]), match[2].replace("**", "").strip(), page))
+            title = match[2].replace("**", "").strip()
+            found.append(Entry(line, _rank(match[1], title), title, page))
     return found
+
+
+def _rank(marks: str, title: str) -> int:
+    """A PDF's levels are guessed from the size of the type, so a number such as 4.15.2 says more."""
+    number = re.match(r"\d+((?:\.\d+)+)\.? ", title)
+    return len(marks) + (6 * number[1].count(".") if number else 0)
 
 
 def _choose(landmarks: list[Entry], lines: int) -> list[Entry]:
@@ -69,7 +75,14 @@ def _choose(landmarks: list[Entry], lines: int) -> list[Entry]:
     return entries
 
 
-def _line(entry: Entry, shift: int, depth: int) -> str:
-    title = entry.title if len(entry.title) <= LONGEST_TITLE else entry.title[: LONGEST_TITLE - 1] + "…"
-    page = f" (page {entry.page})" if entry.page else ""
-    return f"{'  ' * depth}- line {entry.line + shift}: {title}{page}"
+def _lines(entries: list[Entry], shift: int) -> Iterator[str]:
+    above: list[int] = []
+    for entry in entries:
+        if entry.level:
+            above = [level for level in above if level < entry.level]
+        title = entry.title if len(entry.title) <= LONGEST_TITLE else entry.title[: LONGEST_TITLE - 1] + "…"
+        yield f"{'  ' * len(above)}- line {entry.line + shift}: {title}" + (
+            f" (page {entry.page})" if entry.page else ""
+        )
+        if entry.level:
+            above.append(entry.level)

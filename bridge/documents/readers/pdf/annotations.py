@@ -73,12 +73,18 @@ def _field(page: Page, annotation: int) -> str:
     if label := wide_string(pdfium.FPDFAnnot_GetFormFieldAlternateName, form, annotation):
         return f"{label}: {value}"
     # A field's own name is often a code such as f1_07, so what is printed beside it helps to place it.
-    left, bottom, right, top = _box(annotation)
-    if kind in (CHECKBOX, RADIO):
-        beside = page.text_in((right, bottom, right + 80, top))
+    beside = _printed_beside(page, _box(annotation), to_the_right=kind in (CHECKBOX, RADIO))
+    return f"{name}: {value}" if beside.strip(" :") in name else f'{name} (beside "{beside}"): {value}'
+
+
+def _printed_beside(page: Page, box: Box, *, to_the_right: bool) -> str:
+    """The nearest few words on the same line, or else above."""
+    left, bottom, right, top = box
+    if to_the_right:
+        words = page.text_in((right, bottom, page.width, top)).split()[:5]
     else:
-        beside = page.text_in((left - 150, bottom, left, top)) or page.text_in((left, top, right, top + 12))
-    return f"{name}: {value}" if beside.strip(" :") in name else f'{name} (beside "{beside[:80]}"): {value}'
+        words = page.text_in((0, bottom, left, top)).replace(" .", "").split()[-5:]
+    return " ".join(words or page.text_in((left, top, right, top + 12)).split()[:5])
 
 
 def _value(form: int | None, annotation: int, kind: int) -> str:

@@ -49,7 +49,7 @@ def is_garbled(text: str, *, guessed: bool = False) -> bool:
 
 def malformed_share(text: str) -> float:
     """Of the words, in alphabets with capitals, that no one would have written: `tbe1r`, `wHich`, `sc^ne`."""
-    pieces = (piece.strip('"()[]*_.,;:!?«»') for piece in re.split(r"[\s/’'‘“”–—-]+", text[:SAMPLE]))
+    pieces = re.split(r"[\s/’'‘“”«»\"()\[\]*_.,;:!?–—-]+", text[:SAMPLE])
     words = [word for word in pieces if len(word) > 2 and sum(map(str.isupper, word.upper())) > 1]
     return sum(not _is_well_formed(word) for word in words) / len(words) if words else 0.0
 

@@ -18,12 +18,12 @@ STRAYS = "<!-- elsewhere on this page -->"
 # Scripts that are written without spaces are compared letter by letter, and so are those that run right to left,
 # where PDFium turns ligatures round. Neither is matched by `_WORD`.
 _WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-˿Ͱ-ԯḀ-῿]+|[0-9]+")
-_LETTER = re.compile(r"[\u0590-\u1dff\u2e80-\ud7ff]")
+_LETTER = re.compile(r"[^\W\0-\u058f\u1e00-\u218f\U0001d400-\U0001d7ff]")  # negated, as wide ranges compile slowly
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]")
 _TAGS = re.compile(r"</?(?:u|su[bp]|br)>")
 _FLATTENED = str.maketrans("‘’‚“”„–—‐‑‒―−", "'''\"\"\"-------")
 _TYPOGRAPHY = re.compile("[‘’‚“”„–—‐‑‒―−]")
-_ONLY_LETTERS = {code: None for code in range(128) if not chr(code).isalnum()} | {ord(HYPHEN_BREAK): None}
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 class Checked(NamedTuple):
@@ -67,20 +67,20 @@ def _words(text: str) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    return "".join(text.translate(_ONLY_LETTERS).split())
+    """Without spaces, punctuation and Markdown's marks. Bytes are translated ten times faster than a string is."""
+    bare = "".join(text.replace(HYPHEN_BREAK, "").split()).encode("utf-8", "replace")
+    return bare.translate(None, _PUNCTUATION).decode()
 
 
 def _with_typography(markdown: str, plain: str) -> str:
     """Quotation marks and dashes as they are printed, so that a quotation from the page can be found."""
-    if not _TYPOGRAPHY.search(plain):
-        return markdown
-    words = plain.split()
-    ordinary = set(words)
-    for index, word in enumerate(words):
-        if not word.isascii() and _TYPOGRAPHY.search(word):
-            printed = word if len(word) > 2 else " ".join(words[max(0, index - 1) : index + 2])
-            if (flat := printed.translate(_FLATTENED)) not in ordinary:
-                markdown = markdown.replace(flat, printed, 1)
+    for line in filter(_TYPOGRAPHY.search, plain.split("\n")):
+        words = line.split()
+        for index, word in enumerate(words):
+            if _TYPOGRAPHY.search(word):
+                printed = word if len(word) > 2 else " ".join(words[max(0, index - 1) : index + 2])
+                if (flat := printed.translate(_FLATTENED)) not in plain:
+                    markdown = markdown.replace(flat, printed, 1)
     return markdown
 
 

@@ -7,25 +7,27 @@ from typing import NamedTuple
 from .pages import Page, Pixels
 
 SIDE = 500  # pixels
+FEW = 20  # marks: the ends of a rule or two
 _QUARTER = bytes(shade >> 2 for shade in range(256))
 _FLAT = bytes(range(128 - 6, 128 + 7))
 _PAPER_TONES = 24
 
 
 class Ink(NamedTuple):
-    """What is left of a page without its text."""
+    marks: int = 0  # that are left without the text
+    text_marks: int = 0
+    area: float = 0.0  # the share of the page that differs from its background, without the text
+    hides_text: bool = False  # taking the text away changes nothing
 
-    marks: int = 0
-    share: float = 0.0  # of all the marks on the page
-    area: float = 0.0  # of the page, that differs from its background
 
-
-def without_text(page: Page, *, has_text: bool) -> Ink:
+def measure(page: Page, *, has_text: bool) -> Ink:
     with page.without_text():
         bare = page.render(SIDE)
     left = marks(bare)
-    whole = marks(page.render(SIDE)) if has_text and left else left
-    return Ink(left, min(1.0, left / max(whole, 1)), _covered(bare))
+    if not has_text or left <= FEW:
+        return Ink(left, 0, _covered(bare))
+    whole = page.render(SIDE)
+    return Ink(left, max(0, marks(whole) - left), _covered(bare), hides_text=whole == bare)
 
 
 def marks(pixels: Pixels) -> int:

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from . import characters
-from .ink import Ink
+from .ink import FEW, Ink
 from .pages import Drawing
 
 SPARSE = 100  # characters
@@ -20,7 +20,8 @@ class Grade(Enum):
 
     TEXT = ""
     BLANK = "blank"
-    FIGURE = "it has a figure that the text does not carry"
+    ILLUSTRATED = "it also has a picture"
+    FIGURE = "it has a large figure that the text does not carry"
     SYMBOLS = "some of its characters could not be decoded"
     DISORDERED = "words are missing, glued or out of order"
     OCR_LAYER = "this text is a hidden OCR layer, and may be wrong"
@@ -36,7 +37,7 @@ class Grade(Enum):
 
     @property
     def is_doubtful(self) -> bool:
-        return not self.is_unreadable and self not in (Grade.TEXT, Grade.BLANK)
+        return not self.is_unreadable and self not in (Grade.TEXT, Grade.BLANK, Grade.ILLUSTRATED)
 
 
 NOTES = {
@@ -67,32 +68,34 @@ def needs_rendering(letters: int, drawing: Drawing) -> bool:
 def grade(text: str, looks: Looks) -> Grade:
     letters, ink = characters.count(text), looks.ink
     if not letters:
-        return Grade.PICTURE if ink.marks > 20 or ink.area > 0.02 or looks.drawn_on else Grade.BLANK
-    if looks.hidden_text or (looks.image_share > 0.5 and letters >= 5 * SPARSE and ink.share > 0.99):
-        # The second kind lies under the scan, where removing it changes nothing.
-        is_poor = characters.malformed_share(text) > 0.2 or (letters < SPARSE and looks.image_share > 0.5)
+        return Grade.PICTURE if ink.marks > FEW or ink.area > 0.02 or looks.drawn_on else Grade.BLANK
+    is_scan = looks.image_share > 0.5
+    if looks.hidden_text or (is_scan and ink.hides_text):  # OCR text is invisible, or lies under the scan
+        is_poor = characters.malformed_share(text) > 0.2 or (is_scan and letters < SPARSE)
         return Grade.BAD_OCR if is_poor else Grade.OCR_LAYER
-    if _is_mostly_picture(letters, looks):
+    # A letter leaves about eight marks, but none if its font is missing on this machine.
+    residual = ink.marks / (ink.marks + max(ink.text_marks, 4 * letters))
+    if _is_mostly_picture(letters, residual, looks):
         return Grade.PICTURE
-    if _has_figure(letters, looks):
+    if _has_figure(letters, residual, looks):
         return Grade.FIGURE
-    return Grade.SYMBOLS if characters.noise_share(text) * letters >= max(20, 0.03 * letters) else Grade.TEXT
+    if characters.noise_share(text) * letters >= max(20, 0.03 * letters):
+        return Grade.SYMBOLS
+    return Grade.ILLUSTRATED if ink.marks >= 400 and (looks.image_share >= 0.04 or residual >= 0.15) else Grade.TEXT
 
 
-def _is_mostly_picture(letters: int, looks: Looks) -> bool:
-    ink = looks.ink
+def _is_mostly_picture(letters: int, residual: float, looks: Looks) -> bool:
     if letters >= SPARSE:
-        return ink.share >= 0.7 and ink.marks >= 1000
-    is_large = looks.image_share >= 0.25 and ink.area >= 0.1
-    return (
-        (ink.share >= 0.6 and ink.marks >= 100)
-        or (ink.share >= 0.5 and ink.marks >= 1000)
-        or (is_large and ink.share >= 0.25)
-    )
+        # The labels of a chart that is drawn in lines are text, so more of it is carried.
+        return looks.ink.marks >= 1000 and residual >= (0.7 if looks.image_share >= 0.04 else 0.85)
+    return (looks.ink.marks >= 400 and residual >= 0.55) or (_has_large_image(looks) and residual >= 0.25)
 
 
-def _has_figure(letters: int, looks: Looks) -> bool:
-    ink = looks.ink
-    if looks.drawn_on or ink.marks >= 6000 or (ink.share >= 0.33 and ink.marks >= 400):
+def _has_figure(letters: int, residual: float, looks: Looks) -> bool:
+    if looks.drawn_on or (letters < SPARSE and _has_large_image(looks)):
         return True
-    return ink.area >= 0.1 and looks.image_share >= 0.25 and letters < SPARSE
+    return looks.ink.marks >= 6000 or (looks.ink.marks >= 400 and residual >= 0.33)
+
+
+def _has_large_image(looks: Looks) -> bool:
+    return looks.image_share >= 0.25 and looks.ink.area >= 0.1

@@ -33,7 +33,9 @@ def settle(page: Surveyed | None, markdown: str | None, *, may_replace: bool = T
     if may_replace:
         return PageText(characters.tidy(checked.markdown), grade)
     is_faulty = checked.fell_back or fidelity.STRAYS in checked.markdown
-    return PageText(characters.tidy(markdown), Grade.DISORDERED if is_faulty and grade is Grade.TEXT else grade)
+    return PageText(
+        characters.tidy(markdown), Grade.DISORDERED if is_faulty and grade in (Grade.TEXT, Grade.ILLUSTRATED) else grade
+    )
 
 
 def graded(page: Surveyed, markdown: str) -> PageText:

@@ -15,7 +15,7 @@ from .library import pdfium
 
 PASSWORD_ERROR, SECURITY_ERROR = 4, 5
 TEXT, PATH, IMAGE, SHADING, FORM = range(1, 6)
-INVISIBLE = 3
+STROKED, INVISIBLE = 1, 3
 XFA_FULL = 2
 SAMPLES = 40
 TRUNCATED = "The PDF is truncated: its end is missing. Download or save it again."
@@ -70,7 +70,7 @@ def _refusal(source: Path, code: int) -> Exception:
         )
     if _lacks_end(source):
         return DamagedError(TRUNCATED)
-    return DamagedError("The PDF is damaged: its pages cannot be found. Download or save it again.")
+    return DamagedError("The PDF is damaged: its structure cannot be read. Download or save it again.")
 
 
 class Pdf:
@@ -120,6 +120,7 @@ class Page:
 
     @cached_property
     def _characters(self) -> int:
+        _keep_inkless(self.drawing.texts)
         return int(pdfium.FPDFText_LoadPage(self.handle))
 
     @cached_property
@@ -195,6 +196,25 @@ class Page:
         pdfium.FPDF_RenderPageBitmap(bitmap, self.handle, 0, 0, width, height, 0, flags)
         pdfium.FPDFBitmap_Destroy(bitmap)
         return Pixels(width, height, buffer.raw)
+
+
+def _keep_inkless(texts: list[int]) -> None:
+    """PDFium leaves text that has no width out of a page's text, without a word.
+
+    That is all the text in a font which neither the file nor this machine has: often Chinese or Japanese on Linux.
+    An outline gives it a width, which stays when the outline is taken off again.
+    """
+    edges = [ctypes.c_float() for _ in range(4)]
+    left, _, right, _ = edges
+    to_left, to_bottom, to_right, to_top = map(ctypes.addressof, edges)
+    for text in texts:
+        pdfium.FPDFPageObj_GetBounds(text, to_left, to_bottom, to_right, to_top)
+        if right.value - left.value < 0.01 and not pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(text)):
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
+            pdfium.FPDFTextObj_SetTextRenderMode(text, STROKED)
+            pdfium.FPDFPageObj_SetStrokeWidth(text, 1)
+            pdfium.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)  # which measures it again
+            pdfium.FPDFTextObj_SetTextRenderMode(text, mode)
 
 
 def _spread(count: int) -> range:

@@ -44,9 +44,9 @@ def _page(page: Page, *, trust_scans: bool) -> Surveyed:
     letters, drawing = characters.count(plain), page.drawing
     hidden = letters > 0 and page.invisible_share() > 0.5
     if trust_scans and not letters and drawing.image_share > 0.5:
-        left = Ink(ink.SIDE**2, 1.0, drawing.image_share)
+        left = Ink(marks=ink.SIDE**2, area=drawing.image_share)
     elif not hidden and judging.needs_rendering(letters, drawing):
-        left = ink.without_text(page, has_text=letters > 0)
+        left = ink.measure(page, has_text=letters > 0)
     else:
         left = Ink()
     looks = Looks(drawing.image_share, left, hidden, remarks.drawn_on)

@@ -2,56 +2,58 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
-from .pages import Box, Page
-
-_IDEOGRAPHIC = re.compile("[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
+from .pages import Page
 
 
-class Column(NamedTuple):
-    middle: float
-    bottom: float
-    top: float
+class Letter(NamedTuple):
     text: str
+    across: float  # its middle
+    up: float
+    height: float
 
 
 def text_of(page: Page) -> str | None:
     """The page's text in reading order, or None unless it runs downwards."""
-    if page.text.isascii() or len(_IDEOGRAPHIC.findall(page.text)) < len(page.text) / 3:
+    if len(page.text.encode("utf-8", "replace")) < 1.5 * len(page.text):  # an ideograph takes three bytes
         return None
-    if not _runs_down(_columns(islice(page.letters(), 200))) or not _runs_down(columns := _columns(page.letters())):
+    letters = (
+        Letter(text, (left + right) / 2, (bottom + top) / 2, top - bottom)
+        for text, (left, bottom, right, top) in page.letters()
+    )
+    first = list(islice(letters, 200))
+    if not (step := _step_down(first)):
         return None
-    return "\n\n".join("\n".join(column.text for column in sorted(tier, reverse=True)) for tier in _tiers(columns))
+    tiers = _groups([*first, *letters], lambda letter: -letter.up, gap=1.2 * step)  # bands, one under another
+    return "\n\n".join(_tier_text(tier, step) for tier in tiers)
 
 
-def _runs_down(columns: list[Column]) -> bool:
-    letters = sum(len(column.text) for column in columns)
-    return sum(len(column.text) for column in columns if len(column.text) > 3) > 0.6 * letters
+def _step_down(letters: list[Letter]) -> float:
+    """The usual distance between letters, if most are drawn just under the one before, and otherwise 0."""
+    steps = sorted(
+        before.up - after.up
+        for before, after in zip(letters, letters[1:])
+        if abs(after.across - before.across) < 0.3 * before.height < before.up - after.up < 2 * before.height
+    )
+    return steps[len(steps) // 2] if len(steps) > max(3, 0.6 * len(letters)) else 0
 
 
-def _columns(letters: Iterable[tuple[str, Box]]) -> list[Column]:
-    columns: list[Column] = []
-    for letter, (left, bottom, right, top) in letters:
-        size, middle = max(right - left, top - bottom), (left + right) / 2
-        last = columns[-1] if columns else None
-        if last and abs(middle - last.middle) < size * 0.4 and -0.7 * size < last.bottom - top < 1.5 * size:
-            columns[-1] = last._replace(bottom=bottom, text=last.text + letter)
-        else:
-            columns.append(Column(middle, bottom, top, letter))
-    return columns
+def _tier_text(tier: list[Letter], step: float) -> str:
+    columns = _groups(tier, lambda letter: -letter.across, gap=0.6 * step)
+    if all(len(column) <= 2 for column in columns):  # a running head, written across
+        return "".join(letter.text for letter in sorted(tier, key=lambda letter: letter.across))
+    downwards = (sorted(column, key=lambda letter: -letter.up) for column in columns)
+    return "\n".join("".join(letter.text for letter in column) for column in downwards)
 
 
-def _tiers(columns: list[Column]) -> list[list[Column]]:
-    """Bands of columns, one under another, each of which is read from right to left."""
-    tiers: list[list[Column]] = []
-    floor = float("inf")
-    for column in sorted(columns, key=lambda column: -column.top):
-        if column.top < floor:
-            tiers.append([])
-        tiers[-1].append(column)
-        floor = min(floor, column.bottom)
-    return tiers
+def _groups(letters: list[Letter], place: Callable[[Letter], float], gap: float) -> list[list[Letter]]:
+    """In order of place, parted at every gap."""
+    groups: list[list[Letter]] = []
+    for letter in sorted(letters, key=place):
+        if not groups or place(letter) - place(groups[-1][-1]) > gap:
+            groups.append([])
+        groups[-1].append(letter)
+    return groups

@@ -20,6 +20,7 @@ from .sources import RESULTS, Source
 from .store import Store, Stored
 from .tally import Tally
 from .timeline import Timeline
+from .usage.tariffs import rates_of
 
 COSTLIEST = 12  # transcripts of which the page can draw the context
 FEATURED = 5  # results that get a colour of their own there
@@ -105,10 +106,7 @@ def _walk(
     catalog: Catalog,
     watch: Callable[[Step], None] | None = None,
 ) -> Tally:
-    def rates(r):
-        model = catalog.find(r.model, r.provider)
-        return model and model.rates(r.time, r.context, r.mode or "standard", r.region)
-
+    rates = partial(rates_of, catalog=catalog)
     attribution = Attribution(transcript.agent, details, rates, claimed.is_billed, watch)
     return attribution.run(readers.events(transcript, details))
 

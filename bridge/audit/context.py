@@ -24,11 +24,11 @@ class Entry(Struct, gc=False, eq=False):
 
     source: Source
     number: int  # of its item in the transcript
-    item: Item | None = None  # kept after sizing only where a finding may quote the call
-    origin: Origin | None = None
     tokens: int = 0
     basis: int = ESTIMATED
-    shares: Sequence[int] = ()  # of each of the origin's parts, where it has several
+    item: Item | None = None  # kept after sizing only where a finding may quote the call
+    origin: Origin | None = None  # only where it has several parts
+    shares: Sequence[int] = ()  # of each of those
     waste: str = ""  # the kind of finding, if the context already held this
     entered: int = 0  # its tokens when it entered, or 0 if that request is on another conversation's bill
     priced: bool = True

@@ -37,7 +37,7 @@ _MISS_ADVICE = {
     misses.BREAK: "Compact before a long break, or start a new conversation after it.",
     misses.SWITCH: "Choose the model and mode at the start, or compact before you switch.",
     misses.EDIT: "The agent dropped or rewrote earlier context. Compact between tasks, so that less is sent again.",
-    misses.NEW_PREFIX: "Set up MCP servers, tools and instructions before you start, not midway.",
+    misses.NEW_PREFIX: "Set up tools and MCP servers first, and keep clocks out of the system prompt.",
     misses.NO_CACHE: "Turn prompt caching on, or use a provider that offers it.",
     misses.UNKNOWN: "The provider seems to have lost its cache. Only a smaller context lowers this.",
 }

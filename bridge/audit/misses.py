@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..transcripts.conversation import Request
-from .context import Steps
+from .bill import Price
+from .context import Context, Steps
+from .tally import Evidence, Tally
 
 CACHE_MISS = "cache_miss"
 SMALLEST = 2048  # tokens; OpenAI's cache trails the prompt by up to about half of this on every request
@@ -15,7 +17,7 @@ PAUSE = "pause of 5 to 60 minutes"
 BREAK = "pause of over an hour"
 SWITCH = "change of model or mode"
 EDIT = "earlier context changed"
-NEW_PREFIX = "tools or instructions changed"
+NEW_PREFIX = "tools or system prompt changed"
 NO_CACHE = "no prompt caching"
 UNKNOWN = "no cause in the transcript"
 
@@ -27,33 +29,46 @@ class Miss(NamedTuple):
     pause: int  # seconds since the request before
 
 
-class Cache(NamedTuple):
-    """What is known of the cache when a request is sent."""
+class Cache:
+    """What the requests of one context show of the provider's cache."""
 
-    previous: Request
-    lifetime: int  # 0 while no request of this context has used a cache
-    size: int  # tokens of the context that an earlier request has sent
-    prefix: int
-    edited_at: int | None
+    def __init__(self, agent: str, tally: Tally) -> None:
+        self._agent, self._tally = agent, tally
+        self._previous: Request | None = None
+        self._lifetime = 0  # while no request has used a cache
+        tally.hour_premium[agent] = 0
 
+    def check(self, request: Request, price: Price, steps: Steps, sent: Context, edited_at: int | None) -> Miss | None:
+        """Note a miss on `sent`, which is the part of the request's prompt that an earlier request has sent."""
+        miss, previous, missed = None, self._previous, sent.size - request.cache_read
+        if missed >= SMALLEST and previous:
+            premium = sum(change * (sent.size - position) for position, change in steps[1:] if position < sent.size)
+            pause = request.time - previous.time if previous.time else 0
+            if premium > 0:
+                cause = self._cause(request, previous, pause, sent.entries[0].tokens, edited_at)
+                miss = Miss(cause, missed, premium, pause)
+                self._tally.note((CACHE_MISS, self._agent, cause), Evidence.once(missed, premium, pause))
+        if request.cache_write:
+            self._lifetime = HOUR if request.cache_write_1h else MINUTES
+            written = request.cache_write - request.cache_write_1h - (missed if miss and miss.cause == PAUSE else 0)
+            if written > 0:
+                self._tally.hour_premium[self._agent] += written * (price.cache_write_1h - price.cache_write_5m)
+        elif request.cache_read and not self._lifetime:
+            self._lifetime = MINUTES
+        self._previous = request
+        return miss
 
-def miss(request: Request, steps: Steps, cache: Cache) -> Miss:
-    premium = sum(change * (cache.size - position) for position, change in steps[1:] if position < cache.size)
-    pause = request.time - cache.previous.time if cache.previous.time else 0
-    return Miss(_cause(request, cache, pause), cache.size - request.cache_read, premium, pause)
-
-
-def _cause(request: Request, cache: Cache, pause: int) -> str:
-    previous = cache.previous
-    if (request.model, request.mode) != (previous.model, previous.mode):
-        return SWITCH
-    if not (cache.lifetime or request.cache_read or request.cache_write):
-        return NO_CACHE
-    if cache.edited_at is not None and 0 < request.cache_read > cache.edited_at - SMALLEST:
-        return EDIT
-    if pause > max(cache.lifetime, MINUTES):
-        return BREAK if pause > HOUR else PAUSE
-    if cache.edited_at is not None:
-        return EDIT
-    # A cache that is written explicitly is kept for its lifetime; an automatic one may be lost at any time.
-    return NEW_PREFIX if request.cache_write and request.cache_read < cache.prefix - SMALLEST else UNKNOWN
+    def _cause(self, request: Request, previous: Request, pause: int, prefix: int, edited_at: int | None) -> str:
+        read = request.cache_read
+        if (request.model, request.mode) != (previous.model, previous.mode):
+            return SWITCH
+        if not (self._lifetime or read or request.cache_write):
+            return NO_CACHE
+        if edited_at is not None and read > max(prefix, edited_at - SMALLEST):
+            return EDIT
+        if pause > max(self._lifetime, MINUTES):
+            return BREAK if pause > HOUR else PAUSE
+        # A cache that is written explicitly is kept for its lifetime; an automatic one may be lost at any time.
+        if request.cache_write and (not read or read < prefix - SMALLEST):
+            return NEW_PREFIX
+        return UNKNOWN if edited_at is None else EDIT

@@ -60,11 +60,10 @@ def of_notice(notice: Item, folder: str) -> Origin:
 
 
 def call_of(result: Item) -> str:
-    """The call in one line, for a person to recognise. It may hold a credential."""
+    """What a call asked for, where its source's name does not tell. It may hold a credential."""
     if result.tool == "exec":
-        return "; ".join(line for line, _ in _scripted_commands(result.arguments)) or result.tool
-    detail = _text(result.arguments, "url", "pattern", "query", "description")
-    return _command_line(result.arguments) or f"{result.tool} {detail}".strip()
+        return "; ".join(line for line, _ in _scripted_commands(result.arguments))
+    return _command_line(result.arguments) or _text(result.arguments, "url", "pattern", "query")
 
 
 def _tool(name: str) -> Part:

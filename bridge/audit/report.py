@@ -8,6 +8,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from ..pricing import money
 from ..pricing.catalog import Catalog
 from ..transcripts.conversation import AGENTS
 from ..wording import count
@@ -17,6 +18,7 @@ from .sources import FILE, RESULTS, UNEXPLAINED
 from .tally import Cost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
+_ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 
 
@@ -35,6 +37,10 @@ class Row(NamedTuple):
     unpriced_tokens: int
     guess_tokens: int | None  # for a file: its size times its loads
 
+    @property
+    def is_estimated(self) -> bool:
+        return self.estimated_tokens > _ESTIMATED_SHARE * self.tokens
+
 
 class Report(NamedTuple):
     audit: Audit
@@ -46,6 +52,10 @@ class Report(NamedTuple):
     themes: list[findings.Theme]
     notes: list[str]  # what the total leaves out
     catalog: Catalog
+
+    @property
+    def total_shown(self) -> str:
+        return money.dollars(self.total if self.total or not self.audit.tally.unpriced else None)
 
     def shown(self, row: Row) -> str:
         return paths.shown(row.name, self.folder) if row.kind == FILE else row.name

@@ -16,7 +16,6 @@ from .sources import LABELS, RESULTS, UNEXPLAINED
 _USUAL_HEIGHT, _TALLEST, _WIDEST = 24, 40, 120
 _FEWEST_ROWS, _MOST_ROWS = 4, 15
 _MOST_KINDS = 6
-_ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked
 
 
 def summary(report: Report, top: int | None = None, closing: Sequence[str] = ()) -> str:
@@ -63,8 +62,7 @@ def _height() -> int:
 
 
 def _text(report: Report, rows: int, themes: int, closing: Sequence[str]) -> str:
-    total = money.dollars(report.total if report.total or not report.audit.tally.unpriced else None)
-    top = [terminal.paint(terminal.shorten(f"{total}: {report.scope}", _width()), "bold"), *_kinds(report)]
+    top = [terminal.paint(terminal.shorten(f"{report.total_shown}: {report.scope}", _width()), "bold"), *_kinds(report)]
     blocks = top, [*_sources(report, rows)], [*_findings(report, themes)], [*_small_print(report), *closing]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -104,7 +102,7 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
 
 def _cells(report: Report, row: Row) -> list[str]:
     name = {"command": "$ {}", "tool": "{} (tool)", "mcp": "{} (MCP)"}.get(row.kind, "{}").format(report.shown(row))
-    mark = "~" * (row.estimated_tokens > _ESTIMATED_SHARE * row.tokens)
+    mark = "~" * row.is_estimated
     guess = tokens(row.guess_tokens) if row.guess_tokens else ""
     dollars = map(money.cents, (row.entering_usd, row.carried_usd, row.usd))
     return [terminal.shorten(name, _WIDEST - 50), f"{row.loads:,}", mark + tokens(row.tokens), guess, *dollars]

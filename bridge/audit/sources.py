@@ -8,7 +8,7 @@ Source = tuple[str, str]  # kind and name; a plain tuple, since there is one for
 
 FILE, COMMAND, TOOL, MCP = "file", "command", "tool", "mcp"
 REPLY, PROMPT, NOTICE, SUMMARY, PREFIX = "reply", "prompt", "notice", "summary", "prefix"
-OUTPUT, ASIDE, UNEXPLAINED = "output", "aside", "unexplained"
+HISTORY, OUTPUT, ASIDE, UNEXPLAINED = "history", "output", "aside", "unexplained"
 
 RESULTS = frozenset({FILE, COMMAND, TOOL, MCP})
 LABELS = {
@@ -21,6 +21,7 @@ LABELS = {
     NOTICE: "notices",
     SUMMARY: "summaries",
     PREFIX: "fixed prefix",
+    HISTORY: "inherited history",
     OUTPUT: "output",
     ASIDE: "side requests",
     UNEXPLAINED: "unexplained",
@@ -30,6 +31,7 @@ TEXT: Source = (REPLY, "replies and tool calls")
 REASONING: Source = (REPLY, "reasoning")
 PROMPTS: Source = (PROMPT, "prompts")
 SUMMARIES: Source = (SUMMARY, "compaction summaries")
+INHERITED: Source = (HISTORY, "from before the transcript begins")
 GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
 
 

@@ -94,10 +94,10 @@ class Tally(Struct):
     inherited: int = 0  # requests that are on another conversation's bill
     damaged: int = 0
     unknown: int = 0
-    unpriced: set[str] = set()  # noqa: RUF012 (msgspec copies these defaults)
-    hour_premium: dict[str, int] = {}  # noqa: RUF012 (by agent: what a 1-hour cache would add to its regular writes)
-    sources: dict[Source, Cost] = {}  # noqa: RUF012
-    evidence: dict[Subject, Evidence] = {}  # noqa: RUF012
+    unpriced: set[str] = set()
+    hour_premium: dict[str, int] = {}
+    sources: dict[Source, Cost] = {}
+    evidence: dict[Subject, Evidence] = {}
 
     def cost(self, source: Source) -> Cost:
         return self.sources.get(source) or self.sources.setdefault(source, Cost())

@@ -1,0 +1,46 @@
+"""The report as one page that needs no network, drawn with plotly.js from the `plotly` package."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+from ... import files
+from ...errors import LeadlineError
+from ..report import Report
+from . import content
+
+_HERE = Path(__file__).parent
+
+
+def write(report: Report, path: Path) -> None:
+    library, licence = _plotly()
+    script = (_HERE / "page.js").read_text(encoding="utf-8")
+    page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
+        allowed_scripts=" ".join(map(_fingerprint, (library, script))),
+        style=(_HERE / "page.css").read_text(encoding="utf-8"),
+        # With no "<" in it, a transcript's text cannot end the element that holds it.
+        data=json.dumps({**content.of(report), "licence": licence}, separators=(",", ":")).replace("<", "\\u003c"),
+        library=library,
+        script=script,
+    )
+    files.write(path, page)
+
+
+def _plotly() -> tuple[str, str]:
+    """Its script and its licence. The Python side of the package is not needed."""
+    try:
+        package = metadata.distribution("plotly")
+        script = Path(str(package.locate_file("plotly/package_data/plotly.min.js"))).read_text(encoding="utf-8")
+    except (metadata.PackageNotFoundError, FileNotFoundError):
+        raise LeadlineError("The chart library, plotly, is missing. Run `leadline setup`, then try again.") from None
+    return script, package.read_text("licenses/LICENSE.txt") or "MIT licence"
+
+
+def _fingerprint(script: str) -> str:
+    """The page's security policy runs these two scripts and nothing else."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"

@@ -1,0 +1,135 @@
+"""What the page shows. Figures arrive worded, as the terminal words them; numbers are only for drawing."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Any
+
+from ... import terminal
+from ...pricing import money
+from ...transcripts.conversation import AGENTS
+from ...wording import count
+from .. import auditor, paths
+from ..auditor import Audited
+from ..findings import Theme
+from ..misses import CACHE_MISS
+from ..report import Report, Row
+from ..screen import tokens
+from ..sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source
+from ..tally import dollars
+
+Json = dict[str, Any]
+MOST_SOURCES, MOST_CASES = 2000, 3
+_BOTTOM_UP = ("prefix", "history", "summary", "notice", "prompt", UNEXPLAINED, "reply", "tool", "mcp", "command", FILE)
+
+
+def of(report: Report) -> Json:
+    results = [row for row in report.sources if row.kind in RESULTS]
+    guess, sized = report.guess(), report.result_tokens()
+    contexts = []
+    for number, audited in enumerate(report.audit.costliest, 1):
+        terminal.progress(f"Drawing contexts: {number} of {len(report.audit.costliest)}")
+        contexts.append(_context(report, audited))
+    terminal.progress()
+    return {
+        "scope": report.scope,
+        "figures": _figures(report),
+        "contexts": [context for context in contexts if context["requests"]],
+        "kinds": [_kind(report, kind, usd) for kind, usd in report.kinds if usd or kind == UNEXPLAINED],
+        "sources": [_source(report, row) for row in results[:MOST_SOURCES]],
+        "sourceCount": len(results),
+        "themes": [_theme(report, theme) for theme in report.themes],
+        "guess": f"Size × accesses would guess {tokens(guess['guess_tokens'])} tokens for all files; "
+        f"{tokens(guess['measured_tokens'])} entered the context.",
+        "notes": [
+            *report.notes,
+            f"Of the tokens in results, {tokens(sized['measured'])} are the measured growth of a prompt, "
+            f"{tokens(sized['split'])} are shares of one, and {tokens(sized['estimated'])} are estimated (~).",
+            report.catalog.age(),
+        ],
+    }
+
+
+def _figures(report: Report) -> list[tuple[str, str, str]]:
+    kinds = dict(report.kinds)
+    parts = {
+        "on files, commands and tools": sum((kinds.get(kind, Decimal(0)) for kind in RESULTS), Decimal(0)),
+        "extra for cache misses": sum((f.usd or 0 for f in report.findings() if f.kind == CACHE_MISS), Decimal(0)),
+        "unexplained": kinds[UNEXPLAINED],
+    }
+    total = (report.total_shown, "", "at list prices")
+    return [total, *((money.dollars(usd), report.share(usd), label) for label, usd in parts.items() if report.total)]
+
+
+def _kind(report: Report, kind: str, usd: Decimal) -> Json:
+    carried = sum((row.carried_usd or 0 for row in report.sources if row.kind == kind), Decimal(0))
+    return {
+        "kind": kind,
+        "name": LABELS[kind],
+        "entering": float(usd - carried),
+        "carried": float(carried),
+        "label": f"{money.dollars(usd)} · {report.share(usd)}",
+        "detail": f"{money.dollars(usd - carried)} once, {money.dollars(carried)} carried",
+    }
+
+
+def _source(report: Report, row: Row) -> Json:
+    return {
+        "kind": row.kind,
+        "name": report.shown(row),
+        "entering": float(row.entering_usd or 0),
+        "carried": float(row.carried_usd or 0),
+        "cells": [
+            f"{row.loads:,}",
+            "~" * row.is_estimated + tokens(row.tokens),
+            tokens(row.guess_tokens) if row.guess_tokens else "",
+            *map(money.cents, (row.entering_usd, row.carried_usd, row.usd)),
+        ],
+    }
+
+
+def _theme(report: Report, theme: Theme) -> Json:
+    return {
+        "title": theme.title,
+        "cost": money.dollars(theme.usd),
+        "share": report.share(theme.usd),
+        "times": count(theme.times, "time") if theme.times > 1 else "",
+        "worthFixing": theme.worth_fixing,
+        "advice": theme.findings[0].advice,
+        "cases": [
+            {"cost": money.cents(finding.usd), "detail": finding.detail, "call": finding.call}
+            for finding in theme.findings[:MOST_CASES]
+        ],
+    }
+
+
+def _context(report: Report, audited: Audited) -> Json:
+    line = auditor.timeline(audited, report.catalog)
+    points = line.points
+    present = {source for point in points for source, size in point.tokens.items() if size}
+    order = [*((kind, "") for kind in _BOTTOM_UP), *reversed(audited.featured)]
+    name = audited.title or f"{'Subagent' if audited.parent else 'Conversation'} {audited.thread[:8]}"
+    return {
+        "name": f"{name} · {AGENTS[audited.transcript.agent]} · {money.dollars(dollars(audited.bill))}",
+        "stride": line.stride,
+        "requests": [point.request for point in points],
+        "times": [point.time for point in points],
+        "series": [
+            {**_series(report, audited, source), "tokens": [point.tokens[source] for point in points]}
+            for source in order
+            if source in present
+        ],
+        "cost": [float(dollars(point.cost - point.premium)) for point in points],
+        "premium": [float(dollars(point.premium)) for point in points],
+        "costs": [money.dollars(dollars(point.cost)) for point in points],
+        "misses": [point.cause and f"{money.dollars(dollars(point.premium))}: {point.cause}" for point in points],
+        "compactions": [point.request for point in points if point.compacted],
+    }
+
+
+def _series(report: Report, audited: Audited, source: Source) -> Json:
+    kind, name = source
+    if name:
+        return {"kind": kind, "featured": True, "name": paths.shown(name, report.folder) if kind == FILE else name}
+    others = kind != "tool" and any(kind == featured for featured, _ in audited.featured)
+    return {"kind": kind, "featured": False, "name": "other " * others + LABELS[kind]}

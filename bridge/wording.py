@@ -7,6 +7,13 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def rounded(number: int) -> str:
+    for scale, unit in (10**9, "B"), (10**6, "M"), (10**3, "K"):
+        if number >= scale * 0.9995:
+            return f"{number / scale:.{int(number < 9.95 * scale)}f}{unit}"
+    return str(number)
+
+
 def size(byte_count: int) -> str:
     for unit, scale in ("GB", 1e9), ("MB", 1e6), ("KB", 1e3):
         if byte_count >= scale:

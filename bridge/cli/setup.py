@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from ..documents import cleanup as documents
 from ..errors import LeadlineError
 from ..runtime import build, environment, health
 from ..runtime.extras import EXTRAS, Extra
@@ -25,6 +26,8 @@ def run(args: argparse.Namespace) -> Answer:
     else:
         folder = str(environment.folder())
         build.in_foreground(again=args.rebuild)
+        if args.rebuild:
+            documents.clean()  # what a broken environment converted
         for extra in wanted:
             build.add(extra)
     installed = [extra.name for extra in EXTRAS if extra.is_installed()]

@@ -1,5 +1,6 @@
 """The hooks' entry. Most prompts end here, before anything as slow as `json` is imported."""
 
+import gc
 import os
 import sys
 
@@ -9,10 +10,18 @@ from ..folders import folder
 
 def main() -> int:
     raw = sys.stdin.buffer.read()
-    if b'"UserPromptSubmit"' not in raw or may_name_a_document(raw) or has_letters(raw):
-        from .dispatch import answer
+    if b'"UserPromptSubmit"' not in raw:
+        return reply(raw)
+    if may_name_a_document(raw) or has_letters(raw):
+        gc.disable()
+        reply(raw)
+    os._exit(0)  # a prompt is waiting, and collecting garbage and unloading modules would take a fifth of the time
 
-        sys.stdout.write(answer(raw))
+
+def reply(raw: bytes) -> int:
+    from .dispatch import answer
+
+    print(answer(raw), end="", flush=True)
     return 0
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.documents.samples import pdf
 from tests.rig import ROOT, FakeAnthropic, FakeOpenAI, Home
 
-SYSTEM = ("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR", "PROCESSOR_ARCHITECTURE")
+SYSTEM = ("COMSPEC", "PATHEXT", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR", "PROCESSOR_ARCHITECTURE", "WINEDLLOVERRIDES")
 
 
 def check(claim, holds, evidence):
@@ -32,7 +32,8 @@ def leadline(home, *arguments):
 
 
 def hook(home, event, **fields):
-    return batch(home, "hooks/entry.cmd", stdin="\ufeff" + home.hook_call(event, **fields)[1] + "\r\n")
+    printed = batch(home, "hooks/entry.cmd", stdin="\ufeff" + home.hook_call(event, **fields)[1] + "\r\n")
+    return printed.rpartition("\n")[2] if "WINEPREFIX" in os.environ else printed  # Wine's cmd echoes labels
 
 
 def say(transcript, project, words):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +15,9 @@ class Letter(NamedTuple):
     height: float
 
 
+Column = list[Letter]
+
+
 def text_of(page: Page) -> str | None:
     """The page's text in reading order, or None unless it runs downwards."""
     if len(page.text.encode("utf-8", "replace")) < 1.5 * len(page.text):  # an ideograph takes three bytes
@@ -27,8 +29,7 @@ def text_of(page: Page) -> str | None:
     first = list(islice(letters, 200))
     if not (step := _step_down(first)):
         return None
-    tiers = _groups([*first, *letters], lambda letter: -letter.up, gap=1.2 * step)  # bands, one under another
-    return "\n\n".join(_tier_text(tier, step) for tier in tiers)
+    return "\n\n".join(map(_tier_text, _tiers(_columns([*first, *letters], step), step)))
 
 
 def _step_down(letters: list[Letter]) -> float:
@@ -41,19 +42,40 @@ def _step_down(letters: list[Letter]) -> float:
     return steps[len(steps) // 2] if len(steps) > max(3, 0.6 * len(letters)) else 0
 
 
-def _tier_text(tier: list[Letter], step: float) -> str:
-    columns = _groups(tier, lambda letter: -letter.across, gap=0.6 * step)
-    if all(len(column) <= 2 for column in columns):  # a running head, written across
-        return "".join(letter.text for letter in sorted(tier, key=lambda letter: letter.across))
-    downwards = (sorted(column, key=lambda letter: -letter.up) for column in columns)
-    return "\n".join("".join(letter.text for letter in column) for column in downwards)
+def _columns(letters: list[Letter], step: float) -> list[Column]:
+    """Letters in the order of drawing, then punctuation, which is often drawn apart and off the column's middle."""
+    columns: list[Column] = []
+    for letter in (letter for letter in letters if letter.text.isalnum()):
+        last = columns[-1][-1] if columns else None
+        if last and abs(letter.across - last.across) < step / 2 and 0 < last.up - letter.up < 4 * step:
+            columns[-1].append(letter)
+        else:
+            columns.append([letter])
+    spans = [(column[0].across, column[-1].up - 2.5 * step, column[0].up + 2.5 * step, column) for column in columns]
+    for mark in (letter for letter in letters if not letter.text.isalnum()):
+        near = [(abs(across - mark.across - step / 4), column) for across, low, high, column in spans if low < mark.up < high]
+        distance, column = min(near, default=(step, []))
+        if distance < step:
+            column.append(mark)
+        else:
+            columns.append([mark])
+    return [sorted(column, key=lambda letter: -letter.up) for column in columns]
 
 
-def _groups(letters: list[Letter], place: Callable[[Letter], float], gap: float) -> list[list[Letter]]:
-    """In order of place, parted at every gap."""
-    groups: list[list[Letter]] = []
-    for letter in sorted(letters, key=place):
-        if not groups or place(letter) - place(groups[-1][-1]) > gap:
-            groups.append([])
-        groups[-1].append(letter)
-    return groups
+def _tiers(columns: list[Column], step: float) -> list[list[Column]]:
+    """Bands of columns, one under another."""
+    tiers: list[list[Column]] = []
+    floor = float("inf")
+    for column in sorted(columns, key=lambda column: -column[0].up):
+        if column[0].up < floor - step:
+            tiers.append([])
+        tiers[-1].append(column)
+        floor = min(floor, column[-1].up)
+    return tiers
+
+
+def _tier_text(tier: list[Column]) -> str:
+    tier = sorted(tier, key=lambda column: -round(column[0].across))
+    texts = ["".join(letter.text for letter in column) for column in tier]
+    is_running_head = all(len(text) <= 2 for text in texts)  # which is written across
+    return "".join(reversed(texts)) if is_running_head else "\n".join(texts)

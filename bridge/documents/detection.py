@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from .readers.reading import DamagedError, LockedError
+from .readers.refusals import PASSWORD
 from .suffixes import AUDIO, SUFFIXES
 
 _COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -29,7 +30,7 @@ _HTML = r"(?is)\s*(?:<\?xml.*?>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|bo
 
 
 def format_of(path: Path) -> str:
-    """A key of `readers.formats.READERS`, or "html", "audio" or "other", which only markitdown takes.
+    """A key of `readers.formats.READERS`, or "pdf", "audio" or "other".
 
     Raises `LockedError` or `DamagedError` where no engine could do better, so these need no second try.
     """
@@ -42,6 +43,8 @@ def format_of(path: Path) -> str:
         return _zipped_format(path)
     if head.startswith(_COMPOUND):
         return _compound_format(path)
+    if re.match(rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0", head):  # a workbook's bare records
+        return "xls"
     if head.startswith(b"%PDF-"):
         return "pdf"
     if kind := _marked_text_format(head, suffix):
@@ -89,7 +92,7 @@ def _zipped_format(path: Path) -> str:
             return "epub" if "META-INF/container.xml" in package else "zip"
         package.check_expansion()
         if main.endswith(".bin"):
-            return "xlsb"
+            raise DamagedError("It is an Excel binary workbook (XLSB). Save it as XLSX, and convert that.")
         with package.open(main) as part:
             start = part.read(8192).replace(b"\0", b"").decode("latin-1")
     folder = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}.get(main.partition("/")[0].lower())
@@ -102,7 +105,7 @@ def _compound_format(path: Path) -> str:
     with open_compound(path) as compound:
         names = {entry.name.lower() for entry in compound.root.kids}
     if names & {"encryptedpackage", "encryptedsummary"}:
-        raise LockedError("The file is protected by a password. Save a copy without one, and convert that.")
+        raise LockedError(PASSWORD)
     for stream, kind in _STREAMS.items():
         if stream in names:
             return kind

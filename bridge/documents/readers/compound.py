@@ -6,9 +6,10 @@ from pathlib import Path
 
 import olefile
 
+from .embedded import embed_streams
+from .extras import Extras
 from .reading import DamagedError
-
-CUT_SHORT = "The file is cut short or damaged. Download or save it again."
+from .refusals import CUT_SHORT
 
 
 def open_compound(source: Path) -> olefile.OleFileIO:
@@ -23,6 +24,20 @@ def open_compound(source: Path) -> olefile.OleFileIO:
         compound.close()
         raise DamagedError(CUT_SHORT)
     return compound
+
+
+def stream(compound: olefile.OleFileIO, name: str) -> bytes:
+    return compound.openstream(name).read() if compound.get_type(name) == olefile.STGTY_STREAM else b""
+
+
+def embed_storages(compound: olefile.OleFileIO, prefix: str, extras: Extras) -> None:
+    """Records the objects whose storages' paths begin so."""
+    objects: dict[str, dict[str, bytes]] = {}
+    for path in compound.listdir():
+        if len(path) == prefix.count("/") + 2 and "/".join(path).startswith(prefix):
+            objects.setdefault(path[-2], {})[path[-1]] = compound.openstream(path).read()
+    for number, streams in enumerate(objects.values(), 1):
+        embed_streams(extras, f"object{number}", streams)
 
 
 def _claims_more_than_it_holds(compound: olefile.OleFileIO, source: Path) -> bool:

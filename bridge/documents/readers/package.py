@@ -5,19 +5,23 @@ from __future__ import annotations
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 
 from ... import wording
+from .elements import without_namespaces
 from .reading import DamagedError, LockedError
+from .refusals import BROKEN_PART, CUT_SHORT, PASSWORD
 
 MAX_EXPANDED = 2_000_000_000
 MAX_RATIO = 250  # real XML packs up to about 100 to 1; a run of one byte packs 1,000 to 1
 ANY_RATIO_UNDER = 20_000_000
+_CHUNK = 1 << 16
 
 
 class Link(NamedTuple):
@@ -26,16 +30,40 @@ class Link(NamedTuple):
     external: bool
 
 
-def expands_hugely(entry: zipfile.ZipInfo) -> bool:
-    return entry.file_size > max(ANY_RATIO_UNDER, MAX_RATIO * entry.compress_size)
+def open_archive(source: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise DamagedError(CUT_SHORT) from error
+
+
+@contextmanager
+def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    """No more is unpacked than the size that the entry declares, so that size can be trusted."""
+    if entry.flag_bits & 1:
+        raise LockedError(PASSWORD)
+    _check_expansion(entry.compress_size, entry.file_size)
+    try:
+        with archive.open(entry) as part:
+            yield part
+    except NotImplementedError as error:
+        raise DamagedError("It is packed by an unusual method. Unpack it, or pack it again as a plain zip.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError) as error:
+        raise DamagedError(BROKEN_PART) from error
+
+
+def _check_expansion(packed: int, expanded: int) -> None:
+    if expanded > min(MAX_EXPANDED, max(ANY_RATIO_UNDER, MAX_RATIO * packed)):
+        raise DamagedError(
+            f"It expands from {wording.size(packed)} to {wording.size(expanded)}, past the limit "
+            f"({MAX_RATIO} times its size, or {wording.size(MAX_EXPANDED)}). If it is genuine, split it."
+        )
 
 
 class Package:
     def __init__(self, source: Path) -> None:
-        try:
-            self.archive = zipfile.ZipFile(source)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise DamagedError("The file is cut short or damaged. Download or save it again.") from error
+        self.source = source
+        self.archive = open_archive(source)
         # Part names ignore case, and some writers use backslashes.
         self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self.archive.infolist()}
         self._links: dict[str, dict[str, Link]] = {}
@@ -54,39 +82,48 @@ class Package:
 
     def check_expansion(self) -> None:
         entries = self.archive.infolist()
-        expanded = sum(entry.file_size for entry in entries)
-        packed = sum(entry.compress_size for entry in entries)
-        if expanded > min(MAX_EXPANDED, max(ANY_RATIO_UNDER, MAX_RATIO * packed)) or any(map(expands_hugely, entries)):
-            raise DamagedError(
-                f"The file expands from {wording.size(packed)} to {wording.size(expanded)}, past the limit "
-                f"({wording.size(MAX_EXPANDED)}, or {MAX_RATIO} times its size). If it is genuine, split it."
-            )
+        _check_expansion(sum(entry.compress_size for entry in entries), sum(entry.file_size for entry in entries))
+        for entry in entries:
+            _check_expansion(entry.compress_size, entry.file_size)
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
-        entry = self._entries.get(name.lower())
-        if entry is None:
-            raise DamagedError("A part of the file is missing. Download or save it again.")
-        if entry.flag_bits & 1:
-            raise LockedError("The file is protected by a password. Save a copy without one, and convert that.")
-        try:
-            with self.archive.open(entry) as part:
-                yield part
-        except (zipfile.BadZipFile, zlib.error, EOFError, ParseError) as error:
-            raise DamagedError("A part of the file is damaged. Download or save it again.") from error
+        if name not in self:
+            raise DamagedError(BROKEN_PART)
+        with open_entry(self.archive, self._entries[name.lower()]) as part:
+            yield part
 
     def read(self, name: str) -> bytes:
-        if name in self and expands_hugely(self._entries[name.lower()]):
-            self.check_expansion()
         with self.open(name) as part:
             return part.read()
+
+    def later(self, name: str) -> Callable[[], bytes]:
+        """Reads the part when asked, even after the package is closed."""
+        return partial(_read_again, self.source, name)
 
     def xml(self, name: str) -> Element:
         """The part's tree, without namespaces in its tags: the strict and the usual formats then read alike."""
         try:
             return without_namespaces(fromstring(self.read(name).lstrip()))
         except ParseError as error:
-            raise DamagedError("A part of the file is damaged. Download or save it again.") from error
+            raise DamagedError(BROKEN_PART) from error
+
+    def growing(self, name: str) -> Iterator[tuple[Element, bool]]:
+        """The part's root as it is parsed, and whether it is whole. Take finished elements out to keep memory flat."""
+        builder = TreeBuilder()
+        holder = builder.start("holder", {})
+        parser = XMLParser(target=builder)
+        try:
+            with self.open(name) as part:
+                parser.feed(part.read(_CHUNK).lstrip())
+                while chunk := part.read(_CHUNK):
+                    if len(holder):
+                        yield holder[0], False
+                    parser.feed(chunk)
+            parser.close()
+        except ParseError as error:
+            raise DamagedError(BROKEN_PART) from error
+        yield holder[0], True
 
     def links(self, part: str) -> dict[str, Link]:
         """The part's relationships by id."""
@@ -99,6 +136,15 @@ class Package:
 
     def linked(self, part: str, kind: str) -> list[str]:
         return [link.target for link in self.links(part).values() if link.kind == kind and link.target in self]
+
+    def target(self, part: str, link_id: str) -> str:
+        """The part that a relationship leads to, or "" if it is not in the package."""
+        link = self.links(part).get(link_id)
+        return link.target if link and not link.external and link.target in self else ""
+
+    def address(self, part: str, link_id: str) -> str:
+        link = self.links(part).get(link_id)
+        return link.target if link and link.external else ""
 
     def main_part(self) -> str | None:
         for link in self.links("").values():
@@ -114,9 +160,6 @@ class Package:
         return Link(kind, name if name in self else unquote(name), False)
 
 
-def without_namespaces(root: Element) -> Element:
-    local: dict[str, str] = {}
-    for element in root.iter():
-        tag = element.tag
-        element.tag = local.get(tag) or local.setdefault(tag, tag.rpartition("}")[2])
-    return root
+def _read_again(source: Path, name: str) -> bytes:
+    with Package(source) as package:
+        return package.read(name)

@@ -1,0 +1,65 @@
+"""Files embedded in a document, such as a workbook on a slide. They become members, like attachments.
+
+Each function records the file, and gives the marker that stands for it in the text.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+import struct
+
+from .extras import Extras
+from .markup import one_line
+from .reading import Member
+
+COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_OWN_STREAMS = {"WordDocument": ".doc", "Workbook": ".xls", "Book": ".xls", "PowerPoint Document": ".ppt"}
+_MAIN_PARTS = {b"word/document.xml": ".docx", b"xl/workbook.xml": ".xlsx", b"ppt/presentation.xml": ".pptx"}
+
+
+def embed(extras: Extras, name: str, content: bytes) -> str:
+    if not content.startswith(COMPOUND):
+        return _attach(extras, name, content)
+    import olefile
+
+    try:
+        with olefile.OleFileIO(io.BytesIO(content)) as compound:
+            streams = {"/".join(path): compound.openstream(path).read() for path in compound.listdir()}
+    except (OSError, ValueError, IndexError):
+        streams = {}
+    if suffix := next((suffix for stream, suffix in _OWN_STREAMS.items() if stream in streams), ""):
+        return _attach(extras, (name.rpartition(".")[0] or name) + suffix, content)
+    return embed_streams(extras, name.rpartition(".")[0] or name, streams)
+
+
+def embed_streams(extras: Extras, stem: str, streams: dict[str, bytes]) -> str:
+    """An object that is stored as streams of the document itself."""
+    for stream in "Package", "package_stream", "CONTENTS":
+        content = streams.get(stream, b"")
+        if content.startswith(b"%PDF"):
+            return _attach(extras, stem + ".pdf", content)
+        if content.startswith(b"PK"):
+            suffix = next((suffix for part, suffix in _MAIN_PARTS.items() if part in content), ".zip")
+            return _attach(extras, stem + suffix, content)
+    if "Workbook" in streams:
+        return _attach(extras, stem + ".xls", streams["Workbook"])
+    if streams.keys() & _OWN_STREAMS.keys():
+        extras.lose("An embedded Word or PowerPoint file is not in the Markdown. Save it by itself, and convert that.")
+        return "[Embedded object]"
+    return embed_packaged(extras, streams.get("\x01Ole10Native", b"")[4:])
+
+
+def embed_packaged(extras: Extras, native: bytes) -> str:
+    """A file that was dropped into the document: its label, two paths, its size and its bytes."""
+    head = re.match(rb"(?s)\x02\0([^\0]*)\0([^\0]*)\0\0\0\x03\0....[^\0]*\0(....)", native)
+    if head is None:
+        extras.note("Some embedded objects, such as old-style equations or drawings, are not in the Markdown.")
+        return "[Embedded object]"
+    name = re.split(rb"[\\/]", head[2] or head[1])[-1].decode("cp1252", "replace")
+    return _attach(extras, name, native[head.end() : head.end() + struct.unpack("<I", head[3])[0]])
+
+
+def _attach(extras: Extras, name: str, content: bytes) -> str:
+    extras.members.append(Member(name, len(content), lambda: content))
+    return f"[Embedded file: {one_line(name)}]"

@@ -1,0 +1,54 @@
+"""Builds Markdown from a stream of text and ends of paragraphs, cells and rows, which is how DOC and RTF are stored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from . import markup
+
+
+def linked_address(instruction: str) -> str:
+    """Where a Word field leads, if it is a link."""
+    linked = re.match(r'\s*HYPERLINK\s+"([^"]+)"', instruction) if instruction else None
+    return linked[1] if linked else ""
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.runs: list[markup.Run] = []
+        self.due: list[str] = []  # to follow the paragraph or table: comments, footnotes, text boxes
+        self._blocks: list[str] = []
+        self._cell: list[str] = []
+        self._row: list[str] = []
+        self._rows: list[list[tuple[int, str]]] = []
+
+    def end_paragraph(self, heading: int = 0, label: str | None = None, depth: int = 0, in_table: bool = False) -> None:
+        block = markup.block(markup.inline(self.runs), heading, label, depth)
+        self.runs.clear()
+        if in_table:
+            self._cell.append(block)
+            return
+        if self._cell:
+            self.end_cell()
+        if self._row:
+            self.end_row()
+        if self._rows:
+            self._blocks.append(markup.table(markup.aligned(self._rows)))
+            self._rows = []
+        self._blocks += block, *self.due
+        self.due.clear()
+
+    def end_cell(self) -> None:
+        self._row.append(markup.join(self._cell))
+        self._cell = []
+
+    def end_row(self, left_edges: Sequence[int] = ()) -> None:
+        known = len(left_edges) >= len(self._row)
+        self._rows.append(list(zip(left_edges if known else range(len(self._row)), self._row)))
+        self._row = []
+
+    def finish(self) -> str:
+        self.end_paragraph()
+        # Word counts in 16-bit units, so a character past them arrives as two halves.
+        return markup.join(self._blocks).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,202 @@
+"""PowerPoint 97-2003. The file keeps every saved state, so the present slides are found from the last edit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from .. import markup
+from ..compound import open_compound, stream
+from ..deck import Slide, reading_of
+from ..extras import Extras
+from ..reading import DamagedError, LockedError, Reading
+from ..refusals import BROKEN_PART, PASSWORD
+from . import records
+from .records import GROUP, NOTHING, SHAPE, Record
+
+_DOCUMENT, _SIZES, _SLIDE_INFO, _LISTED, _SHOW_INFO, _DRAWING = 0x03E8, 0x03E9, 0x03EF, 0x03F3, 0x03F9, 0xF002
+_LIST, _EDIT, _STRING, _MARGINS, _TAG_DATA, _COMMENT = 0x0FF0, 0x0FF5, 0x0FBA, 0x0FD9, 0x138B, 0x2EE0
+_TEXT_BOX, _TEXT_REFERENCE, _TEXT_HEAD, _WIDE_TEXT, _NARROW_TEXT = 0xF00D, 0x0F9E, 0x0F9F, 0x0FA0, 0x0FA8
+_PLACEHOLDER, _OBJECT_REFERENCE, _OBJECT, _LINK, _LINK_ID, _LINK_USE = 0x0BC3, 0x0BC1, 0x0FC3, 0x0FD7, 0x0FD3, 0x0FF2
+_GROUP_FRAME, _ANCHOR_IN_GROUP, _ANCHOR = 0xF009, 0xF00F, 0xF010
+_SLIDES, _MASTERS, _NOTES = range(3)
+_TITLES, _BULLETED = (0, 6), (1, 7, 8)
+_IS_HIDDEN = 0x4
+
+Text = list[Record]  # a text's head, and the records that follow it
+
+
+def read(source: Path) -> Reading:
+    with open_compound(source) as compound:
+        deck = _Deck(*(stream(compound, name) for name in ("PowerPoint Document", "Current User", "Pictures")))
+    slides = [deck.slide(*listed) for listed in deck.listed(_SLIDES).values()]
+    return reading_of(slides, deck.extras, deck.template_text())
+
+
+def _directory(data: bytes, user: bytes) -> tuple[dict[int, Record], Record]:
+    """The present records by id, and the document."""
+    latest = at = records.record_at(user, 0).number(8)
+    found: dict[int, Record] = {}
+    seen = set()
+    while at not in seen and (edit := records.record_at(data, at)).kind == _EDIT:
+        if len(edit.body) > 28 and edit.number(28):
+            raise LockedError(PASSWORD)
+        table, place = records.record_at(data, edit.number(12)), 0
+        while place < len(table.body):
+            count, first = divmod(table.number(place), 1 << 20)
+            for index in range(count):
+                found.setdefault(first + index, records.record_at(data, table.number(place + 4 + 4 * index)))
+            place += 4 + 4 * count
+        seen.add(at)
+        at = edit.number(8)
+    document = found.get(records.record_at(data, latest).number(16), NOTHING)
+    if document.kind != _DOCUMENT:
+        raise DamagedError(BROKEN_PART if found else "It is damaged, or older than PowerPoint 97. Save it as PPTX.")
+    return found, document
+
+
+class _Deck:
+    def __init__(self, data: bytes, user: bytes, pictures: bytes) -> None:
+        self.extras = Extras(numbered=False)
+        self._by_id, self._document = _directory(data, user)
+        self._store = records.picture_store(self._document, pictures)
+        sizes = self._document.child(_SIZES)
+        self._area = sizes.number(0) * sizes.number(4) or 1
+        self._objects = {each.number(8): each.number(16) for each in self._document.find_all(_OBJECT)}
+        self._links = {each.child(_LINK_ID).number(0): _string(each, 1) for each in self._document.find_all(_LINK)}
+        self._notes = self.listed(_NOTES)
+        self._masters: set[int] = set()
+
+    def listed(self, kind: int) -> dict[int, tuple[Record, list[Text]]]:
+        """Each page by its id, with the texts that the outline keeps for it."""
+        pages: dict[int, tuple[Record, list[Text]]] = {}
+        texts: list[Text] = []
+        for listing in (each for each in self._document.children() if (each.kind, each.instance) == (_LIST, kind)):
+            for each in listing.children():
+                if each.kind == _LISTED:
+                    texts = []
+                    pages[each.number(12)] = self._by_id.get(each.number(0), NOTHING), texts
+                elif each.kind == _TEXT_HEAD:
+                    texts.append([each])
+                elif texts:
+                    texts[-1].append(each)
+        return pages
+
+    def slide(self, page: Record, outline: list[Text]) -> Slide:
+        slide = Slide(bool(page.child(_SHOW_INFO).number(10, 2) & _IS_HIDDEN), lost=page is NOTHING)
+        for kind, block in self._page(page, outline):
+            if kind in _TITLES and not slide.title:
+                slide.title = block
+            elif block:
+                slide.body.append(block)
+        if not slide.title and not slide.body:
+            slide.body += [
+                records.drawn(each, self._store, 1, self.extras)
+                for each in page.find(_DRAWING).children()
+                if each.kind == SHAPE
+            ]
+        slide.figures = self.extras.take_figures()
+        info = page.child(_SLIDE_INFO)
+        self._masters.add(info.number(12))
+        if info.number(16) in self._notes:
+            slide.notes = markup.join(block for _, block in self._page(*self._notes[info.number(16)]))
+            self.extras.take_figures()
+        slide.footers = _margins(page)
+        comments = (each for data in page.find_all(_TAG_DATA) for each in data.find_all(_COMMENT))
+        slide.comments = [markup.comment(_string(each, 0), _string(each, 1).replace("\r", "\n")) for each in comments]
+        return slide
+
+    def template_text(self) -> list[str]:
+        masters = [page for name, (page, _) in self.listed(_MASTERS).items() if name in self._masters]
+        shapes = [shape for master in masters for shape in master.find_all(SHAPE)]
+        fixed = [shape for shape in shapes if shape.find(_PLACEHOLDER).number(4, 1) in (0, 9, 10)]  # footer, header
+        return _margins(self._document) + [
+            markup.join(self._blocks(list(each.child(_TEXT_BOX).children()))) for each in fixed
+        ]
+
+    def _page(self, page: Record, outline: list[Text]) -> Iterator[tuple[int, str]]:
+        """Its blocks, each with the kind of text that it is from."""
+        unplaced = dict(enumerate(outline))
+        for element in page.find(_DRAWING).child(GROUP).children():
+            yield from self._element(element, unplaced, 1)
+        for text in unplaced.values():
+            yield from ((text[0].number(0), block) for block in self._blocks(text))
+
+    def _element(self, element: Record, outline: dict[int, Text], scale: float) -> Iterator[tuple[int, str]]:
+        if element.kind == GROUP:
+            head, *members = [*element.children()] or [NOTHING]
+            if records.properties(head).get(records.IS_TABLE, NOTHING).number(0) & 1:
+                yield -1, self._table(members, outline)
+                return
+            scale *= _area(_bounds(head)) / (_area(_corners(head.child(_GROUP_FRAME))) or 1)
+            for member in members:
+                yield from self._element(member, outline, scale)
+        elif element.kind == SHAPE:
+            text = list(element.child(_TEXT_BOX).children())
+            if text and text[0].kind == _TEXT_REFERENCE:
+                text = outline.pop(text[0].number(0), [])
+            blocks = list(self._blocks(text))
+            kind = text[0].number(0) if text else -1
+            yield from [(kind, " ".join(blocks))] if kind in _TITLES else ((kind, block) for block in blocks)
+            yield -1, self._embedded(element.find(_OBJECT_REFERENCE).number(0))
+            yield -1, records.drawn(element, self._store, scale * _area(_bounds(element)) / self._area, self.extras)
+
+    def _table(self, shapes: list[Record], outline: dict[int, Text]) -> str:
+        """A table is a group of boxes, and of lines that have no area."""
+        cells = sorted(
+            (bounds[1], bounds[0], markup.join(block for _, block in self._element(shape, outline, 0)))
+            for shape in shapes
+            if _area(bounds := _bounds(shape)) or shape.child(_TEXT_BOX).body
+        )
+        columns = sorted({left for _, left, _ in cells})
+        rows = [{left: text for _, left, text in row} for _, row in groupby(cells, lambda cell: cell[0])]
+        return markup.table([[row.get(left, "") for left in columns] for row in rows])
+
+    def _blocks(self, text: Text) -> Iterator[str]:
+        for each in text:
+            if each.kind in (_WIDE_TEXT, _NARROW_TEXT):
+                words = each.text() if each.kind == _WIDE_TEXT else bytes(each.body).decode("latin-1")
+                for line in words.split("\r") if words.strip() != "*" else ():  # a star holds a field's place
+                    line = re.sub(r"[\0-\x08\x0c-\x1f]", "", line.replace("\v", "\n")).strip()
+                    yield markup.block(line, label="" if text[0].number(0) in _BULLETED else None)
+            elif each.kind == _LINK_USE and "://" in (address := self._links.get(each.number(12), "")):
+                yield f"<{address}>"
+
+    def _embedded(self, name: int) -> str:
+        stored = self._by_id.get(self._objects.pop(name, -1))
+        if stored is None:
+            return ""
+        from ..embedded import embed
+
+        return embed(
+            self.extras, f"object{name}", records.inflated(stored.body[4:]) if stored.instance else bytes(stored.body)
+        )
+
+
+def _string(parent: Record, instance: int) -> str:
+    return next((each.text() for each in parent.children() if (each.kind, each.instance) == (_STRING, instance)), "")
+
+
+def _margins(parent: Record) -> list[str]:
+    return [_string(each, instance) for each in parent.children() if each.kind == _MARGINS for instance in range(3)]
+
+
+def _corners(anchor: Record) -> list[int]:
+    return [int.from_bytes(anchor.body[at : at + 4], "little", signed=True) for at in range(0, 16, 4)]
+
+
+def _bounds(shape: Record) -> list[int]:
+    """Left, top, right and bottom."""
+    anchor = shape.child(_ANCHOR)
+    if not anchor.body:
+        return _corners(shape.child(_ANCHOR_IN_GROUP))
+    top, left, right, bottom = (
+        [anchor.number(at, 2) for at in range(0, 8, 2)] if len(anchor.body) == 8 else _corners(anchor)
+    )
+    return [left, top, right, bottom]
+
+
+def _area(bounds: list[int]) -> int:
+    return abs((bounds[2] - bounds[0]) * (bounds[3] - bounds[1]))

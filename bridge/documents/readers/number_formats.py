@@ -1,0 +1,183 @@
+"""A cell's value as the sheet shows it, from Excel's number format codes."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache, partial
+
+Shown = Callable[[float], str]
+
+# 14 and 22 follow the reader's region, so they are given in the one order that cannot be misread.
+BUILT_IN = {
+    **dict(enumerate(["General", "0", "0.00", "#,##0", "#,##0.00"])),
+    **dict(enumerate(["$#,##0;($#,##0)"] * 2 + ["$#,##0.00;($#,##0.00)"] * 2, 5)),
+    **dict(enumerate(["0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", "yyyy-mm-dd", "d-mmm-yy", "d-mmm", "mmm-yy"], 9)),
+    **dict(enumerate(["h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss", "yyyy-mm-dd h:mm"], 18)),
+    **dict.fromkeys([*range(27, 32), 34, 35, 36, *range(50, 59)], "yyyy-mm-dd"),
+    32: "h:mm",
+    33: "h:mm:ss",
+    **dict(enumerate(["#,##0;(#,##0)"] * 2 + ["#,##0.00;(#,##0.00)"] * 2, 37)),
+    **dict(enumerate(["#,##0;(#,##0);-", "$#,##0;$(#,##0);$-", "#,##0.00;(#,##0.00);-"], 41)),
+    **dict(enumerate(["$#,##0.00;$(#,##0.00);$-", "mm:ss", "[h]:mm:ss", "mm:ss.0", "##0.0E+0", "@"], 44)),
+}
+
+_TOKEN = re.compile(r'(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.')
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d*\.?\d+)\]")
+_COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
+_TIME = re.compile(r"(?i)y+|m+|d+|h+|s+|\[(h+|m+|s+)\]")
+_DIGITS = ("0", "#", "?")
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def general(value: float) -> str:
+    """The 15 digits that Excel keeps, however narrow the column."""
+    return f"{value + 0.0:.15G}"
+
+
+@lru_cache(maxsize=512)
+def formatter(code: str, from_1904: bool = False) -> Shown:
+    sections: list[list[str]] = [[]]
+    for token in _TOKEN.findall(code):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    sections = [tokens for tokens in sections[:3] if "@" not in tokens]
+    if not sections or code.lower() in ("", "general"):
+        return general
+    tests = [_CONDITION.search("".join(tokens)) for tokens in sections]
+    return partial(_by_section, [_section(tokens, from_1904) for tokens in sections], tests if any(tests) else [])
+
+
+def _by_section(sections: list[Shown], tests: list[re.Match[str] | None], value: float) -> str:
+    if not math.isfinite(value):
+        return general(value)
+    if tests:
+        met = (index for index, test in enumerate(tests) if not test or _COMPARE[test[1]](value, float(test[2])))
+        index = next(met, -1)
+        if index < 0:
+            return general(value)
+        test = tests[index]
+        signed = not (test[1][0] == "<" and float(test[2]) <= 0 if test else index == len(tests) - 1 == 1)
+    else:
+        index = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
+        signed = index == 0
+    text = sections[index](abs(value)).strip()
+    if not text:
+        return f"[hidden: {general(value)}]" if value else ""
+    return f"-{text}" if value < 0 and signed and re.search("[1-9]", text) else text
+
+
+def literal(token: str) -> str:
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if token[0] in '"\\':
+        return token[1:].removesuffix('"') if token[0] == '"' else token[1:]
+    return {"_": " ", "*": "", "[": ""}.get(token[0], token)
+
+
+def _section(tokens: list[str], from_1904: bool) -> Shown:
+    lowered = [token.lower() for token in tokens]
+    if "general" in lowered:
+        return lambda value: "".join(general(value) if each.lower() == "general" else literal(each) for each in tokens)
+    if any(map(_TIME.fullmatch, tokens)):
+        from .date_formats import date_formatter
+
+        return date_formatter(tokens, from_1904)
+    if not any(token in _DIGITS for token in tokens):
+        return lambda _: "".join(map(literal, tokens))
+    if slash := next((at for at, token in enumerate(tokens) if token == "/" and at and tokens[at - 1] in _DIGITS), 0):
+        return partial(_fraction, tokens[:slash], tokens[slash + 1 :])
+    if mark := next((at for at, token in enumerate(lowered) if token in ("e+", "e-")), 0):
+        return partial(_scientific, tokens[:mark], tokens[mark], tokens[mark + 1 :])
+    return _decimal(tokens)
+
+
+def _decimal(tokens: list[str]) -> Shown:
+    shape = "".join(token if token in (*_DIGITS, ".", ",") else "x" for token in tokens)
+    # A comma between digits groups thousands; after the last digit it divides by a thousand.
+    grouped = bool(re.search(r"[0#?],+[0#?]", shape.partition(".")[0]))
+    shift = 2 * tokens.count("%") - 3 * sum(map(len, re.findall(r"(?<=[0#?.]),+(?![0#?,])", shape)))
+    commas = {at for found in re.finditer(r"(?<=[0#?.]),+", shape) for at in range(*found.span())}
+    tokens = [token for at, token in enumerate(tokens) if at not in commas]
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    before, after = tokens[:point], tokens[point + 1 :]
+    if not any(token in _DIGITS for token in before):
+        before.append("#")
+    step = Decimal(1).scaleb(-sum(token in _DIGITS for token in after))
+    write_whole, write_part = _whole_writer(before, grouped), _part_writer(after)
+
+    def show(value: float) -> str:
+        whole, _, part = f"{Decimal(f'{value:.15g}').scaleb(shift).quantize(step, context=_EXACT):f}".partition(".")
+        return write_whole(whole.lstrip("0")) + ("." + write_part(part) if point < len(tokens) else "")
+
+    return show
+
+
+def _whole_writer(tokens: list[str], grouped: bool) -> Callable[[str], str]:
+    places = [at for at, token in enumerate(tokens) if token in _DIGITS]
+    least = next((len(places) - count for count, at in enumerate(places) if tokens[at] == "0"), 0)
+    head, tail = "".join(map(literal, tokens[: places[0]])), "".join(map(literal, tokens[places[-1] + 1 :]))
+    if grouped:
+        return lambda digits: (
+            head + (f"{int(digits or 0):0{least + max(least - 1, 0) // 3},}" if digits or least else "") + tail
+        )
+    if len(places) == places[-1] - places[0] + 1:
+        return lambda digits: head + digits.zfill(least) + tail
+
+    def spread(digits: str) -> str:
+        """Digits among other signs, as in a telephone number, fill their places from the right."""
+        left, parts = list(digits.zfill(least)), []
+        for token in reversed(tokens[places[0] + 1 :]):
+            parts.append((left.pop() if left else "") if token in _DIGITS else literal(token))
+        return head + "".join(left) + "".join(reversed(parts))
+
+    return spread
+
+
+def _part_writer(tokens: list[str]) -> Callable[[str], str]:
+    least = len("".join(token for token in tokens if token in _DIGITS).rstrip("#?"))
+    form = [None if token in _DIGITS else literal(token) for token in tokens]
+
+    def write(digits: str) -> str:
+        left = iter(digits.rstrip("0").ljust(least, "0"))
+        return "".join([next(left, "") if text is None else text for text in form])
+
+    return write
+
+
+def _scientific(mantissa: list[str], mark: str, power: list[str], value: float) -> str:
+    whole, _, part = "".join(token for token in mantissa if token in (*_DIGITS, ".")).partition(".")
+    step = max(len(whole), 1)
+    exponent = int(f"{value:.{len(part) if step == 1 else 14}e}".partition("e")[2]) // step * step
+    sign = "-" if exponent < 0 else mark[1].strip("-")
+    scaled = float(Decimal(value).scaleb(-exponent))
+    return _decimal(mantissa)(scaled) + mark[0] + sign + _decimal(power or ["0"])(abs(exponent))
+
+
+def _fraction(before: list[str], after: list[str], value: float) -> str:
+    from fractions import Fraction
+
+    shape = "".join(token if token in _DIGITS else " " for token in before)
+    below = "".join(token for token in after if token in _DIGITS or token.isdigit())
+    whole, rest = divmod(value, 1) if len(shape.split()) > 1 else (0, value)
+    if below.isdigit() and int(below):
+        top, bottom = int(rest * int(below) + 0.5), int(below)
+    else:
+        top, bottom = Fraction(rest).limit_denominator(10 ** max(len(below), 1) - 1).as_integer_ratio()
+    if top == bottom and len(shape.split()) > 1:
+        whole, top = whole + 1, 0
+    number = " ".join(filter(None, [f"{whole:.0f}" if whole or not top else "", f"{top}/{bottom}" if top else ""]))
+    head = "".join(map(literal, before[: len(shape) - len(shape.lstrip())]))
+    return head + number + "".join(literal(token) for token in after if token not in _DIGITS and not token.isdigit())

@@ -1,0 +1,1 @@
+"""Word, PowerPoint and Excel files since 2007: zipped XML."""

@@ -1,0 +1,167 @@
+"""What all three applications draw alike: shapes with text, tables, pictures, charts, diagrams, embedded files."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from .. import markup
+from ..elements import attribute, integer, is_set, outermost
+from ..extras import Extras, Figure, is_metafile
+from ..numbering import numeral
+from ..package import Package
+from .equations import equation
+
+UNITS_PER_POINT = 12_700
+_CONTENT = frozenset(["txBody", "tbl", "blip", "imagedata", "chart", "relIds", "oleObj", "OLEObject", "contentPart"])
+_NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
+
+
+class Part(NamedTuple):
+    """A part of a package that is being read."""
+
+    package: Package
+    name: str
+    extras: Extras
+
+    def other(self, name: str) -> Part:
+        return self._replace(name=name)
+
+    def linked(self, kind: str) -> list[Part]:
+        return [self.other(name) for name in self.package.linked(self.name, kind)]
+
+    def target(self, element: Element | None, key: str = "id") -> str:
+        return self.package.target(self.name, attribute(element, key))
+
+    def address(self, element: Element | None) -> str:
+        return "" if element is None else self.package.address(self.name, attribute(element, "id"))
+
+    def xml(self) -> Element:
+        return self.package.xml(self.name)
+
+
+def area(extent: Element | None) -> float:
+    """In square points."""
+    return integer(extent, "cx") * integer(extent, "cy") / UNITS_PER_POINT**2
+
+
+def contents(part: Part, shape: Element, share: float, bullets: bool = False) -> Iterator[str]:
+    """All that a shape holds. `share` is how much of the page it covers."""
+    for element in outermost(shape, _CONTENT):
+        if element.tag == "txBody":
+            yield from paragraphs(part, element, bullets)
+        else:
+            yield content(part, element, share, description(shape))
+
+
+def description(shape: Element) -> str:
+    named = next(outermost(shape, ("docPr", "cNvPr")), None)
+    return attribute(named, "descr") or attribute(named, "title")
+
+
+def content(part: Part, element: Element, share: float, described: str) -> str:
+    if element.tag == "tbl":
+        return markup.table([_cell(part, cell) for cell in row.iterfind("tc")] for row in element.iterfind("tr"))
+    if element.tag in ("blip", "imagedata"):
+        return picture(part, element, share, described)
+    if element.tag in ("oleObj", "OLEObject"):
+        preview = element.find(".//blip")
+        return embedded_file(part, part.target(element)) + ("" if preview is None else picture(part, preview, share))
+    if element.tag == "contentPart":
+        part.extras.note("Handwriting or drawing in ink is not in the Markdown.")
+        return "[Ink]"
+    target = part.target(element, "id" if element.tag == "chart" else "dm")
+    if not target:
+        part.extras.lose("A chart or diagram is missing from the file.")
+        return ""
+    return _chart(part.other(target)) if element.tag == "chart" else _diagram(part.other(target))
+
+
+def picture(part: Part, element: Element, share: float, described: str = "") -> str:
+    target = part.target(element, "embed") or part.target(element)
+    if target:
+        return part.extras.picture(Figure(target, part.package.later(target), share, is_metafile(target)), described)
+    if not any(attribute(element, key) for key in ("embed", "id", "link")):
+        return ""
+    return part.extras.missing_picture(share, described)
+
+
+def embedded_file(part: Part, target: str) -> str:
+    from ..embedded import embed
+
+    if not target:
+        return ""
+    return embed(part.extras, target.rpartition("/")[2], part.package.read(target))
+
+
+def paragraphs(part: Part, body: Element, bullets: bool = False) -> Iterator[str]:
+    """`bullets` is for the body of a slide, whose paragraphs have them unless they say otherwise."""
+    counts: dict[int, int] = {}
+    for paragraph in body.iterfind("p"):
+        text = markup.inline(_runs(part, paragraph))
+        if not text:
+            continue
+        depth = min(integer(paragraph.find("pPr"), "lvl"), 8)
+        numbered = paragraph.find("pPr/buAutoNum")
+        counts = {level: count for level, count in counts.items() if level < depth + (numbered is not None)}
+        if numbered is not None:
+            counts[depth] = counts.get(depth, integer(numbered, "startAt", 1) - 1) + 1
+            style = _NUMERALS.get(attribute(numbered, "type")[:7], "1")
+            yield markup.item(text, depth, numeral(counts[depth], style) + ".")
+        elif paragraph.find("pPr/buChar") is not None or (bullets and paragraph.find("pPr/buNone") is None):
+            yield markup.item(text, depth)
+        else:
+            yield markup.paragraph(text)
+
+
+def _runs(part: Part, paragraph: Element) -> Iterator[markup.Run]:
+    for run in outermost(paragraph, ("r", "fld", "br", "oMath")):
+        if run.tag in ("br", "oMath"):
+            yield "\n" if run.tag == "br" else equation(run), 0, ""
+            continue
+        look = run.find("rPr")
+        marks, address = 0, ""
+        if look is not None:
+            marks = markup.BOLD * is_set(look, "b") | markup.ITALIC * is_set(look, "i")
+            marks |= markup.STRUCK * (look.get("strike", "noStrike") != "noStrike")
+            if (shift := look.get("baseline", "0")).strip("0%"):
+                marks |= markup.LOWERED if shift.startswith("-") else markup.RAISED
+            address = part.address(look.find("hlinkClick"))
+        yield (run.findtext("t") or "").replace("_x000B_", "\n"), marks, address
+
+
+def _cell(part: Part, cell: Element) -> str:
+    return markup.join(contents(part, cell, 0))
+
+
+def _chart(part: Part) -> str:
+    from .charts import chart
+
+    notes = (text for shapes in part.linked("chartUserShapes") for text in contents(shapes, shapes.xml(), 0))
+    return markup.join([chart(part.xml()), *notes])
+
+
+def _diagram(part: Part) -> str:
+    """SmartArt is a tree of points, which a nested list shows."""
+    root = part.xml()
+    texts = {
+        attribute(point, "modelId"): markup.one_line(" ".join(paragraphs(part, body)))
+        for point in root.iterfind("ptLst/pt")
+        for body in point.iterfind("t")
+    }
+    below = defaultdict(list)
+    for edge in sorted(root.iterfind("cxnLst/cxn"), key=lambda each: integer(each, "srcOrd")):
+        if edge.get("type", "parOf") == "parOf":
+            below[attribute(edge, "srcId")].append(attribute(edge, "destId"))
+
+    def branch(point: str, depth: int) -> Iterator[str]:
+        text = texts.pop(point, "")
+        yield markup.item(text, depth)
+        for child in below.pop(point, ()):
+            yield from branch(child, depth + bool(text))
+
+    tops = [attribute(point, "modelId") for point in root.iterfind("ptLst/pt[@type='doc']")]
+    items = markup.join(text for point in [*tops, *texts] for text in branch(point, 0))
+    return f"**Diagram**\n\n{items}" if items else ""

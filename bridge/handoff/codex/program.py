@@ -85,13 +85,14 @@ def last_words(stderr: bytes) -> str:
 
 def _off_the_path() -> str:
     """The desktop app's copy, and npm's, which an install from inside an MSIX app puts in that app's own folder."""
-    places = {
-        "darwin": [("/Applications", "Codex.app/Contents/Resources/codex")],
-        "win32": [
+    places: list[tuple[str | None, str]] = []
+    if sys.platform == "darwin":
+        places = [("/Applications", "Codex.app/Contents/Resources/codex")]
+    elif sys.platform == "win32":
+        places = [
             (os.environ.get("APPDATA"), "npm/codex.cmd"),
             (os.environ.get("LOCALAPPDATA"), "Packages/*/LocalCache/Roaming/npm/codex.cmd"),
-        ],
-    }.get(sys.platform, [])
+        ]
     return next((str(path) for base, pattern in places if base for path in sorted(Path(base).glob(pattern))), "")
 
 

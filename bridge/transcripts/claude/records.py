@@ -138,6 +138,17 @@ class Record(TypedDict, total=False):
     totalCostUSD: float
 
 
+class LiveRecord(Record, total=False):
+    """What only a hand-off reads."""
+
+    gitBranch: str | None
+    error: Any  # of an API error message
+    operation: str  # of a queue-operation
+    content: Any
+    toolUseResult: Any
+    leadline: Any  # in a conversation that Leadline wrote: the Codex thread, and how far it was read
+
+
 class BilledRecord(TypedDict, total=False):
     """The part of a record that says what was billed."""
 

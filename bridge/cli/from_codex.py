@@ -1,0 +1,41 @@
+"""leadline from-codex"""
+
+from __future__ import annotations
+
+import argparse
+
+from ..handoff import options
+from .answer import Answer
+from .to_codex import add_limits
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "thread",
+        nargs="?",
+        default="",
+        metavar="THREAD",
+        help="its id or link (default: the one that this conversation went to, else this folder's latest)",
+    )
+    add_limits(parser)
+
+
+def run(args: argparse.Namespace) -> Answer:
+    from ..handoff import inbound, report
+
+    request = inbound.Request(args.thread, options.BUDGET.value(args.budget), options.MASK.value(args.mask))
+    if args.conversation:
+        back = inbound.into_conversation(request, args.conversation)
+    else:
+        back = inbound.as_new_conversation(request)
+    data = {
+        "outcome": back.outcome,
+        "session_id": back.transcript.stem,
+        "resume_command": back.resume_command,
+        "thread_id": back.thread_id,
+        "title": back.title,
+        "tokens": back.tokens,
+        "masked": back.masked,
+        "left_out": back.left_out,
+    }
+    return Answer(data, report.brought_back(back))

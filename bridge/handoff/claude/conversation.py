@@ -1,0 +1,132 @@
+"""A Claude Code conversation as far as Claude has it in context, read from its transcript."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ... import wording
+from ...transcripts.claude import live, projects
+from ...transcripts.claude.records import LiveRecord as Record
+from ..pictures import Pictures
+from ..steps import HORIZON, Step
+from .narration import ATTACHMENTS, Narration
+
+_IMAGE = 6_000  # characters that take as much of a window as an image does
+_IMAGE_BYTES = 40 << 20  # more than a request may carry, so older ones were not in context
+
+
+class Conversation(NamedTuple):
+    title: str
+    steps: list[Step]
+    pictures: Pictures
+    folders: list[str]  # in which it worked, latest first
+    git_branch: str
+    at_limit: bool  # it ends in a usage limit's error
+    whole: bool  # the steps reach back to its start
+    brought: dict[str, int]
+    left_out: list[str]
+
+    def positions(self, recorded: dict[str, int]) -> dict[str, int]:
+        """How far each Codex thread has come back. The user may have rewound past what a record claims."""
+        return self.brought if self.whole else recorded | self.brought
+
+    def has_messages(self) -> bool:
+        return any(step.kind != "ran" for step in self.steps)
+
+
+def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
+    branch, gauge = live.Branch(transcript), _Gauge()
+    records: list[Record] = []
+    folders: dict[str, None] = {}
+    git_branch = None
+    for record in branch:
+        if isinstance(cwd := record.get("cwd"), str):
+            folders[cwd] = None
+        if git_branch is None:
+            git_branch = record.get("gitBranch")
+        if gauge.admits(record):
+            records.append(record)
+        if gauge.characters > horizon:
+            break
+    narration = Narration(transcript, records[::-1])
+    counts = {
+        "thinking block": narration.thoughts,
+        "rewound prompt": branch.rewound,
+        "unreadable line": branch.damaged,
+        "image": narration.pictures.lost,
+    }
+    left_out = [wording.count(number, noun) for noun, number in counts.items() if number]
+    if branch.compacted:
+        left_out.insert(0, "what the last compaction replaced with its summary")
+    if beyond := gauge.characters > horizon:
+        left_out.insert(0, f"all before the last {horizon:,} characters, more than any model has in context")
+    first_prompt = next((step.body for step in narration.steps if step.kind == "user"), "")
+    return Conversation(
+        branch.custom_title or branch.given_title or first_prompt,
+        narration.steps,
+        narration.pictures,
+        list(folders),
+        str(git_branch or ""),
+        narration.at_limit,
+        not (branch.compacted or beyond),
+        narration.brought,
+        left_out,
+    )
+
+
+def project_folder(transcript: Path, folders: list[str]) -> tuple[Path, str]:
+    """Where the conversation's project is now, and where it was if that is elsewhere.
+
+    Records follow the shell's `cd`, so the project is the folder after which the transcript's own is named.
+    """
+    here = os.getcwd()
+    parents = [str(parent) for folder in folders[-1:] for parent in Path(folder).parents]
+    named = [path for path in [*folders, *parents, here] if projects.folder_name(path) == transcript.parent.name]
+    was = next((path for path in named if path != here or path in folders), folders[-1] if folders else here)
+    now = next((path for path in [*named, was] if os.path.isdir(path)), here)
+    return Path(now), "" if now == was else was
+
+
+class _Gauge:
+    """Picks the records that tell something, frees what they hold besides, and adds up the rest."""
+
+    def __init__(self) -> None:
+        self.characters = 0
+        self._image_bytes = 0
+
+    def admits(self, record: Record) -> bool:
+        record.pop("toolUseResult", None)
+        if "message" in record:
+            self._add(record["message"].get("content"))
+        elif isinstance(attachment := record.get("attachment"), dict) and attachment.get("type") in ATTACHMENTS:
+            record.pop("rendered", None)
+            self._add(attachment)
+        elif record.get("type") != "queue-operation":
+            return False
+        self.characters += 50
+        return True
+
+    def _add(self, value: object) -> None:
+        if isinstance(value, str):
+            self.characters += len(value)
+        elif isinstance(value, list):
+            for part in value:
+                self._add(part)
+        elif isinstance(value, dict):
+            value.pop("signature", None)
+            if value.get("type") == "base64" or "base64" in value:
+                self._add_image(value, "base64" if "base64" in value else "data")
+                return
+            for part in value.values():
+                if isinstance(part, str):
+                    self.characters += len(part)
+                else:
+                    self._add(part)
+
+    def _add_image(self, source: dict[str, Any], field: str) -> None:
+        self.characters += _IMAGE
+        self._image_bytes += len(str(source.get(field)))
+        if self._image_bytes > _IMAGE_BYTES:
+            source[field] = ""

@@ -1,0 +1,17 @@
+"""Removes what a hand-off can make again. The records of hand-offs stay."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from .. import files
+from . import pictures
+from .codex import models, staging
+
+
+def clean() -> int:
+    freed = files.remove(pictures.folder()) + files.remove(models.cache_file())
+    if staging.folder().exists():
+        with suppress(files.LockHeldError), staging.turn(wait=0):
+            freed += staging.sweep()
+    return freed

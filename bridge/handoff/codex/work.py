@@ -1,0 +1,125 @@
+"""A Codex thread as steps: what a hand-off gave it, and what was done in it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from ... import wording
+from ...transcripts.codex.history import History
+from ...transcripts.codex.records import Record
+from ...transcripts.conversation import Cut, Details, Item
+from .. import notes
+from .. import steps as forms
+from ..steps import HORIZON, Step
+from . import calls, rollout
+
+_CONTEXT = ("environment_context", "AGENTS.md", "user_instructions", "recommended_plugins", "skill")
+_NOTICES = {"subagent_notification": "Subagent's report", "user_shell_command": "The user ran", "turn_aborted": ""}
+
+
+class Work(NamedTuple):
+    given: list[Step]  # by hand-offs
+    done: list[Step]  # in Codex, after the position that was asked for
+    position: int  # how far the thread has been read
+    left_out: list[str]
+
+
+def read(path: Path, after: int = 0) -> Work:
+    details, reader = Details(), _Reader()
+    for record in rollout.records(path, details):
+        reader.add(record)
+    reader.finish()
+    given = [step for number, step in reader.steps if number < reader.handed]
+    done = [step for number, step in reader.steps if number >= max(after, reader.handed)]
+    counts = {"unreadable line": details.damaged, "image": sum(number >= after for number in reader.images)}
+    left_out = [wording.count(number, noun) for noun, number in counts.items() if number]
+    if reader.forgotten > after:
+        left_out.append(f"all before the last {HORIZON:,} characters")
+    return Work(given, done, reader.position, left_out)
+
+
+class _Reader:
+    """Codex's summaries are encrypted, so a compaction is passed over and what it replaced is kept."""
+
+    def __init__(self) -> None:
+        self.steps: deque[tuple[int, Step]] = deque()  # each with the number of the item that completed it
+        self.position = 0
+        self.handed = 0  # the position after the last take-over note
+        self.forgotten = 0
+        self.images: list[int] = []
+        self._history = History()
+        self._count = 0
+        self._characters = 0
+        self._importing = True  # imported messages come before Codex's first turn
+        self._waiting: list[Item] = []
+        self._patched = False
+
+    def add(self, record: Record) -> None:
+        events = self._history.read(record)
+        if record.get("type") == "compacted":
+            self._count += sum(isinstance(event, Item) for event in events)
+            return
+        self._importing = self._importing and record.get("type") != "turn_context"
+        payload = cast("dict[str, Any]", record.get("payload", {}))
+        account = payload.get("item") or payload
+        applied = account.get("success", True) and account.get("status", "completed") == "completed"
+        if account.get("type") in ("FileChange", "patch_apply_end") and applied:
+            self._patched = True
+            self._keep(calls.changes(account.get("changes") or {}))
+        for event in events:
+            if isinstance(event, Cut):
+                while self.steps and self.steps[-1][0] > max(event.kept, default=-1):
+                    self.steps.pop()
+            elif isinstance(event, Item):
+                self._keep(self._steps_of(event))
+                self._count += 1
+
+    def finish(self) -> None:
+        self._keep(self._unanswered())
+
+    def _steps_of(self, item: Item) -> Iterator[Step]:
+        self.images += [self._count] * item.images
+        if item.kind in ("prompt", "reply", "notice", "summary") and self._importing and item.tool not in _CONTEXT:
+            if notes.is_take_over(item.text):
+                self.handed = self._count + 1
+            yield from notes.read_back("assistant" if item.kind == "reply" else "user", item.text)
+        elif item.kind == "prompt" or (item.kind == "notice" and _is_users(item)):
+            yield from self._unanswered()
+            yield Step("user", "", item.text.rpartition("## My request for Codex:\n")[2].strip() or "[An image]")
+        elif item.kind == "reply" and item.text.strip():
+            yield Step("said", "", item.text.strip())
+        elif item.kind == "call":
+            self._waiting.append(item)
+        elif item.kind == "result":
+            self._waiting = [call for call in self._waiting if not _answers(item, call)]
+            yield from filter(None, [calls.step(item, item.text, patched=self._patched)])
+            self._patched = False
+        elif item.kind == "notice" and item.tool in _NOTICES:
+            yield Step("noted", _NOTICES[item.tool], item.text) if _NOTICES[item.tool] else Step("noted", forms.STOPPED)
+
+    def _unanswered(self) -> Iterator[Step]:
+        waiting, self._waiting = self._waiting, []
+        # The provider answers a search itself, and records no result.
+        yield from filter(None, (calls.step(c, "" if "search" in c.tool else None, patched=False) for c in waiting))
+
+    def _keep(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self.steps.append((self._count, step))
+            self.position = self._count + 1
+            self._characters += len(step.head) + len(step.body) + 50
+        while self._characters > HORIZON and len(self.steps) > 1:
+            number, oldest = self.steps.popleft()
+            self._characters -= len(oldest.head) + len(oldest.body) + 50
+            self.forgotten = number + 1
+
+
+def _is_users(notice: Item) -> bool:
+    """A prompt may begin with a tag too, such as <task> or <div>. Codex's own are of two words, or known."""
+    return notice.tool not in _CONTEXT and notice.tool.isalpha()
+
+
+def _answers(result: Item, call: Item) -> bool:
+    return result.tool == call.tool and all(result.arguments.get(name) == v for name, v in call.arguments.items())

@@ -1,0 +1,161 @@
+"""Decides whether a conversation's thread is kept, added to or replaced by a new one, and sees that through."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..errors import UsageError, explain
+from . import budget, history
+from .codex import opening, staging, state
+from .codex.importer import Arrival, Importer, NotArrivedError
+from .codex.server import Server
+from .draft import Draft
+from .history import Fingerprint, History, Sent
+from .outbound import Request
+from .snapshot import Snapshot
+from .steps import Message
+
+Outcome = Literal["created", "updated", "unchanged"]
+
+
+class Delivery(NamedTuple):
+    outcome: Outcome
+    title: str
+    sent: Sent
+    ways: opening.Ways
+    images: int
+    left_out: list[str]
+    remarks: list[str]
+
+
+class _NewThreadError(Exception):
+    """The earlier thread will not do. The text ends the sentence "The earlier thread ..."."""
+
+
+def deliver(request: Request, server: Server) -> Delivery:
+    """The caller holds the turn."""
+    staging.sweep()
+    past = history.load(request.transcript)
+    draft = Draft(request, server)
+    courier = _Courier(draft, Importer(server, state.Index(draft.settings)))
+    try:
+        outcome, sent = courier.follow_up(past) if past.sent else courier.create()
+    except _NewThreadError as reason:
+        courier.remarks.append(f"The earlier thread {reason}.")
+        outcome, sent = courier.create()
+    images = draft.conversation.pictures.save(courier.messages)
+    try:
+        if past.sent[-1:] != [sent]:
+            history.save(past.with_sent(sent))
+    except OSError as error:
+        courier.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
+    ways = opening.ways(server.codex, sent.thread_id, Path(sent.folder), draft.choice)
+    left_out = draft.left_out(sent.losses, sent.masked)
+    return Delivery(outcome, draft.title(), sent, ways, images, left_out, [*courier.remarks, *draft.remarks])
+
+
+class _Courier:
+    def __init__(self, draft: Draft, importer: Importer) -> None:
+        self.remarks: list[str] = []
+        self.messages: list[Message] = []  # that the thread was seen to hold
+        self._draft, self._importer = draft, importer
+        self._steps = Fingerprint.of(draft.conversation.steps)
+        self._note = history.digest(draft.request.note) if draft.request.note else ""
+
+    def follow_up(self, past: History) -> tuple[Outcome, Sent]:
+        """Keep the latest thread, or add to it."""
+        earlier = past.sent[-1]
+        held = self._importer.held(earlier.thread_id)
+        if held is None or not earlier.messages.begins(held):
+            raise _NewThreadError("was archived, deleted or changed in Codex")
+        continued = len(held) > earlier.messages.length
+        news = continued and self._has_news(earlier.thread_id, past)
+        obstacle = self._obstacle(earlier)
+        if not obstacle and earlier.steps == self._steps and self._note in ("", earlier.note):
+            self.messages = held
+            self.remarks += ["Codex has worked in it since. /from-codex brings that work back."] * news
+            return "unchanged", earlier
+        if news:
+            advice = f"/from-codex {earlier.thread_id} brings it back"
+            raise _NewThreadError(f"has work of Codex's that this conversation lacks, and so this thread. {advice}")
+        if continued or obstacle:
+            raise _NewThreadError(obstacle or "was continued in Codex, which then takes no more into it")
+        return self._append(earlier, held)
+
+    def create(self) -> tuple[Outcome, Sent]:
+        draft, snapshot = self._draft, self._draft.snapshot
+        self.messages = snapshot.messages
+        content = Fingerprint.of(snapshot.messages)
+        source = history.digest(draft.request.transcript.stem, str(draft.folder), content.digest)
+        if known := self._importer.earlier(source):  # as after a kill between an import and its record
+            if content.begins(self._importer.held(known) or []):
+                self.remarks.clear()
+                return "unchanged", self._sent(Arrival(known, True), source, snapshot)
+            source += "-" + os.urandom(4).hex()
+        arrival = self._importer.send(source, snapshot.messages, draft.folder, draft.title())
+        return "created", self._sent(arrival, source, snapshot)
+
+    def _obstacle(self, earlier: Sent) -> str:
+        draft = self._draft
+        if earlier.steps != self._steps and not earlier.steps.begins(draft.conversation.steps):
+            return "no longer matches the conversation, as after a compaction or a rewind"
+        if earlier.folder != str(draft.folder):
+            return "is in another folder"
+        if earlier.masking != draft.request.masking:
+            return "has credentials masked" if earlier.masking else "has credentials that are not masked"
+        if earlier.tokens > draft.limit or (earlier.tight and draft.limit > earlier.limit):
+            return "was made for another budget"
+        return ""
+
+    def _has_news(self, thread_id: str, past: History) -> bool:
+        from .codex import work
+
+        thread = self._importer.index.thread(thread_id)
+        if not thread or not thread.rollout.exists() or thread.rollout.suffix != ".jsonl":
+            return thread_id not in past.brought
+        talk = self._draft.conversation
+        return bool(work.read(thread.rollout, talk.positions(past.brought).get(thread_id, 0)).done)
+
+    def _append(self, earlier: Sent, held: list[Message]) -> tuple[Outcome, Sent]:
+        draft, added = self._draft, None
+        with suppress(UsageError):
+            added = draft.since(earlier.steps.length, max(1, draft.limit - earlier.tokens))
+        if not added or added.tight:
+            raise _NewThreadError("has no room left in the budget")
+        whole = Snapshot(
+            held + added.messages,
+            earlier.tokens + added.tokens,
+            earlier.masked + added.masked,
+            budget.together(earlier.losses, added.losses),
+            earlier.tight,
+        )
+        try:
+            arrival = self._importer.send(earlier.source, whole.messages, draft.folder, draft.title())
+        except NotArrivedError:
+            raise _NewThreadError("would not take more, as when it is open in Codex") from None
+        self.messages, sent = whole.messages, self._sent(arrival, earlier.source, whole)
+        if arrival.thread_id == earlier.thread_id:
+            return "updated", sent
+        self.remarks.append("This version of Codex cannot add to the earlier thread.")
+        return "created", sent
+
+    def _sent(self, arrival: Arrival, source: str, snapshot: Snapshot) -> Sent:
+        if not arrival.in_ledger:
+            self.remarks.append(f"Codex did not note the import in {state.ledger()}, so it cannot add to this thread.")
+        return Sent(
+            thread_id=arrival.thread_id,
+            source=source,
+            folder=str(self._draft.folder),
+            steps=self._steps,
+            messages=Fingerprint.of(snapshot.messages),
+            note=self._note,
+            tokens=snapshot.tokens,
+            limit=self._draft.limit,
+            tight=snapshot.tight,
+            masking=self._draft.request.masking,
+            masked=snapshot.masked,
+            losses=snapshot.losses,
+        )

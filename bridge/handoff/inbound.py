@@ -1,0 +1,141 @@
+"""The way back: Codex's work into a running conversation, or into a new one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..errors import LeadlineError, UsageError
+from . import history, notes, shell
+from . import snapshot as snapshots
+from .claude import conversation, letters, writing
+from .codex import models, program, state, work
+from .codex.server import Server
+from .history import History
+from .snapshot import Snapshot
+from .steps import Step
+
+USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
+_MODEL = "claude"
+
+
+class Request(NamedTuple):
+    thread: str = ""  # an id, its start or end, or a link
+    budget: int | None = None
+    masking: bool = True
+
+
+class Return(NamedTuple):
+    outcome: Literal["created", "queued", "unchanged"]
+    thread_id: str
+    title: str
+    transcript: Path
+    resume_command: str
+    in_place: bool
+    tokens: int = 0
+    prompts: int = 0
+    masked: int = 0
+    left_out: Sequence[str] = ()
+
+
+def into_conversation(request: Request, transcript: Path) -> Return:
+    """Leave a letter with what this conversation does not have yet."""
+    index, past = _index(), history.load(transcript)
+    positions = _positions(past)
+    known = dict.fromkeys([*(sent.thread_id for sent in reversed(past.sent)), *reversed(past.brought)])
+    threads = [] if request.thread else list(filter(None, map(index.thread, known)))
+    threads = threads or [_thread(index, request.thread)]
+    for thread in threads:
+        found = work.read(thread.rollout, after := positions.get(thread.id, 0))
+        # What a hand-off gave the thread is news only if it came from another conversation.
+        steps = found.done if after or any(s.thread_id == thread.id for s in past.sent) else found.given + found.done
+        if steps:
+            break
+    else:
+        return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
+    whole = brief = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
+    while (length := sum(len(message.text) + 20 for message in brief.messages)) > letters.LONGEST:
+        brief = _prepare(steps, thread, int(0.95 * brief.tokens * letters.LONGEST / length), request)
+    letter = letters.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
+    letters.post(transcript.stem, thread.id, letter, "Leadline: Codex's work is now in this conversation.")
+    history.save(past._replace(brought={**past.brought, thread.id: found.position}))
+    return _sized(_return("queued", thread, transcript, Path.cwd(), request, in_place=True), whole, found)
+
+
+def as_new_conversation(request: Request) -> Return:
+    thread = _thread(_index(), request.thread)
+    found = work.read(thread.rollout)
+    folder = thread.folder if thread.folder.is_dir() else Path.cwd()
+    brought = {thread.id: found.position}
+    for past in history.every():
+        written = past.written and past.brought.get(thread.id) == found.position and request == Request(request.thread)
+        untouched = not found.done and any(sent.thread_id == thread.id for sent in past.sent)
+        if (written or untouched) and past.transcript.exists():
+            return _return("unchanged", thread, past.transcript, folder, request, in_place=False)
+    if not (steps := found.given + found.done):
+        raise LeadlineError(f"Codex thread {thread.id} has no messages, so there is nothing to bring. Name another.")
+    snapshot = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
+    title = snapshots.title(f"{thread.title.removesuffix(' (from Codex)')} (from Codex)", masking=request.masking)
+    transcript = writing.write(folder, title, snapshot.messages, brought)
+    history.save(History(transcript, [], brought, written=request == Request(request.thread)))
+    return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
+
+
+def _index() -> state.Index:
+    with Server(program.require()) as server:
+        return state.Index(models.config(server, Path.cwd()))
+
+
+def _thread(index: state.Index, named: str) -> state.Thread:
+    if not named:
+        if thread := index.latest_in(Path.cwd()):
+            return thread
+        raise LeadlineError(f"Codex has no thread in {Path.cwd()}. Go to its project's folder, or give its id.")
+    part = re.split("[?#]", named)[0].rstrip("/").rpartition("/")[2].lower()
+    if not re.fullmatch("[0-9a-f-]{4,36}", part):
+        raise UsageError(f"{named!r} is no thread id. Give the id that `codex resume` takes, or the thread's link.")
+    found = index.matching(part)
+    if len(found) > 1:
+        raise UsageError(f"{len(found)} of Codex's threads match {part}. Give more of the id.")
+    if not found:
+        raise LeadlineError(f"Codex has no thread {part} in {index.path}. Check the id, and CODEX_HOME.")
+    return found[0]
+
+
+def _positions(past: History) -> dict[str, int]:
+    if not past.transcript.is_file():
+        return {}
+    # The record also counts the letters that still wait, which a new one replaces.
+    return conversation.read(past.transcript).positions(past.brought | letters.waiting(past.transcript.stem))
+
+
+def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:
+    note = partial(notes.for_claude, steps, str(thread.folder))
+    return snapshots.prepare(steps, note, limit=limit, model=_MODEL, masking=request.masking)
+
+
+def _return(
+    outcome: Literal["created", "queued", "unchanged"],
+    thread: state.Thread,
+    transcript: Path,
+    folder: Path,
+    request: Request,
+    *,
+    in_place: bool,
+) -> Return:
+    elsewhere = None if state.same_path(str(folder), str(Path.cwd())) else folder
+    command = shell.command(["claude", "--resume", transcript.stem], ["CLAUDE_CONFIG_DIR"], elsewhere)
+    title = snapshots.title(thread.title, masking=request.masking) or thread.id
+    return Return(outcome, thread.id, title, transcript, command, in_place)
+
+
+def _sized(back: Return, snapshot: Snapshot, found: work.Work) -> Return:
+    return back._replace(
+        tokens=snapshot.tokens,
+        prompts=sum(step.kind == "user" for step in found.done),
+        masked=snapshot.masked,
+        left_out=snapshots.left_out(snapshot.losses, snapshot.masked) + found.left_out,
+    )

@@ -1,0 +1,61 @@
+"""A hand-off to Codex. Codex takes longer to start than the rest of us to load, so it is started first."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import LeadlineError
+from .codex import program, staging
+from .codex.server import Server
+
+if TYPE_CHECKING:
+    from .delivery import Delivery
+    from .draft import Draft
+
+
+class Request(NamedTuple):
+    transcript: Path
+    note: str = ""
+    model: str = ""
+    effort: str = ""
+    budget: int | None = None
+    masking: bool = True
+
+
+def hand_off(request: Request) -> Delivery:
+    _check_exists(request.transcript)
+    codex = program.require()
+    with staging.turn(), Server(codex) as server:
+        from .. import terminal
+        from .delivery import deliver
+
+        terminal.progress("Handing over to Codex…")
+        try:
+            return deliver(request, server)
+        finally:
+            terminal.progress()
+
+
+def preview(request: Request) -> Draft:
+    """What a new thread would get. It writes nothing, and needs no Codex."""
+    from .draft import Draft
+
+    _check_exists(request.transcript)
+    if not (codex := program.find()):
+        return Draft(request, None)
+    with Server(codex) as server:
+        return Draft(request, server)
+
+
+def nothing_to_hand_over(transcript: Path) -> LeadlineError:
+    return LeadlineError(
+        f"The conversation in {transcript} has no messages yet, so there is nothing to hand over. "
+        "Start `codex` yourself, or choose another with `leadline to-codex --pick`."
+    )
+
+
+def _check_exists(transcript: Path) -> None:
+    """Claude Code writes a transcript only after the first prompt."""
+    if not transcript.is_file() or not transcript.stat().st_size:
+        raise nothing_to_hand_over(transcript)

@@ -55,7 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             group.add_argument(f"--{key}-file", metavar="FILE", help="the same, counted from a file or document")
     parser.add_argument("--at", metavar="DATE", help="use the prices of this date or time, in UTC (default: now)")
     parser.add_argument("--cheaper", action="store_true", help="list the models that fit the workload and cost less")
-    parser.add_argument("--transcript", type=Path, metavar="FILE", help="price the next turn of this conversation")
+    parser.add_argument(
+        "--transcript", type=Path, metavar="FILE", help="price the next turn of this Claude Code conversation"
+    )
     parser.add_argument("--csv", action="store_true", help="print the result as CSV")
 
 

@@ -2,45 +2,46 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from .. import terminal
 from ..errors import LeadlineError
-from ..handoff.codex import models as codex_models
+from ..handoff import options, outbound
+from ..handoff.codex import program
 from ..pricing.catalog import Catalog
+from ..pricing.counting import ESTIMATED, Count
 from ..pricing.estimates import assumptions, next_turn, report
 from ..pricing.estimates.assumptions import Assumption
 from ..pricing.estimates.estimate import Estimate
 from ..pricing.model import Model
-from ..runtime import environment
+from ..transcripts.claude.recent import Recent, recent
 
+_REQUESTS_AVERAGED = 20
 # What is said of any workload, and here is either said otherwise or beside the point.
 _UNSAID = (
     *("cache_assumed", "cache_saves", "cache_loses_money", "cache_minimum_unknown", "no_cache", "no_reasoning"),
     *("framing_not_counted", "priced_at", "priced_as"),
 )
-_COLD = "It starts with a cold cache and the whole context. A hand-off may carry less, under Codex's own system prompt."
+_COLD = "It starts with a cold cache. Codex's own instructions and tools are not counted."
 
 
 def price(transcript: Path, catalog: Catalog, names: list[str], at: float) -> tuple[list[Estimate], list[Any], str]:
     """The estimates, their records for JSON, and the text."""
-    environment.require()
-    with ThreadPoolExecutor(1) as pool:
-        asked = pool.submit(_codex_default)
-        now = _standing(transcript)
-        codex, trouble = asked.result()
+    now = _recent(transcript)
+    shared = next_turn.assumptions(now, at)
 
-    def model(name: str, provider: str = "") -> Model:
-        return catalog.find(name, provider) or Model(name)
+    def model(name: str) -> Model:
+        return catalog.find(name) or Model(name)
 
-    places = {"Here": next_turn.here(now, model(now.last.model, now.last.provider), at)}
-    if codex:
-        places["Codex"] = next_turn.elsewhere(now, codex, model(codex), at)
+    places = {"Here": next_turn.here(now, model(now.requests[0].model), at)}
+    try:
+        codex, carried = _hand_off(transcript)
+        places["Codex"] = next_turn.elsewhere(now, codex, model(codex), at, carried)
+    except LeadlineError as error:
+        shared.append(Assumption("codex_not_priced", f"The turn on Codex is not priced. {error}"))
     places |= {name: next_turn.elsewhere(now, name, catalog.require(name), at) for name in names}
 
-    shared = next_turn.assumptions(now, at) + trouble
     records, rows, sections = [], [], [report.bullets("Assumptions", shared)]
     for place, first in places.items():
         further = next_turn.once_warm(first)
@@ -58,24 +59,18 @@ def price(transcript: Path, catalog: Catalog, names: list[str], at: float) -> tu
     return list(places.values()), records, report.paragraphs(table, *sections)
 
 
-def _standing(transcript: Path) -> next_turn.Standing:
-    from ..transcripts import readers
-    from ..transcripts.conversation import Details
-
-    now = None
-    if transcript.exists() and transcript.stat().st_size:
-        now = next_turn.standing(readers.events(readers.at(transcript)[0], Details()))
-    if not now:
-        raise LeadlineError(
-            f"{transcript} holds no reply yet, so there is no next turn to price. "
-            "Send a message first, or give a workload: see `leadline estimate --help`."
-        )
-    return now
+def _recent(transcript: Path) -> Recent:
+    found = recent(transcript, _REQUESTS_AVERAGED)
+    if found.requests:
+        return found
+    cause = "was just compacted, so its size is not known" if found.compacted else "holds no reply of Claude Code's yet"
+    raise LeadlineError(
+        f"{transcript} {cause}. Send a message first, or give a workload: see `leadline estimate --help`."
+    )
 
 
-def _codex_default() -> tuple[str | None, list[Assumption]]:
-    try:
-        model, why_not = codex_models.default_model(), "It is not installed."
-    except LeadlineError as error:
-        model, why_not = None, str(error)
-    return model, [] if model else [Assumption("codex_not_priced", f"Codex is not priced. {why_not}")]
+def _hand_off(transcript: Path) -> tuple[str, Count]:
+    """Codex's default model, and the size of what /to-codex would give it."""
+    program.require()
+    draft = outbound.preview(outbound.Request(transcript, budget=options.BUDGET.value()))
+    return draft.choice.model, Count(draft.snapshot.tokens, ESTIMATED, "from what /to-codex would carry over")

@@ -47,26 +47,26 @@ def _spans(text: str) -> Iterator[slice]:
 
 
 @cache
-def _vocabulary() -> tuple[str, list[bytes]]:
+def vocabulary() -> tuple[str, list[bytes]]:
     pattern, *tokens = gzip.decompress(VOCABULARY.read_bytes()).split(SEPARATOR)
     return pattern.decode(), tokens
 
 
 @cache
 def _whole() -> Encoding:
-    tokens = _vocabulary()[1]
+    tokens = vocabulary()[1]
     return _encoding(dict(zip(tokens, range(len(tokens)))))
 
 
 def _for_short(text: str) -> Encoding:
     """Loading every token takes longer than counting a short text, which can only use tokens that occur in it."""
-    data = text.encode()
+    data = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()  # as tiktoken mends it
     starts = {data[at : at + 4] for at in range(len(data))}
     starts |= {start[:length] for start in starts for length in (1, 2, 3)}
-    return _encoding({token: rank for rank, token in enumerate(_vocabulary()[1]) if rank < 256 or token[:4] in starts})
+    return _encoding({token: rank for rank, token in enumerate(vocabulary()[1]) if rank < 256 or token[:4] in starts})
 
 
 def _encoding(ranks: dict[bytes, int]) -> Encoding:
     from tiktoken import Encoding
 
-    return Encoding("o200k_base", pat_str=_vocabulary()[0], mergeable_ranks=ranks, special_tokens={})
+    return Encoding("o200k_base", pat_str=vocabulary()[0], mergeable_ranks=ranks, special_tokens={})

@@ -11,23 +11,23 @@ from typing import NamedTuple
 # 24 languages. A character beyond ASCII is known by its first byte in UTF-8.
 _WEIGHTS = (
     # GPT, Claude up to 4.6, Claude 4.7 and later
-    ((20, 19, 28), string.ascii_lowercase.encode()),
-    ((32, 52, 101), string.ascii_uppercase.encode()),
-    ((72, 70, 72), string.digits.encode()),
-    ((11, 19, 19), b" "),
-    ((80, 119, 88), b"\n\t"),
-    ((19, 27, 33), b"-=_*#"),  # these come in runs
-    ((58, 79, 102), b"!\"$%&'()+,./:;<>?@[\\]^`{|}~\x7f" + bytes(range(9)) + bytes(range(14, 32))),
-    ((106, 188, 247), bytes(range(0xC2, 0xCD)) + b"\xe1"),  # accented Latin, which also marks a costlier language
-    ((37, 45, 48), bytes(range(0xCD, 0xE0))),  # Greek, Cyrillic, Hebrew and Arabic
+    ((20, 19, 29), string.ascii_lowercase.encode()),
+    ((33, 53, 101), string.ascii_uppercase.encode()),
+    ((25, 22, 18), string.digits.encode()),
+    ((9, 17, 16), b" "),
+    ((90, 122, 93), b"\n\t"),
+    ((22, 32, 40), b"-=_*#"),  # these come in runs
+    ((52, 75, 97), b"!\"$%&'()+,./:;<>?@[\\]^`{|}~\x7f" + bytes(range(9)) + bytes(range(14, 32))),
+    ((102, 188, 247), bytes(range(0xC2, 0xCD)) + b"\xe1"),  # accented Latin, which also marks a costlier language
+    ((36, 45, 48), bytes(range(0xCD, 0xE0))),  # Greek, Cyrillic, Hebrew and Arabic
     ((44, 94, 95), b"\xe0"),  # the scripts of India, and Thai
-    ((103, 85, 111), b"\xe2\xee\xef"),  # symbols
+    ((104, 83, 110), b"\xe2\xee\xef"),  # symbols
     ((69, 78, 76), b"\xe3"),  # kana
-    ((82, 115, 124), bytes(range(0xE4, 0xEA))),  # Chinese characters
-    ((75, 136, 136), bytes(range(0xEA, 0xEE))),  # Hangul
+    ((81, 115, 123), bytes(range(0xE4, 0xEA))),  # Chinese characters
+    ((75, 136, 137), bytes(range(0xEA, 0xEE))),  # Hangul
     ((173, 255, 255), bytes(range(0xF0, 0xF5))),  # emoji
 )
-_DIGITS_AND_CAPITALS = bytes.maketrans((string.digits + string.ascii_uppercase).encode(), b"0" * 10 + b"A" * 26)
+_SHAPES = b"." * 48 + b"0" * 10 + b"." * 7 + b"A" * 26 + b"." * 165  # digits, capitals and the rest
 _SLICE = 128
 
 
@@ -36,6 +36,7 @@ class Family(NamedTuple):
     source: str  # what its weights were fitted to
     dense_code: float  # characters per token, for a first guess from a length alone
     weights: bytes  # by byte
+    number: int  # what a run of digits adds
     scrambled: int  # what a capital after a digit adds: the mark of base64 and keys, which no vocabulary holds
 
 
@@ -45,9 +46,9 @@ def _by_byte(column: int) -> bytes:
 
 
 _CTOK = "ctok 1.3.0, an offline reconstruction of Claude's tokenizer whose accuracy is not known"
-GPT = Family("GPT", "counts with o200k_base", 3.7, _by_byte(0), 473)
-EARLY_CLAUDE = Family("Claude up to 4.6", _CTOK, 3.26, _by_byte(1), 620)
-CLAUDE = Family("Claude 4.7 and later", _CTOK, 2.49, _by_byte(2), 385)
+GPT = Family("GPT", "counts with o200k_base", 3.7, _by_byte(0), 128, 452)
+EARLY_CLAUDE = Family("Claude up to 4.6", _CTOK, 3.26, _by_byte(1), 129, 605)
+CLAUDE = Family("Claude 4.7 and later", _CTOK, 2.49, _by_byte(2), 139, 376)
 OTHER = GPT._replace(name="other models", source="GPT's ratios, since this family was not measured")
 
 
@@ -68,9 +69,9 @@ def estimate(text: str, family: Family) -> int:
 def characters_per_token(text: str, family: Family) -> float:
     sample = _sample(text)
     data = sample.encode("utf-8", "replace")
-    hundredths = sum(data.translate(family.weights)) + family.scrambled * data.translate(_DIGITS_AND_CAPITALS).count(
-        b"0A"
-    )
+    shapes = data.translate(_SHAPES)
+    hundredths = sum(data.translate(family.weights))
+    hundredths += family.number * shapes.count(b".0") + family.scrambled * shapes.count(b"0A")
     return 100 * len(sample) / hundredths if hundredths else family.dense_code
 
 

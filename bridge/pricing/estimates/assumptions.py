@@ -31,7 +31,7 @@ _CAVEATS = {
     "retiring": "retiring",
     "retired": "retired",
 }
-_TEXTS = {"system": "system prompt", "user": "message", "output": "reply", "reasoning": "reasoning"}
+_TEXTS = {"system": "system prompt", "user": "message", "output": "reply"}
 
 
 class Assumption(NamedTuple):
@@ -62,7 +62,7 @@ def caveats(estimate: Estimate) -> list[str]:
 
 def _counts(estimate: Estimate) -> Iterator[tuple[str, str]]:
     for size, count in estimate.counts.items():
-        what, tokens = _TEXTS[size], wording.count(count.tokens, "token")
+        what, tokens = _TEXTS.get(size, size), wording.count(count.tokens, "token")
         if count.basis == ESTIMATED:
             yield "tokens_estimated", f"The {what} is about {tokens}, estimated {count.method}."
         else:
@@ -157,9 +157,7 @@ def _tiers(estimate: Estimate) -> Iterator[tuple[str, str]]:
     if standard and standard.above and not estimate.parts[-1].rates.above:
         yield (
             "long_context_not_listed",
-            (
-                f"Prompts over {standard.above:,} tokens cost more in standard mode. No such tier is listed for this mode."
-            ),
+            (f"Standard rates rise over {standard.above:,} tokens. No such tier is listed for this mode."),
         )
 
 

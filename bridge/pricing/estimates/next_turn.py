@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
 from ... import wording
-from ...transcripts.conversation import Cut, Event, Item, Request
+from ...transcripts.claude.recent import Recent
 from .. import ratios
 from ..counting import ESTIMATED, Count
 from ..model import Model
@@ -15,72 +12,36 @@ from .assumptions import Assumption
 from .estimate import Estimate, priced
 from .workload import LIFETIMES, Workload
 
-
-class Standing(NamedTuple):
-    """Where a conversation stands."""
-
-    last: Request
-    context: int  # what the next request sends before the user's message
-    cached: int  # the part of it that the last request left in the cache
-    cache: str | None
-    reply: int  # the mean output of a request
-    requests: int
-    turns: int
-    since_cut: bool  # the context was compacted or rewound after the last request
+_CACHES = {seconds: name for name, seconds in LIFETIMES.items()}
 
 
-def standing(events: Iterable[Event]) -> Standing | None:
-    last, cache, cut = None, None, False
-    outputs: dict[str, int] = {}
-    sizes: list[int] = []  # in characters, by item
-    kept: set[int] = set()  # the items in the context
-    turns = sent = 0
-    for event in events:
-        if isinstance(event, Item):
-            kept.add(len(sizes))
-            sizes.append(len(event.text))
-            turns += event.kind == "prompt"
-        elif isinstance(event, Cut):
-            if not cut:
-                sent = sum(sizes[number] for number in kept)
-            kept, cut = {number for number in event.kept if number < len(sizes)}, True
-        elif not event.aside:
-            last, cut = event, False
-            outputs[event.key] = max(event.output, outputs.get(event.key, 0))
-            if event.cache_write or (event.cache_read and not cache):
-                cache = "1h" if event.cache_write_1h else "5m"
-    if not last:
-        return None
-    context, cached = last.context + last.output, last.cache_read + last.cache_write
-    if cut:
-        ratio, now = ratios.family_of(last.model).dense_code, sum(sizes[number] for number in kept)
-        context, cached = round(max(0, context - sent / ratio) + now / ratio), 0
-    reply = round(sum(outputs.values()) / len(outputs))
-    return Standing(last, context, cached, cache, reply, len(outputs), max(1, turns), cut)
-
-
-def here(now: Standing, model: Model, at: float) -> Estimate:
-    warm = now.cache and at - now.last.time < LIFETIMES[now.cache]
+def here(recent: Recent, model: Model, at: float) -> Estimate:
+    last = recent.requests[0]
     workload = Workload(
-        system=now.context,
-        output=now.reply,
-        cache=now.cache,
-        mode=now.last.mode or STANDARD,
-        region=now.last.region,
-        cached=now.cached if warm else 0,
+        system=last.context + last.output,
+        output=_mean_reply(recent),
+        cache=_CACHES.get(recent.cache_seconds or 0),
+        mode=last.mode or STANDARD,
+        region=last.region,
+        cached=last.cache_read + last.cache_write if _warm_for(recent, at) > 0 else 0,
     )
-    counts = {"system": Count(now.context, ESTIMATED, "from what the last compaction or rewind kept")}
-    return priced(Estimate(now.last.model, model, at, workload, counts if now.since_cut else {}))
+    return priced(Estimate(last.model, model, at, workload, {}))
 
 
-def elsewhere(now: Standing, name: str, model: Model, at: float) -> Estimate:
-    """The same context and reply on a model that has not seen them."""
-    ours, theirs = ratios.family_of(now.last.model), ratios.family_of(model.id)
-    context, reply = (round(size * ours.dense_code / theirs.dense_code) for size in (now.context, now.reply))
-    cache = now.cache if model.provider == "anthropic" else "5m"
-    counts = {"system": Count(context, ESTIMATED, f"from its size here, with the ratios of {theirs.name}")}
-    workload = Workload(system=context, output=reply, cache=cache)
-    return priced(Estimate(name, model, at, workload, {} if ours is theirs and not now.since_cut else counts))
+def elsewhere(recent: Recent, name: str, model: Model, at: float, carried: Count | None = None) -> Estimate:
+    """The same on a model that has not seen the context, or that gets only what a hand-off has `carried`."""
+    last = recent.requests[0]
+    ours, theirs = ratios.family_of(last.model), ratios.family_of(model.id)
+    scale = ours.dense_code / theirs.dense_code
+    context = round((last.context + last.output) * scale)
+    if not carried and ours is not theirs:
+        carried = Count(context, ESTIMATED, f"from its size here, with the ratios of {theirs.name}")
+    workload = Workload(
+        system=carried.tokens if carried else context,
+        output=round(_mean_reply(recent) * scale),
+        cache=_CACHES.get(recent.cache_seconds or 0) if model.provider == "anthropic" else "5m",
+    )
+    return priced(Estimate(name, model, at, workload, {"context": carried} if carried else {}))
 
 
 def once_warm(first: Estimate) -> Estimate:
@@ -89,25 +50,24 @@ def once_warm(first: Estimate) -> Estimate:
     return first.varied(system=workload.system + workload.output, cached=workload.system)
 
 
-def assumptions(now: Standing, at: float) -> list[Assumption]:
-    found = [
-        Assumption(
-            "reply_assumed",
-            f"The reply is this conversation's mean, {wording.count(now.reply, 'token')} with reasoning. "
-            "Your next message and the results of tools are not counted.",
-        ),
-        Assumption(
-            "requests_per_turn",
-            f"Each tool call takes a further request. So far there are {now.requests / now.turns:.1f} to a message.",
-        ),
-    ]
-    left = LIFETIMES[now.cache] - max(0, at - now.last.time) if now.cache else 0
-    if not now.cache:
-        found.append(Assumption("no_cache", "This conversation has not used the prompt cache."))
-    elif now.since_cut:
-        found.append(Assumption("cache_expired", "The context was compacted or rewound, so all of it counts as new."))
-    elif left > 0:
-        found.append(Assumption("cache_assumed", f"The cache here stays warm for {wording.duration(left)} more."))
+def assumptions(recent: Recent, at: float) -> list[Assumption]:
+    reply = (
+        f"A reply is {wording.count(_mean_reply(recent), 'token')} with reasoning, the mean of the last "
+        f"{wording.count(len(recent.requests), 'request')}. Each tool call takes a further request. "
+        "Your next message and the results of tools are not counted."
+    )
+    if not recent.cache_seconds:
+        cache = Assumption("no_cache", "The last request used no prompt cache.")
+    elif (left := _warm_for(recent, at)) > 0:
+        cache = Assumption("cache_assumed", f"The cache here stays warm for {wording.duration(left)} more.")
     else:
-        found.append(Assumption("cache_expired", f"The cache here expired {wording.duration(-left)} ago."))
-    return found
+        cache = Assumption("cache_expired", f"The cache here expired {wording.duration(-left)} ago.")
+    return [Assumption("reply_assumed", reply), cache]
+
+
+def _mean_reply(recent: Recent) -> int:
+    return round(sum(request.output for request in recent.requests) / len(recent.requests))
+
+
+def _warm_for(recent: Recent, at: float) -> float:
+    return (recent.cache_seconds or 0) - max(0, at - recent.requests[0].time)

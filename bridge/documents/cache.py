@@ -6,10 +6,10 @@ each of its files, and renamed into place.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import zlib
+from _blake2 import blake2b  # hashlib's own, without the 3 ms that it takes to load OpenSSL
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
@@ -33,7 +33,7 @@ def root() -> Path:
 
 
 def key_of(source: Path, wishes: Wishes) -> str:
-    digest = hashlib.sha256(ascii((converter_version(), source.suffix.lower(), tuple(wishes))).encode())
+    digest = blake2b(ascii((converter_version(), source.suffix.lower(), tuple(wishes))).encode())
     for block in _blocks(source):
         digest.update(block)
     return digest.hexdigest()[:KEY_LENGTH]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -91,6 +92,8 @@ def failed_write(status: int) -> str | None:
 def _become(module: str, pipe: int) -> NoReturn:
     status = 255
     try:
+        gc.freeze()  # collecting would copy every page of the parent
+        gc.enable()
         os.setsid()
         os.dup2(pipe, 0)
         nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -22,7 +22,7 @@ def objection(source: Path) -> str | None:
         libraries = environment.ensure(wait=0 if safety.looks_sound(source) else _SECONDS)
         command = libraries.command("documents.inspection", str(source))
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
-    except LeadlineError:
+    except (LeadlineError, OSError):
         done = None
     except subprocess.TimeoutExpired:
         return f"It could not be opened in {_SECONDS} seconds."

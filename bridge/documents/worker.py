@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import faulthandler
 import json
 import os
-import sys
 from pathlib import Path
 
 from ..errors import LeadlineError
@@ -20,12 +20,13 @@ def main() -> int:
     with open(0, "rb", closefd=False) as orders:
         for order in orders:
             job, draft, seconds = json.loads(order)
-            _stop_after(seconds + _GRACE_SECONDS)
+            # The parent enforces the limits. This ends a hung engine whose parent was killed.
+            faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
             try:
                 cache.seal(Path(draft), _convert(job_from_json(job), Path(draft)))
             except OSError as error:
                 return status_for(error)
-            _stop_after(0)
+            faulthandler.cancel_dump_traceback_later()
     return 0
 
 
@@ -56,17 +57,3 @@ def _unexpected(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno:
         return f"Converting it failed ({os.strerror(error.errno)}). Check the file and the free space, then try again."
     return f"The converter failed on it ({type(error).__name__}). Save or export it again; LEADLINE_DEBUG=1 shows more."
-
-
-def _stop_after(seconds: int) -> None:
-    """The parent enforces the limits. This ends a hung engine whose parent was killed."""
-    if sys.platform == "win32":
-        import faulthandler
-
-        faulthandler.cancel_dump_traceback_later()
-        if seconds:
-            faulthandler.dump_traceback_later(seconds, exit=True)
-    else:
-        import signal
-
-        signal.alarm(seconds)

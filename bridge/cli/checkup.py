@@ -93,7 +93,7 @@ def _libraries(name: str) -> Iterator[Check]:
             yield Check(name, State.NOTE, "not installed yet", "Run `leadline setup`, or start Claude Code.")
         return
     missing = health.check(found)
-    where = sys.prefix if environment.is_installed_as_wheel() else environment.folder()
+    where = sys.prefix if environment.came_with_libraries() else environment.folder()
     yield Check(name, State.OK, f"they load on Python {found.build.split()[0]}, from {where}")
     for engine, cause in missing.items():
         fix = "markitdown takes its formats, more slowly. `leadline setup --rebuild` tries again."

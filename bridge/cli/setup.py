@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Answer:
     wanted = [extra for extra in EXTRAS if getattr(args, extra.name)]
-    if environment.is_installed_as_wheel():
+    if environment.came_with_libraries():
         folder = sys.prefix
         _check_wheel(wanted)
     else:

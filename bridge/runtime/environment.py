@@ -47,6 +47,11 @@ def is_installed_as_wheel() -> bool:
     return locations.PACKAGE.name == "leadline"
 
 
+def came_with_libraries() -> bool:
+    """Whether this is a wheel whose installer brought them. From Python 3.15 it cannot: see pyproject.toml."""
+    return is_installed_as_wheel() and sys.version_info < (3, 15)
+
+
 def folder() -> Path:
     """One folder for each lock, so that every copy of the code with that lock shares it."""
     return locations.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
@@ -58,7 +63,7 @@ def ready_file() -> Path:
 
 def current() -> Environment | None:
     """The environment, if it was built to the end and its Python is still there."""
-    if is_installed_as_wheel():
+    if came_with_libraries():
         return Environment(sys.executable, os.pathsep.join(filter(os.path.isabs, sys.path)), this_build())
     try:
         record = files.read_record(ready_file(), FORMAT) or {}

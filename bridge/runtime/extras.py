@@ -28,7 +28,7 @@ class Extra(NamedTuple):
         return environment.folder() / f"{self.name}.ready"
 
     def is_installed(self) -> bool:
-        if environment.is_installed_as_wheel():
+        if environment.came_with_libraries():
             from importlib.util import find_spec
 
             return find_spec(self.module) is not None

@@ -16,7 +16,7 @@ from ..transcripts.conversation import Details, Transcript
 from . import account, claims, store
 from .attribution import Attribution, Step
 from .parallel import spread
-from .sources import RESULTS, Source
+from .sources import OUTPUT, RESULTS, Source
 from .store import Store, Stored
 from .tally import Tally
 from .timeline import Timeline
@@ -125,7 +125,7 @@ def _sum(
             unreadable.append(transcript.path)
             continue
         own = account.decode(encoded)
-        if own.totals.requests:
+        if any(kind == OUTPUT for (kind, _), _ in own.sources):  # more than side requests
             results = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
             featured = [source for *_, source in heapq.nlargest(FEATURED, results)]
             about = own.thread, own.parent, own.project, own.title, own.totals.requests, own.totals.bill
@@ -136,7 +136,7 @@ def _sum(
         tally=tally,
         everything=everything,
         conversations=len({(each.transcript.agent, each.thread or each.transcript) for each in mains}),
-        subagents=sum(bool(each.parent and each.featured) for each in audited),
+        subagents=len(audited) - len(mains),
         projects={each.project for each in mains if each.project},
         first=mains[0] if mains else None,
         costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.bill, each.requests)),

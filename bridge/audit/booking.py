@@ -35,7 +35,7 @@ def book(entries: Iterable[Entry], tally: Tally) -> None:
 
 
 def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, carrying: int, tally: Tally) -> None:
-    if not (tokens or carrying):
+    if not (tokens or entering or carrying):
         return
     cost = tally.cost(source)
     cost.entering += entering
@@ -60,4 +60,4 @@ def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, 
 
 
 def _evidence(entry: Entry, tokens: int, cost: int) -> Evidence:
-    return Evidence.once(tokens, cost, entry.requests, origins.call_of(entry.item) if entry.item else "")
+    return Evidence.once(tokens, cost, entry.requests + 1, origins.call_of(entry.item) if entry.item else "")

@@ -1,4 +1,4 @@
-"""Takes entries out of the context at a compaction, a rewind or a pruning, and brings back those of a branch resumed."""
+"""Takes entries out of the context at a compaction, a rewind or a pruning, and brings back a resumed branch."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Branches:
         staying = sorted((entry for entry in known if entry.number in kept), key=_place)
         # A rewind to nothing may start another agent, with a prefix of its own.
         if before and (staying or reason != "rewind") and not (staying and staying[0].source[0] == PREFIX):
-            staying.insert(0, before[0])
+            staying = [before[0], *(entry for entry in staying if entry is not before[0])]
         self._context.push(staying)
 
         remaining = set(staying)

@@ -26,6 +26,13 @@ _TITLES = {
     DUPLICATE: "Identical re-loads",
     READ_AFTER_WRITE: "Files read back after writing",
 }
+SHORT_TITLES = {
+    LARGE_RESULT: "large results",
+    FIXED_PREFIX: "the prefix",
+    DUPLICATE: "identical re-loads",
+    READ_AFTER_WRITE: "read-backs",
+    CACHE_MISS: "cache misses",
+}
 _LARGE_RESULT_ADVICE = {
     FILE: "Search first and read only the lines needed, or let a subagent read it.",
     COMMAND: "Narrow the command or filter its output; send long output to a file.",
@@ -120,7 +127,7 @@ def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
         return _LARGE_RESULT_ADVICE[about]
     if kind == FIXED_PREFIX:
         average = evidence.tokens // evidence.count
-        saving = f"; each 1,000 tokens cost {money.dollars(dollars(evidence.cost * 1000 // average))}"
+        saving = f": {money.dollars(dollars(evidence.cost * 1000 // average))} per 1K tokens"
         return f"Turn off unused MCP servers, plugins and skills{saving if evidence.cost and average > 1000 else ''}."
     if kind == DUPLICATE:
         return "Tell the agent to use what it has already loaded."

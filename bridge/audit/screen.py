@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from .. import terminal
 from ..pricing import money
-from ..wording import count
-from .findings import Theme
+from ..wording import rounded
+from .findings import SHORT_TITLES, Theme
 from .report import Report, Row
 from .sources import LABELS, RESULTS, UNEXPLAINED
 
@@ -37,18 +39,11 @@ def summary(report: Report, top: int | None = None, closing: Sequence[str] = ())
 def all_findings(report: Report, closing: Sequence[str] = ()) -> str:
     blocks = []
     for theme in report.themes:
-        rows = [(money.cents(each.usd), each.times, tokens(each.tokens), each.detail) for each in theme.findings]
+        rows = [(money.cents(each.usd), each.times, rounded(each.tokens), each.detail) for each in theme.findings]
         advice = dict.fromkeys(each.advice for each in theme.findings)
         table = terminal.table(("Cost", "Times", "Tokens", "Costliest case"), rows, right={0, 1, 2}, shrink=3)
         blocks.append("\n".join([_headline(report, theme), *map(terminal.wrap, advice), table]))
     return "\n\n".join([*(blocks or ["No findings."]), "\n".join([*_small_print(report), *closing])])
-
-
-def tokens(number: int) -> str:
-    for scale, unit in (10**9, "B"), (10**6, "M"), (10**3, "K"):
-        if number >= scale * 0.9995:
-            return f"{number / scale:.{int(number < 9.95 * scale)}f}{unit}"
-    return str(number)
 
 
 def _height() -> int:
@@ -75,7 +70,7 @@ def _kinds(report: Report) -> Iterator[str]:
     if report.total:
         known = [(LABELS[kind], usd) for kind, usd in report.kinds if kind != UNEXPLAINED and usd]
         if len(known) > _MOST_KINDS + 1:
-            known[_MOST_KINDS:] = [("the rest", sum((usd for _, usd in known[_MOST_KINDS:]), report.total * 0))]
+            known[_MOST_KINDS:] = [("the rest", sum((usd for _, usd in known[_MOST_KINDS:]), Decimal(0)))]
         known.append((LABELS[UNEXPLAINED], dict(report.kinds)[UNEXPLAINED]))
         # A label and its share stay on one line.
         line = ", ".join(f"{label} {report.share(usd)}".replace(" ", "\xa0") for label, usd in known)
@@ -94,7 +89,7 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
     guess = report.guess()
     remarks = ["~ partly estimated."] if any(line[2].startswith("~") for line in cells) and 2 in shown else []
     if guess["guess_tokens"]:
-        figures = f"{tokens(guess['guess_tokens'])} for all files, measured {tokens(guess['measured_tokens'])}"
+        figures = f"{rounded(guess['guess_tokens'])} for all files, measured {rounded(guess['measured_tokens'])}"
         remarks.append(f"Guess is size × accesses: {figures}.")
     if remarks:
         yield _dim(" ".join(remarks))
@@ -103,9 +98,9 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
 def _cells(report: Report, row: Row) -> list[str]:
     name = {"command": "$ {}", "tool": "{} (tool)", "mcp": "{} (MCP)"}.get(row.kind, "{}").format(report.shown(row))
     mark = "~" * row.is_estimated
-    guess = tokens(row.guess_tokens) if row.guess_tokens else ""
+    guess = rounded(row.guess_tokens) if row.guess_tokens else ""
     dollars = map(money.cents, (row.entering_usd, row.carried_usd, row.usd))
-    return [terminal.shorten(name, _WIDEST - 50), f"{row.loads:,}", mark + tokens(row.tokens), guess, *dollars]
+    return [terminal.shorten(name, _WIDEST - 50), f"{row.loads:,}", mark + rounded(row.tokens), guess, *dollars]
 
 
 def _findings(report: Report, limit: int) -> Iterator[str]:
@@ -116,10 +111,10 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
         yield "  " + terminal.shorten(terminal.printable("Most: " * (theme.times > 1) + first.detail), _width() - 2)
         yield terminal.wrap(first.advice, "  ")
     remarks = []
-    if more := len(worthwhile) - limit:
-        remarks.append(f"{count(more, 'more finding')}: see --findings.")
+    if worthwhile[limit:]:
+        remarks.append(f"Also {_in_short(worthwhile[limit:])} (see --findings).")
     if trifles := [theme for theme in report.themes if not theme.worth_fixing]:
-        remarks.append(f"Not worth fixing: {', '.join(_trifles(trifles))}.")
+        remarks.append(f"Not worth fixing: {_in_short(trifles)}.")
     if not report.themes:
         remarks.append("No findings: nothing here is worth fixing.")
     if remarks:
@@ -127,27 +122,18 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
 
 
 def _headline(report: Report, theme: Theme) -> str:
-    cost = f"{money.dollars(theme.usd)} {f'({share})' if (share := report.share(theme.usd)) else ''}".strip()
+    share = f" ({report.share(theme.usd)})" if theme.usd else ""
     times = f", {theme.times:,} times" * (theme.times > 1)
-    return terminal.paint(terminal.shorten(f"{cost} {theme.title}{times}", _width()), "yellow")
+    return terminal.paint(
+        terminal.shorten(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", _width()), "yellow"
+    )
 
 
-def _trifles(themes: list[Theme]) -> Iterator[str]:
-    by_kind: dict[str, list[Theme]] = {}
+def _in_short(themes: list[Theme]) -> str:
+    by_kind: dict[str, Decimal] = defaultdict(Decimal)
     for theme in themes:
-        by_kind.setdefault(theme.findings[0].kind, []).append(theme)
-    for kind, group in by_kind.items():
-        usd = [theme.usd for theme in group if theme.usd is not None]
-        yield f"{_TRIFLES[kind]} {money.cents(sum(usd[1:], usd[0]))}"
-
-
-_TRIFLES = {
-    "cache_miss": "small cache misses",
-    "duplicate": "identical re-loads",
-    "large_result": "large results",
-    "prefix": "the prefix",
-    "read_after_write": "read-backs",
-}
+        by_kind[theme.findings[0].kind] += theme.usd or 0
+    return ", ".join(f"{SHORT_TITLES[kind]} {money.cents(usd or None)}" for kind, usd in by_kind.items())
 
 
 def _small_print(report: Report) -> Iterator[str]:

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     |(?:[^\s'"\\;&|<>()`$]+|'[^']*'?|"[^"\\]*(?:\\.[^"\\]*)*"?|\\.|\$\((?:[^()]+|\([^()]*\))*\)?|\$|`[^`]*`?)+""",
     re.VERBOSE | re.DOTALL,
 )
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*['"\\]?([A-Za-z_]\w*)['"]?([^\n]*)(?s:.*?)(?:\n[ \t]*\1$|\Z)""", re.M)
+_HERE_DOCUMENT = re.compile(r"""((?<!<)<<-?[ \t]*['"\\]?([A-Za-z_]\w*).*)(?s:.*?)(?:(\n[ \t]*\2$)|\Z)""", re.MULTILINE)
 # A backslash before a letter stays, since agents on Windows write src\main.py.
 _QUOTED = re.compile(r"""'([^']*)'?|"([^"\\]*(?:\\.[^"\\]*)*)"?|\\([^\w.])""", re.DOTALL)
 
@@ -41,7 +41,7 @@ class Command:
 
 def parse(line: str) -> list[Command]:
     if "<<" in line:
-        line = _HERE_DOCUMENT.sub(r"<<\1\2", line)
+        line = _HERE_DOCUMENT.sub(lambda found: found[1] if found[3] else found[0], line)  # with no end, it is none
     commands = [command := Command([])]
     redirect = ""
     for token in _TOKEN.findall(line[:LONGEST].replace("\\\n", " ")):

@@ -1,4 +1,4 @@
-"""Sizes what entered the context between two requests from the growth of the prompt, which their usage gives exactly."""
+"""Sizes what entered the context between two requests by the growth of the prompt, which their usage gives."""
 
 from __future__ import annotations
 
@@ -114,6 +114,11 @@ class Sizer:
         # A cache hit on all of the old context proves that none of it went.
         elif growth >= estimate * LEAST or (growth > 0 and request.cache_read >= self._context.size):
             _resize(takers, growth, basis)
+        elif (
+            estimate - growth <= FRAME * len(new)
+            and (rest := sum(entry.tokens for entry in new) + growth - estimate) > 0
+        ):
+            _resize(new, rest, SPLIT)  # the provider's framing is smaller than ours
         else:
             self.shrinker.guess(new, estimate - growth, request.cache_read)
         return new

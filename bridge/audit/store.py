@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import NamedTuple
 
+import msgspec
+
 from .. import files, locations
 from ..transcripts.conversation import Transcript
 
@@ -93,7 +95,7 @@ def lasting(edition: str) -> Iterator[Store]:
                     yield Store(database, edition)
                 finally:
                     database.commit()
-        except (sqlite3.Error, UnusableError) as error:
+        except (sqlite3.Error, msgspec.DecodeError) as error:
             with suppress(OSError):
                 path.unlink()
             raise UnusableError from error

@@ -69,7 +69,7 @@ class Evidence(Struct, gc=False, array_like=True):
     cost: int = 0
     worst_cost: int = -1
     worst_tokens: int = 0
-    worst_length: int = 0  # requests that carried it, or seconds of a pause
+    worst_length: int = 0  # requests that held it, or seconds of a pause
     worst_call: str = ""
 
     def add(self, other: Evidence) -> None:

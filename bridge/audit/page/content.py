@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 from ... import terminal
 from ...pricing import money
 from ...transcripts.conversation import AGENTS
-from ...wording import count
+from ...wording import count, rounded
 from .. import auditor, paths
 from ..auditor import Audited
 from ..findings import Theme
 from ..misses import CACHE_MISS
 from ..report import Report, Row
-from ..screen import tokens
 from ..sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source
 from ..tally import dollars
 
@@ -39,12 +39,12 @@ def of(report: Report) -> Json:
         "sources": [_source(report, row) for row in results[:MOST_SOURCES]],
         "sourceCount": len(results),
         "themes": [_theme(report, theme) for theme in report.themes],
-        "guess": f"Size × accesses would guess {tokens(guess['guess_tokens'])} tokens for all files; "
-        f"{tokens(guess['measured_tokens'])} entered the context.",
+        "guess": f"Size × accesses would guess {rounded(guess['guess_tokens'])} tokens for all files; "
+        f"{rounded(guess['measured_tokens'])} entered the context.",
         "notes": [
             *report.notes,
-            f"Of the tokens in results, {tokens(sized['measured'])} are the measured growth of a prompt, "
-            f"{tokens(sized['split'])} are shares of one, and {tokens(sized['estimated'])} are estimated (~).",
+            f"Of the tokens in results, {rounded(sized['measured'])} are the measured growth of a prompt, "
+            f"{rounded(sized['split'])} are shares of one, and {rounded(sized['estimated'])} are estimated (~).",
             report.catalog.age(),
         ],
     }
@@ -53,16 +53,20 @@ def of(report: Report) -> Json:
 def _figures(report: Report) -> list[tuple[str, str, str]]:
     kinds = dict(report.kinds)
     parts = {
-        "on files, commands and tools": sum((kinds.get(kind, Decimal(0)) for kind in RESULTS), Decimal(0)),
-        "extra for cache misses": sum((f.usd or 0 for f in report.findings() if f.kind == CACHE_MISS), Decimal(0)),
+        "on files, commands and tools": _sum(map(kinds.get, RESULTS)),
+        "extra for cache misses": _sum(each.usd for each in report.findings() if each.kind == CACHE_MISS),
         "unexplained": kinds[UNEXPLAINED],
     }
     total = (report.total_shown, "", "at list prices")
     return [total, *((money.dollars(usd), report.share(usd), label) for label, usd in parts.items() if report.total)]
 
 
+def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
+    return sum(filter(None, amounts), Decimal(0))
+
+
 def _kind(report: Report, kind: str, usd: Decimal) -> Json:
-    carried = sum((row.carried_usd or 0 for row in report.sources if row.kind == kind), Decimal(0))
+    carried = _sum(row.carried_usd for row in report.sources if row.kind == kind)
     return {
         "kind": kind,
         "name": LABELS[kind],
@@ -81,8 +85,8 @@ def _source(report: Report, row: Row) -> Json:
         "carried": float(row.carried_usd or 0),
         "cells": [
             f"{row.loads:,}",
-            "~" * row.is_estimated + tokens(row.tokens),
-            tokens(row.guess_tokens) if row.guess_tokens else "",
+            "~" * row.is_estimated + rounded(row.tokens),
+            rounded(row.guess_tokens) if row.guess_tokens else "",
             *map(money.cents, (row.entering_usd, row.carried_usd, row.usd)),
         ],
     }

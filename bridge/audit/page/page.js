@@ -8,7 +8,7 @@ const variable = (name) => getComputedStyle(document.documentElement).getPropert
 const KINDS = {
   file: "#2f74e0", command: "#ee8a2b", tool: "#22a07a", mcp: "#b455c9", reply: "#8b87c9", output: "#5d58a8",
   prefix: "#7c8898", history: "#a1988a", summary: "#b99b6b", notice: "#c2b45c", prompt: "#d9739a",
-  aside: "#5f9ea8", unexplained: "#d92d43",
+  aside: "#5f9ea8", unexplained: "#6b4a3a",
 };
 // A source with a band of its own gets a colour of its kind's family.
 const FEATURED = {

@@ -25,7 +25,8 @@ def convert(source: Path, folder: Path, wishes: Wishes) -> Conversion:
         from .readers import members
 
         with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-            whole = members.with_members(reading, Path(scratch), lambda part: read(part, wishes), grading.verdict_of)
+            inner = wishes._replace(pages=())
+            whole = members.with_members(reading, Path(scratch), lambda part: read(part, inner), grading.verdict_of)
             return _deliver(whole, folder, wishes)
     except LockedError as error:
         return Conversion(Verdict.LOCKED, notes=(str(error),))
@@ -44,14 +45,12 @@ def read(source: Path, wishes: Wishes) -> Reading:
         if not wishes.audio:
             raise DamagedError("It is a recording. Transcribing uploads it to Google, so set LEADLINE_AUDIO=on first.")
         return general.transcribe(source)
-    if kind not in formats.READERS and kind not in general.CONVERTERS:
+    if kind not in formats.READERS:
         raise DamagedError(
             "It is not a kind of document that Leadline converts. If it is plain text, read it as it is."
         )
-    # markitdown passes over a message's attachments without a word.
-    only_general = wishes.engine == general.ENGINE and kind in general.CONVERTERS and kind != "msg"
-    if only_general or kind not in formats.READERS:
-        return general.read(source, kind)
+    if wishes.engine == general.ENGINE and kind in general.CONVERTERS:
+        return _read_generally(source, kind)
     fast = formats.reader_for(kind)
     if not fast:
         return _second_try(source, kind, ImportError())
@@ -63,10 +62,16 @@ def read(source: Path, wishes: Wishes) -> Reading:
         return _second_try(source, kind, error)
 
 
+def _read_generally(source: Path, kind: str) -> Reading:
+    from .readers.inspection import inspect
+
+    return inspect(kind, source, general.read(source, kind))
+
+
 def _second_try(source: Path, kind: str, error: BaseException) -> Reading:
     if kind not in general.CONVERTERS:
         raise DamagedError(f"{general.fault(error)}, and markitdown does not read {kind.upper()}. Export it as PDF.")
-    reading = general.read(source, kind)
+    reading = _read_generally(source, kind)
     reading.notes.append(general.stood_in(error))
     return reading
 
@@ -95,10 +100,12 @@ def _save_pictures(reading: Reading, folder: Path, wishes: Wishes) -> dict[int, 
     if wishes.pages:
         chosen = [picture for picture in reading.pictures if picture.page in wishes.pages]
     else:
-        chosen = sorted(reading.pictures, key=lambda picture: picture.page not in reading.unreadable_pages)
-        del chosen[PICTURES_AT_ONCE:]
+        unreadable = set(reading.unreadable_pages)
+        chosen = sorted(reading.pictures, key=lambda picture: picture.page not in unreadable)
     saved: dict[int, str] = {}
     for picture in chosen:
+        if not wishes.pages and len(saved) == PICTURES_AT_ONCE:
+            break
         if picture.page not in saved and (path := picture.save(folder / f"page-{picture.page}")):
             saved[picture.page] = path.name
     return dict(sorted(saved.items()))

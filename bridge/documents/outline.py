@@ -67,7 +67,8 @@ def _choose(landmarks: list[Entry], lines: int) -> list[Entry]:
             break
         chosen = deeper
     chosen = chosen[:: len(chosen) // (MOST_ENTRIES + 1) + 1]
-    stretch, last, entries = max(200, lines // 20), 1, []
+    entries: list[Entry] = []
+    stretch, last = max(200, lines // 20), 1
     for entry in sorted(chosen + [entry for entry in landmarks if not entry.level]):
         if entry.level or entry.line - last >= stretch or not (chosen or entries):
             entries.append(entry)

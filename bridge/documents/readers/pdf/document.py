@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -10,8 +11,8 @@ from pathlib import Path
 from .... import wording
 from ...conversion import Wishes
 from .. import general
-from ..reading import DamagedError, Picture, Reading
-from . import attachments, characters, engines, fidelity, judging, layout, page_text, pictures, survey
+from ..reading import DamagedError, Member, Picture, Reading
+from . import attachments, characters, engines, fidelity, judging, page_text, pictures, survey
 from .judging import Grade
 from .page_text import PageText
 from .pages import TRUNCATED, open_pdf
@@ -19,6 +20,7 @@ from .survey import Surveyed
 
 MOST_PAGES = 10_000
 SECOND_OPINIONS = 5  # in vain, after which the other garbled pages are taken to have the same fonts
+DYNAMIC_FORM = "It is an XFA form, which only Adobe Reader shows. Print it to PDF there, and convert that."
 
 
 def read(source: Path, wishes: Wishes) -> Reading:
@@ -30,49 +32,33 @@ def read(source: Path, wishes: Wishes) -> Reading:
     if count > MOST_PAGES:
         raise DamagedError(f"The PDF has {count:,} pages, and the limit is {MOST_PAGES:,}. Split it into parts.")
 
-    reading = Reading(wishes.engine if wishes.engine == general.ENGINE else layout.ENGINE, pages=count)
-    surveyed, texts = _read_pages(source, count, reading, may_replace=wishes.engine != general.ENGINE)
-    _get_second_opinions(source, surveyed, texts)
-    if is_truncated:
-        texts = [PageText("", Grade.MISSING) if text.grade is Grade.BLANK else text for text in texts]
-        if not any(text.markdown or text.grade is Grade.PICTURE for text in texts):
-            raise DamagedError(TRUNCATED)
-        reading.notes.append(TRUNCATED)
-    if is_dynamic_form:
-        reading.notes.append(
-            "It is an XFA form, which only Adobe Reader shows. Print it to PDF there, and convert that."
-        )
-    reading.incomplete = is_truncated or is_dynamic_form
-    if wishes.ocr:
-        _add_ocr(source, texts, wishes, reading)
-    _fill(reading, texts, [page.annotations.markdown if page else "" for page in surveyed])
-    shown = [number for number in wishes.pages if 1 <= number <= count] or [
-        number for number, text in enumerate(texts, 1) if text.grade.is_unreadable or text.grade is Grade.OCR
-    ]
-    reading.pictures = [Picture(number, partial(pictures.save, source, number)) for number in shown]
-    pinned = [
-        attachments.Place(number, at)
-        for number, page in enumerate(surveyed, 1)
-        if page
-        for at in page.annotations.files
-    ]
-    with open_pdf(source) as pdf:
-        reading.members = attachments.members(pdf, pinned)
-    return reading
-
-
-def _read_pages(
-    source: Path, count: int, reading: Reading, *, may_replace: bool
-) -> tuple[list[Surveyed | None], list[PageText]]:
-    fast = engines.Fast(source, count) if reading.engine == layout.ENGINE else None
+    only_general = wishes.engine == general.ENGINE
+    running = engines.start(source, count, only_general=only_general)
     surveyed = list(survey.pages(source, count))
-    markdowns = fast.result() if fast else None
-    if isinstance(markdowns, BaseException):
-        reading.engine = general.ENGINE
-        reading.notes.append(general.stood_in(markdowns))
-    if not isinstance(markdowns, list):
-        markdowns = list(engines.general_pages(source))
-    return surveyed, [page_text.settle(page, text, may_replace=may_replace) for page, text in zip(surveyed, markdowns)]
+    made = running()
+    texts = [page_text.settle(*page, may_replace=not only_general) for page in zip(surveyed, made.pages)]
+    _get_second_opinions(source, surveyed, texts)
+    faults = [TRUNCATED] * is_truncated + [DYNAMIC_FORM] * is_dynamic_form
+    if is_truncated:
+        texts = _without_lost_pages(texts)
+    unfinished = _add_ocr(source, texts, wishes.pages) if wishes.ocr else []
+
+    grades = dict(enumerate((text.grade for text in texts), 1))
+    wanted = [number for number, grade in grades.items() if grade.is_unreadable or grade is Grade.OCR]
+    return Reading(
+        made.engine,
+        _markdown(texts, surveyed),
+        count,
+        unreadable_pages=[number for number, grade in grades.items() if grade.is_unreadable],
+        doubtful_pages=[number for number, grade in grades.items() if grade.is_doubtful],
+        incomplete=bool(faults),
+        pictures=[
+            Picture(number, partial(pictures.save, source, number))
+            for number in sorted({*wanted, *(grades.keys() & wishes.pages)})
+        ],
+        members=_members(source, surveyed),
+        notes=[*faults, *made.notes, *_notes(texts), *unfinished],
+    )
 
 
 def _get_second_opinions(source: Path, surveyed: Sequence[Surveyed | None], texts: list[PageText]) -> None:
@@ -91,39 +77,54 @@ def _get_second_opinions(source: Path, surveyed: Sequence[Surveyed | None], text
             return
 
 
-def _add_ocr(source: Path, texts: list[PageText], wishes: Wishes, reading: Reading) -> None:
+def _without_lost_pages(texts: Sequence[PageText]) -> list[PageText]:
+    """In a truncated file, a page that was cut off looks blank."""
+    if all(text.grade in (Grade.BLANK, Grade.MISSING) for text in texts):
+        raise DamagedError(TRUNCATED)
+    return [PageText("", Grade.MISSING) if text.grade is Grade.BLANK else text for text in texts]
+
+
+def _add_ocr(source: Path, texts: list[PageText], first: Sequence[int]) -> list[str]:
+    """Reads the unreadable pages for as long as there is time, and returns a note if that was not enough."""
+    wanted = [number for number, text in enumerate(texts, 1) if text.grade.is_unreadable]
+    if not wanted:
+        return []
     from . import ocr
 
-    wanted = [number for number, text in enumerate(texts, 1) if text.grade.is_unreadable]
-    wanted.sort(key=lambda number: number not in wishes.pages)
-    for number in wanted[: ocr.MOST_PAGES]:
+    deadline = time.monotonic() + ocr.SECONDS
+    for done, number in enumerate(sorted(wanted, key=lambda number: number not in first)):
+        if done and time.monotonic() > deadline:
+            return [f"OCR had time for {done:,} of {len(wanted):,} pages: name others with --pages."]
         if found := ocr.read(source, number):
             # Real text beside a picture is exact, so it stays, though OCR reads it too.
-            kept = texts[number - 1].markdown if texts[number - 1].grade is Grade.PICTURE else ""
-            texts[number - 1] = PageText(f"{kept}\n\n<!-- OCR -->\n{found[0]}".lstrip(), found[1])
-    if len(wanted) > ocr.MOST_PAGES:
-        reading.notes.append(f"OCR reads {ocr.MOST_PAGES} pages at a time: choose others with --pages.")
+            exact = texts[number - 1].markdown if texts[number - 1].grade is Grade.PICTURE else ""
+            texts[number - 1] = PageText(f"{exact}\n\n<!-- OCR -->\n{found[0]}".lstrip(), found[1])
+    return []
 
 
-def _fill(reading: Reading, texts: Sequence[PageText], annotations: Sequence[str]) -> None:
-    parts = []
-    for number, (text, annotated) in enumerate(zip(texts, annotations), 1):
-        grade = Grade.TEXT if text.grade is Grade.BLANK and annotated else text.grade
-        parts += [
-            f"<!-- page {number}{grade.value and ': '}{grade.value} -->",
-            text.markdown,
-            characters.tidy(annotated),
-        ]
-        if grade.is_unreadable:
-            reading.unreadable_pages.append(number)
-        elif grade.is_doubtful:
-            reading.doubtful_pages.append(number)
-    if any(text.markdown.strip() for text in texts) or any(annotations):
-        reading.markdown = "\n\n".join(filter(None, parts))
-    grades = Counter(text.grade for text in texts)
-    for grade, note in judging.NOTES.items():
-        if grades[grade]:
-            reading.notes.append(note.format(wording.count(grades[grade], "page")))
+def _markdown(texts: Sequence[PageText], surveyed: Sequence[Surveyed | None]) -> str:
+    parts, has_text = [], False
+    for number, (text, page) in enumerate(zip(texts, surveyed), 1):
+        annotated = characters.tidy(page.overlays.markdown) if page else ""
+        remark = "" if text.grade is Grade.BLANK and annotated else text.grade.value
+        parts += [f"<!-- page {number}{remark and ': '}{remark} -->", text.markdown, annotated]
+        has_text = has_text or bool(text.markdown.strip() or annotated)
+    return "\n\n".join(filter(None, parts)) if has_text else ""
+
+
+def _notes(texts: Sequence[PageText]) -> list[str]:
+    pages = Counter(text.grade for text in texts)
+    return [note.format(wording.count(pages[grade], "page")) for grade, note in judging.NOTES.items() if pages[grade]]
+
+
+def _members(source: Path, surveyed: Sequence[Surveyed | None]) -> list[Member]:
+    pinned = [
+        attachments.Place(number, position)
+        for number, page in enumerate(surveyed, 1)
+        for position in (page.overlays.files if page else ())
+    ]
+    with open_pdf(source) as pdf:
+        return attachments.members(pdf, pinned)
 
 
 def _without_pdfium(source: Path, refusal: DamagedError) -> Reading:
@@ -133,13 +134,13 @@ def _without_pdfium(source: Path, refusal: DamagedError) -> Reading:
     pages = list(second_opinion.texts(source))
     if not any(pages):
         raise refusal
-    reading = general.read(source, "pdf")
-    reading.pages = len(pages)
-    reading.incomplete = True
-    reading.unreadable_pages = [
-        number
-        for number, text in enumerate(pages, 1)
-        if characters.count(text) < judging.SPARSE or characters.is_garbled(text)
-    ]
-    reading.notes += [str(refusal), "markitdown read what it could, and no page could be rendered or checked."]
-    return reading
+    return general.read(source, "pdf").replace(
+        pages=len(pages),
+        unreadable_pages=[
+            number
+            for number, text in enumerate(pages, 1)
+            if characters.count(text) < judging.SPARSE or characters.is_garbled(text)
+        ],
+        incomplete=True,
+        notes=[str(refusal), "markitdown read what it could, and no page could be rendered or checked."],
+    )

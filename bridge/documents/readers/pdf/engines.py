@@ -4,36 +4,51 @@ from __future__ import annotations
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import general
 from ..reading import DamagedError
 from . import layout
 
 
-class Fast(threading.Thread):
-    """liteparse, on another core while PDFium surveys the pages. Each has its own copy of the library."""
+class Made(NamedTuple):
+    engine: str
+    pages: list[str | None]  # None where the engine failed
+    notes: tuple[str, ...] = ()
 
-    def __init__(self, source: Path, pages: int) -> None:
-        super().__init__(daemon=True)
-        self._source, self._count = source, pages
-        self._pages: list[str | None] = []
-        self._error: BaseException | None = None
-        self.start()
 
-    def run(self) -> None:
+def start(source: Path, count: int, *, only_general: bool) -> Callable[[], Made]:
+    """Returns a function that waits for the result.
+
+    Meanwhile liteparse runs on another core, and the caller is free to use PDFium: each has its own copy of it.
+    """
+    if only_general:
+        return lambda: Made(general.ENGINE, list(_general_pages(source)))
+    pages: list[str | None] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
         try:
-            self._pages = list(layout.markdown_pages(self._source, self._count))
+            pages.extend(layout.markdown_pages(source, count))
         except BaseException as error:  # a panic in its Rust code is not an Exception
-            self._error = error
+            errors.append(error)
 
-    def result(self) -> list[str | None] | BaseException:
-        self.join()
-        return self._error or self._pages
+    def wait() -> Made:
+        thread.join()
+        if not errors:
+            return Made(layout.ENGINE, pages)
+        if isinstance(errors[0], MemoryError):
+            raise errors[0]
+        return Made(general.ENGINE, list(_general_pages(source)), (general.stood_in(errors[0]),))
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return wait
 
 
-def general_pages(source: Path) -> Iterator[str | None]:
+def _general_pages(source: Path) -> Iterator[str | None]:
     """markitdown does not say where a page ends, so it is given one at a time."""
     import pypdfium2
 

@@ -34,7 +34,7 @@ class Checked(NamedTuple):
 def checked(markdown: str, plain: str) -> Checked:
     markdown = _with_typography(markdown, plain)
     whole = plain.replace(HYPHEN_BREAK, "")
-    if _is_out_of_order(markdown, plain):
+    if _is_out_of_order(markdown, plain) or _is_mirrored(markdown, plain):
         return Checked(as_plain(plain, markdown), True)
     printed = Counter(_words(whole))
     if missing := printed - Counter(_words(_TAGS.sub(" ", markdown))):
@@ -78,29 +78,48 @@ def _with_typography(markdown: str, plain: str) -> str:
         words = line.split()
         for index, word in enumerate(words):
             if _TYPOGRAPHY.search(word):
-                printed = word if len(word) > 2 else " ".join(words[max(0, index - 1) : index + 2])
-                if (flat := printed.translate(_FLATTENED)) not in plain:
-                    markdown = markdown.replace(flat, printed, 1)
+                # On a page that prints it both ways, only its neighbours tell which is which.
+                is_enough = len(word) > 2 and word.translate(_FLATTENED) not in plain
+                printed = word if is_enough else " ".join(words[max(0, index - 1) : index + 2])
+                markdown = markdown.replace(printed.translate(_FLATTENED), printed, 1)
     return markdown
 
 
 def _is_out_of_order(markdown: str, plain: str) -> bool:
-    """Whether sentences that run on from one line to the next, or lines without spaces, were pulled apart."""
+    """Whether sentences were pulled apart: where they run on to the next line, or within a line."""
     lines = [line.strip() for line in plain.split("\n")]
     joints = [
         before[-16:] + after[:16]
         for before, after in zip(lines, lines[1:])
         if len(before) > 25 and before[-1].islower() and after[:1].islower() and len(after) > 10
     ]
-    if not plain.isascii():
-        joints += [
-            line[:6] for line in lines if len(_LETTER.findall(line[:6])) == 6 and not _RIGHT_TO_LEFT.search(line)
-        ]
-    if len(joints) < 2:
-        return False
     letters = _letters(_TAGS.sub("", markdown))
-    broken = sum(_letters(joint) not in letters for joint in joints)
-    return broken >= 2 and broken > 0.25 * len(joints)
+    for pieces in joints, list(filter(_is_prose, lines)):
+        broken = sum(_letters(piece) not in letters for piece in pieces)
+        if broken >= 2 and broken > 0.25 * len(pieces):
+            return not _is_drawn_across_columns(markdown, lines, letters)
+    return False
+
+
+def _is_drawn_across_columns(markdown: str, lines: list[str], letters: str) -> bool:
+    """Then it is the plain text that is out of order: its lines begin in one paragraph and end in another."""
+    paragraphs = _letters(_TAGS.sub("", re.sub(r"(?ms)^\|[^\n]*|^```.*?^```", "", markdown)))
+    long = [spelling for spelling in map(_letters, lines) if len(spelling) > 40]
+    across = sum(line not in letters and line[:12] in paragraphs and line[-12:] in paragraphs for line in long)
+    return across >= max(3, 0.4 * len(long))
+
+
+def _is_prose(line: str) -> bool:
+    """Not a table's row, whose cells may wrap, nor a formula, which liteparse rewrites."""
+    if _LETTER.match(line):
+        return len(_LETTER.findall(line)) >= max(10, 0.6 * len(line)) and not _RIGHT_TO_LEFT.search(line)
+    return len(line) > 30 and line.isascii() and line[1:].islower() and not re.search(r"\d", line)
+
+
+def _is_mirrored(markdown: str, plain: str) -> bool:
+    """Whether right-to-left words are spelled in the order that they are seen from the left."""
+    words = set(re.findall(f"{_RIGHT_TO_LEFT.pattern}{{4,}}", plain)) if _RIGHT_TO_LEFT.search(plain) else ()
+    return sum((word[::-1] in markdown) - (word in markdown) for word in words) > 0
 
 
 def _with_word_breaks(markdown: str, plain: str, missing: Counter[str], printed: Counter[str]) -> str:
@@ -113,7 +132,7 @@ def _with_word_breaks(markdown: str, plain: str, missing: Counter[str], printed:
         gap, joined = plain[first.end() : second.start()], first[0] + second[0]
         if gap == HYPHEN_BREAK:
             if joined in missing:
-                markdown = re.sub(rf"\b{first[0]}-? +{second[0]}\b", joined, markdown, count=1)
+                markdown = re.sub(rf"\b{first[0]}-?\s+{second[0]}\b", joined, markdown, count=1)
         elif joined in invented and len(gap) <= 2 and gap != "-\n":
             apart = first[0] + (gap.strip() or " ") + second[0]
             markdown = re.sub(rf"\b{joined}\b", apart.replace("\\", r"\\"), markdown, count=1)

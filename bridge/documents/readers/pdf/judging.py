@@ -28,7 +28,7 @@ class Grade(Enum):
     OCR = "this text was read by OCR, and may be wrong"
     PICTURE = "UNREADABLE: its main content is a picture"
     GARBLED = "UNREADABLE: its fonts do not decode to the text that shows"
-    BAD_OCR = "UNREADABLE: this text is poor OCR"
+    BAD_OCR = "UNREADABLE: this text is poor or partial OCR"
     MISSING = "UNREADABLE: the page is damaged or missing"
 
     @property
@@ -43,7 +43,7 @@ class Grade(Enum):
 NOTES = {
     Grade.OCR_LAYER: "The text of {} is a hidden OCR layer, which may be wrong.",
     Grade.OCR: "The text of {} was read by OCR, and may be wrong.",
-    Grade.BAD_OCR: "The text of {} is poor OCR.",
+    Grade.BAD_OCR: "The text of {} is poor or partial OCR.",
     Grade.GARBLED: "The fonts of {} do not decode to the text that shows.",
     Grade.DISORDERED: "On {}, words are missing, glued or out of order.",
 }

@@ -43,7 +43,7 @@ def _page(page: Any) -> str:
     for block in page.blocks or ():
         if not (text := _block(block, page)):
             continue
-        kind = block.kind
+        kind = _kind(block)
         if parts and kind == "paragraph" and earlier == kind and _runs_on(parts[-1], text):
             parts.append(" ")
         elif parts:
@@ -53,13 +53,18 @@ def _page(page: Any) -> str:
     return "".join(parts)
 
 
+def _kind(block: Any) -> str:
+    """A bold start makes liteparse take a paragraph's first line for a heading. Headings do not end in mid-word."""
+    return "paragraph" if block.kind == "heading" and (block.text or "").endswith("-") else str(block.kind)
+
+
 def _runs_on(before: str, after: str) -> bool:
     """liteparse also ends a paragraph where a column does, or the spacing of lines changes."""
     return len(before) > 40 and (before[-1].islower() or before[-1] == ",") and after[0].islower()
 
 
 def _block(block: Any, page: Any) -> str:
-    kind, text = block.kind, (block.text or "").strip()
+    kind, text = _kind(block), (block.text or "").strip()
     if kind == "table":
         return tables.markdown(block, page)
     if kind in ("code", "grid_fallback"):

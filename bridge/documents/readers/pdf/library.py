@@ -21,7 +21,6 @@ SIGNATURES = {
     "FPDF_LoadDocument": "ppp",
     "FPDF_CloseDocument": "-p",
     "FPDF_DocumentHasValidCrossReferenceTable": "ip",
-    "FPDF_GetSecurityHandlerRevision": "ip",
     "FPDF_GetFormType": "ip",
     "FPDF_GetPageCount": "ip",
     "FPDF_LoadPage": "ppi",

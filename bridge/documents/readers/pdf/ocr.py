@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from . import characters, tables
-from .judging import Grade
+from .judging import SPARSE, Grade
 from .pages import open_pdf
 from .tables import Run
 
 ENGINE = "rapidocr"
-MOST_PAGES = 20  # in one conversion: each takes seconds
+SECONDS = 60  # after which no more pages are begun, so that a long scan ends within the time limit
 SIDE = 2000  # pixels
 LEAST_CONFIDENCE = 0.9
 
@@ -31,13 +32,15 @@ def read(source: Path, number: int) -> tuple[str, Grade] | None:
         return None
     runs = [_run(box, text) for box, text in zip(found.boxes.tolist(), found.txts) if text.strip()]
     confidence = sum(score * len(text) for score, text in zip(found.scores, found.txts)) / sum(map(len, found.txts))
-    return in_reading_order(runs, pixels.width), grade(" ".join(found.txts), confidence)
+    return in_reading_order(runs, pixels.width), grade(found.txts, confidence)
 
 
-def grade(text: str, confidence: float) -> Grade:
-    """A few words out of a photograph or a chart do not make its page readable."""
+def grade(lines: Sequence[str], confidence: float) -> Grade:
+    """The labels of a chart or the cells of a table, without their places, do not carry the page."""
+    text = " ".join(lines)
     is_sound = confidence >= LEAST_CONFIDENCE and characters.malformed_share(text) <= 0.2
-    return Grade.OCR if is_sound and characters.count(text) >= 100 else Grade.BAD_OCR
+    is_prose = len(text) >= max(SPARSE, 15 * len(lines))
+    return Grade.OCR if is_sound and is_prose else Grade.BAD_OCR
 
 
 def in_reading_order(runs: list[Run], width: int) -> str:
@@ -45,7 +48,7 @@ def in_reading_order(runs: list[Run], width: int) -> str:
     lines: list[str] = []
     second_column: list[str] = []
     for line in tables.printed_lines(runs):
-        is_two_columns = len(line) == 2 and all(len(run.text) > 25 for run in line)
+        is_two_columns = len(line) == 2 and len(line[0].text) > 15 and len(line[1].text) > 25
         spans_middle = any(run.left < 0.45 * width and run.left + run.width > 0.55 * width for run in line)
         if not spans_middle and (is_two_columns or second_column):
             lines += [run.text for run in line if run.left + run.width / 2 < width / 2]
@@ -65,4 +68,5 @@ def _run(corners: list[list[float]], text: str) -> Run:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "critical"})
+    # Its guess at which lines are upside down turns good lines over.
+    return RapidOCR(params={"Global.log_level": "critical", "Global.use_cls": False})

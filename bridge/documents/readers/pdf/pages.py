@@ -82,9 +82,6 @@ class Pdf:
         """PDFium opens what is left of a file without complaint, if the list of pages came first."""
         return not pdfium.FPDF_DocumentHasValidCrossReferenceTable(self.handle) and _lacks_end(self.source)
 
-    def is_encrypted(self) -> bool:
-        return bool(pdfium.FPDF_GetSecurityHandlerRevision(self.handle) != -1)
-
     def is_dynamic_form(self) -> bool:
         """An XFA form, whose pages hold only a notice to open it in Adobe Reader."""
         return bool(pdfium.FPDF_GetFormType(self.handle) == XFA_FULL)

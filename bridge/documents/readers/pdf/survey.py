@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from . import annotations, characters, ink, judging, vertical
-from .annotations import Annotations
+from . import characters, ink, judging, overlays, vertical
 from .ink import Ink
 from .judging import Looks
+from .overlays import Overlays
 from .pages import Page, open_pdf
 
 BATCH = 100  # pages. PDFium keeps every stream that it has read until the file is closed.
@@ -19,7 +19,7 @@ SCANS_LOOKED_AT = 8  # in a row. The rest of a long scan is not decoded just to 
 class Surveyed(NamedTuple):
     plain: str = ""
     looks: Looks = Looks()
-    annotations: Annotations = Annotations()
+    overlays: Overlays = Overlays()
     guessed: bool = False  # its fonts do not name their characters
     is_vertical: bool = False
 
@@ -40,7 +40,7 @@ def pages(source: Path, count: int) -> Iterator[Surveyed | None]:
 def _page(page: Page, *, trust_scans: bool) -> Surveyed:
     downwards = vertical.text_of(page)
     plain = characters.plain_letters(downwards or page.text)
-    remarks = annotations.read(page)
+    laid_over = overlays.read(page)
     letters, drawing = characters.count(plain), page.drawing
     hidden = letters > 0 and page.invisible_share() > 0.5
     if trust_scans and not letters and drawing.image_share > 0.5:
@@ -49,5 +49,5 @@ def _page(page: Page, *, trust_scans: bool) -> Surveyed:
         left = ink.measure(page, has_text=letters > 0)
     else:
         left = Ink()
-    looks = Looks(drawing.image_share, left, hidden, remarks.drawn_on)
-    return Surveyed(plain, looks, remarks, page.unmapped_share() > 0.3, downwards is not None)
+    looks = Looks(drawing.image_share, left, hidden, laid_over.drawn_on)
+    return Surveyed(plain, looks, laid_over, page.unmapped_share() > 0.3, downwards is not None)

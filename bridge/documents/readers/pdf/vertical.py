@@ -53,7 +53,11 @@ def _columns(letters: list[Letter], step: float) -> list[Column]:
             columns.append([letter])
     spans = [(column[0].across, column[-1].up - 2.5 * step, column[0].up + 2.5 * step, column) for column in columns]
     for mark in (letter for letter in letters if not letter.text.isalnum()):
-        near = [(abs(across - mark.across - step / 4), column) for across, low, high, column in spans if low < mark.up < high]
+        near = [
+            (abs(across - mark.across - step / 4), column)
+            for across, low, high, column in spans
+            if low < mark.up < high
+        ]
         distance, column = min(near, default=(step, []))
         if distance < step:
             column.append(mark)

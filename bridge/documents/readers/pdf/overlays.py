@@ -16,15 +16,15 @@ WRITTEN = {1: "Note", 3: "Text box", 14: "Insertion"}
 BUTTON, CHECKBOX, RADIO, COMBO, LIST, SIGNATURE = 1, 2, 3, 4, 5, 7
 
 
-class Annotations(NamedTuple):
+class Overlays(NamedTuple):
     markdown: str = ""
     drawn_on: bool = False
     files: tuple[int, ...] = ()  # the indices of those that hold a file
 
 
-def read(page: Page) -> Annotations:
+def read(page: Page) -> Overlays:
     fields, comments, links, files, drawn_on = [], [], [], [], False
-    for index, annotation in enumerate(each(page)):
+    for index, annotation in enumerate(_annotations(page)):
         kind = pdfium.FPDFAnnot_GetSubtype(annotation)
         if kind == LINK:
             links.append(_address(page, annotation))
@@ -36,10 +36,10 @@ def read(page: Page) -> Annotations:
             comments.append(_comment(page, annotation, kind))
             drawn_on |= kind in DRAWN
     lists = (_list("Form values", fields), _list("Annotations", comments), _list("Links", links))
-    return Annotations("\n\n".join(filter(None, lists)), drawn_on, tuple(files))
+    return Overlays("\n\n".join(filter(None, lists)), drawn_on, tuple(files))
 
 
-def each(page: Page) -> Iterator[int]:
+def _annotations(page: Page) -> Iterator[int]:
     for index in range(pdfium.FPDFPage_GetAnnotCount(page.handle)):
         annotation = pdfium.FPDFPage_GetAnnot(page.handle, index)
         try:

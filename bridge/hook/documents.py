@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import inbox
-from ..documents import mentions
+from ..documents import authorship, mentions
 from ..documents.mentions import Mention
 from .events import Event, Reply
 
@@ -17,9 +17,19 @@ _ATTACHED = "@"  # before a pending path that was named with it
 
 def reply(event: Event, pending: Sequence[str]) -> Reply:
     """`pending` are the documents that were still converting at the last prompt."""
-    named = mentions.find(event.get("prompt", ""), event.get("cwd") or os.getcwd())
+    named = _named(event)
     earlier = [Mention(Path(path.removeprefix(_ATTACHED)), path.startswith(_ATTACHED)) for path in pending]
     return deliver(event, named, earlier) if named or earlier else Reply()
+
+
+def _named(event: Event) -> list[Mention]:
+    prompt, cwd = event.get("prompt", ""), event.get("cwd") or os.getcwd()
+    named = [] if authorship.is_task_notice(prompt) else mentions.find(prompt, cwd)
+    # In the project an @ changes nothing, so the transcript need not be read.
+    matters = any(attached and not Path(os.path.realpath(path)).is_relative_to(cwd) for path, attached in named)
+    if matters and not authorship.user_wrote_the_at_signs(prompt, event.get("transcript_path", "")):
+        return [Mention(path, attached=False) for path, _ in named]
+    return named
 
 
 def deliver(

@@ -81,6 +81,25 @@ def test_markdown_of_a_file_outside_the_project_asks_as_the_file_would(home, ask
     assert (WORDS in answer, "haven't granted" in answer) == (readable, not readable)
 
 
+def test_a_model_cannot_attach_a_file_through_the_notice_of_its_own_task(home, ask):
+    outside = save(home.root / "outside/a.pdf")
+    task = Tool("Bash", command="true", description=f"see @{outside} now", run_in_background=True)
+    sent = ask("Go.", "--allowedTools=Bash", calls=[task, Tool("Bash", command="sleep 1")])
+    assert "<task-notification>" in sent
+    assert markdown_anywhere(home) == []
+
+
+def test_an_at_sign_that_a_model_scheduled_or_another_agent_sent_attaches_nothing(home):
+    text = f"See @{save(home.root / 'outside/a.pdf')}"
+    assert paths_in(prompt(home, ROOT, text)[0])[0].is_relative_to(home.path)
+    assert not paths_in(prompt(home, ROOT, f"<teammate-message> {text} </teammate-message>")[0])[0].is_relative_to(
+        home.path
+    )
+    call = {"type": "tool_use", "name": "ScheduleWakeup", "input": {"prompt": text}}
+    save(home.path / ".claude/projects/project/session.jsonl", json.dumps({"message": {"content": [call]}}).encode())
+    assert not paths_in(prompt(home, ROOT, text)[0])[0].is_relative_to(home.path)
+
+
 def test_a_host_that_is_confined_to_the_project_reads_the_copy(home, ask):
     rules(home, blockReadsOutsideWorkingDirectories=True)
     save(home.project / "a.pdf")

@@ -48,7 +48,7 @@ def restrictions(text: object, base: str) -> list[Rule]:
 
 def grants(text: object, base: str) -> list[Rule]:
     """An allow rule for Read, or none if it is for another tool or has any syntax that is in doubt."""
-    if text in ("Read", "Read(*)"):
+    if text == "Read":
         return [Rule("Read", os.sep, ())]
     if not (isinstance(text, str) and text.startswith("Read(") and text.endswith(")")):
         return []
@@ -146,6 +146,7 @@ def _fits(name: str, wanted: str, *, widely: bool) -> bool:
         return name == wanted
     if widely and ("[" in wanted or "\\" in wanted):
         # The host reads `[!a]` as `[a!]`, and git as the opposite, so such a class stands for any character.
+        # It also takes an escaped star for a wildcard.
         wanted = re.sub(r"\\(.)|\[(?:[!^]|[^]]*\\)[^]]*\]", _as_fnmatch, wanted)
     try:
         return fnmatchcase(name, wanted)
@@ -154,7 +155,7 @@ def _fits(name: str, wanted: str, *, widely: bool) -> bool:
 
 
 def _as_fnmatch(found: re.Match[str]) -> str:
-    return "?" if not found[1] else f"[{found[1]}]" if found[1] in "*?[" else found[1]
+    return "[[]" if found[1] == "[" else found[1] or "?"
 
 
 def _below(folder: Parts, path: Parts) -> Parts | None:

@@ -145,4 +145,5 @@ def test_random_rules_never_give_more_than_the_host_does(home, compare, seed):
     settings = {"project/.claude/settings.json": {"deny": deny}, "home/.claude/settings.json": {"allow": allow}}
     theirs, ours = compare(names, settings)
     order = ["refused", "asks", "reads"]
-    assert [name for name in names if order.index(ours[name]) > order.index(theirs[name])] == [], (deny, allow)
+    wider = {name: theirs[name] for name in names if order.index(ours[name]) > order.index(theirs[name])}
+    assert not wider, f"{wider} under {deny} and {allow}"

@@ -147,6 +147,11 @@ def test_bypassing_permissions_frees_any_file_but_a_denied_one(project):
     assert bypassing.refusal(project / "b.pdf")
 
 
+def test_a_star_is_read_as_the_host_does_when_it_is_escaped_or_alone(project):
+    assert policy(project, "--disallowedTools", r"Read(a\*)").refusal(project / "a b.pdf")
+    assert not policy(project, "--allowedTools", "Read(*)").needs_no_prompt(project.parent / "a.pdf")
+
+
 def test_a_folder_beside_the_project_with_a_longer_name_is_outside(project):
     assert not policy(project).needs_no_prompt(project.with_name("project-2") / "a.pdf")
 

@@ -67,8 +67,8 @@ def _overview(args: argparse.Namespace, words: list[str], models: list[Model], a
     if len(words) == 1 and "-" in words[0] and not (args.all or args.disputed):
         lines.insert(0, terminal.wrap(f"No model has the id {words[0]!r}. These ids contain it:"))
     more = f" {len(models) - len(shown):,} more match: add words, or --all." * (len(shown) < len(models))
-    hint = f"Dollars per million tokens on {day_of(at)}.{more} `leadline prices MODEL` shows one in full."
-    return "\n".join([*lines, terminal.wrap(hint)])
+    hint = f"Dollars per million tokens on {day_of(at)}{notices.forecast(at)}.{more}"
+    return "\n".join([*lines, terminal.wrap(f"{hint} `leadline prices MODEL` shows one in full.")])
 
 
 def _matches(args: argparse.Namespace, catalog: Catalog, words: list[str], at: float) -> list[Model]:

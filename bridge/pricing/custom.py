@@ -11,20 +11,21 @@ from .rates import MODES, STANDARD, TOKEN_KINDS, Rates
 
 _ENCODINGS = ("o200k_base", "o200k_harmony", "cl100k_base")
 _MULTIPLIERS = {f"{mode}_multiplier": mode for mode in MODES if mode != STANDARD}
+_SEARCH_FEE = "web_search_per_1k"
+_RATE_KEYS = (*TOKEN_KINDS, _SEARCH_FEE)
 _WITH_RATES = ("long_context", "promo")
-KEYS = ("id", "like", "rates", *_WITH_RATES, *_MULTIPLIERS, "web_search_per_1k", *Limits._fields, "tokenizer", "url")
+KEYS = ("id", "like", "rates", *_WITH_RATES, *_MULTIPLIERS, _SEARCH_FEE, *Limits._fields, "tokenizer", "url")
 
 
 def describe(field: str, given: dict[str, Any], base: Model, source: str) -> Model:
     """`base`, with what the user gave in place of its own. New rates replace all of its prices, modes included."""
-    limits = {name: fields.whole(f"{field}.{name}", given[name]) for name in Limits._fields if name in given}
-    if "context_window" in limits:
-        limits.setdefault("max_input", None)  # type: ignore[arg-type]
+    limits: dict[str, int | None] = {"max_input": None} if "context_window" in given else {}
+    limits |= {name: fields.whole(f"{field}.{name}", given[name]) for name in Limits._fields if name in given}
     model = base._replace(prices=_prices(field, given, base), limits=base.limits._replace(**limits))
     if limits:
         model = model._replace(limits_source=" and ".join(filter(None, [source, base.limits_source])))
     if "rates" in given:
-        model = model._replace(source=source, url=None, other_charges=(), second_opinion={})
+        model = model._replace(source=source, borrowed_from="", url=None, other_charges=(), second_opinion={})
     elif model.prices != base.prices:
         model = model._replace(source=f"{base.source} and {source}")
     if "url" in given:
@@ -43,10 +44,18 @@ def _prices(field: str, given: dict[str, Any], base: Model) -> dict[str, tuple[P
         if key in given:
             factor = fields.amount(f"{field}.{key}", given[key], most=1000)
             prices[mode] = _changed(prices[STANDARD], factor, mode=mode)
-    if "web_search_per_1k" in given:
-        fee = fields.amount(f"{field}.web_search_per_1k", given["web_search_per_1k"])
+    fee = _search_fee(field, given, base)
+    if fee is not None:
         prices = {mode: _changed(lists, Decimal(1), web_searches=fee) for mode, lists in prices.items()}
     return prices
+
+
+def _search_fee(field: str, given: dict[str, Any], base: Model) -> Decimal | None:
+    """It may stand beside the rates or among them. New token rates keep the listed fee."""
+    among = fields.record(f"{field}.rates", given.get("rates", {}), _RATE_KEYS)
+    if _SEARCH_FEE in among | given:
+        return fields.amount(f"{field}.{_SEARCH_FEE}", (among | given)[_SEARCH_FEE])
+    return base.prices[STANDARD][-1].tiers[0].web_searches if base.prices and among else None
 
 
 def _changed(prices: tuple[Price, ...], factor: Decimal, **changes: Any) -> tuple[Price, ...]:
@@ -72,7 +81,8 @@ def _standard(field: str, given: dict[str, Any]) -> tuple[Price, ...]:
 
 
 def _rates(field: str, holder: dict[str, Any]) -> Rates:
-    given = {"input": None, "output": None} | fields.record(f"{field}.rates", holder.get("rates"), TOKEN_KINDS)
+    given = {"input": None, "output": None} | fields.record(f"{field}.rates", holder.get("rates"), _RATE_KEYS)
+    given.pop(_SEARCH_FEE, None)
     return rates.listed({kind: fields.amount(f"{field}.rates.{kind}", price) for kind, price in given.items()})
 
 

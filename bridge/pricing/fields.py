@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from ..errors import UsageError
 
 MOST = 10**9
+_COUNT = re.compile(r"(\d{1,15}(?:\.\d\d?)?|\d{1,3}(?:[,_]\d{3}){1,4}|\d{1,9}\.\d{1,6}(?=[km]))([km]?)")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6}
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -41,10 +42,7 @@ def record(field: str, value: object, keys: Collection[str]) -> dict[str, Any]:
 
 def whole(field: str, value: object, least: int = 0, most: int = MOST) -> int:
     """A count: 12000, "12,000" or "12k". "1.000" is refused, since it means two things."""
-    text = str(value).strip().lower()
-    written = re.fullmatch(
-        r"(\d{1,15}|\d{1,3}(?:[,_]\d{3}){1,4}|\d{1,15}\.\d{1,2}|\d{1,9}\.\d{1,6}(?=[km]))([km]?)", text
-    )
+    written = _COUNT.fullmatch(_text(value))
     number = Decimal(re.sub("[,_]", "", written[1])) * _SCALES[written[2]] if written else None
     if number is None or number % 1 or not least <= number <= most:
         refuse(field, value, f"a whole number from {least:,} to {most:,}")
@@ -54,7 +52,7 @@ def whole(field: str, value: object, least: int = 0, most: int = MOST) -> int:
 def amount(field: str, value: object, least: str = "0", most: int = 10**6) -> Decimal:
     try:
         number = Decimal(str(value).strip().removeprefix("$"))
-        if Decimal(least) <= number <= most:
+        if Decimal(least) <= number <= most and number.adjusted() > -20:
             return abs(number)  # never -0
     except InvalidOperation:
         pass
@@ -62,7 +60,7 @@ def amount(field: str, value: object, least: str = "0", most: int = 10**6) -> De
 
 
 def seconds(field: str, value: object) -> float:
-    written = re.fullmatch(r"(\d{1,10}(?:\.\d+)?) ?([smhdw]?)", str(value).strip().lower())
+    written = re.fullmatch(r"(\d{1,10}(?:\.\d+)?) ?([smhdw]?)", _text(value))
     if not written:
         refuse(field, value, "seconds, or a time such as 90s, 10m, 12h or 2d")
     return float(written[1]) * _SECONDS[written[2]]
@@ -95,3 +93,9 @@ def moment(field: str, value: object) -> float:
 
 def day(field: str, value: object) -> date:
     return datetime.fromtimestamp(moment(field, value), timezone.utc).date()
+
+
+def _text(value: object) -> str:
+    """JSON's 1e6 is written out."""
+    is_number = isinstance(value, Decimal) and abs(value.adjusted()) < 20
+    return format(value, "f") if is_number else str(value).strip().lower()

@@ -78,12 +78,14 @@ def overview(models: Sequence[Model], at: float) -> str:
 def sheet(name: str, model: Model, at: float) -> str:
     title = model.id if name.lower() == model.id.lower() else f"{name}, priced as {model.id}"
     if model.prices:
-        heading = terminal.wrap(f"{title}: dollars per million tokens on {day_of(at)}")
+        heading = terminal.wrap(f"{title}: dollars per million tokens on {day_of(at)}{notices.forecast(at)}")
         blocks = [heading, _table("Mode", _in_force(model, at), dated=False)]
     else:
         blocks = [terminal.wrap(f"{title}: no price. Add its rates to your overrides file.")]
     if changes := _scheduled(model, at):
-        forecast = "A forecast is a scheduled price, and can be cancelled." * any(map(notices.is_forecast, changes))
+        forecast = "A forecast is a scheduled price, and can be cancelled." * any(
+            notices.is_forecast(it.since) for it in changes
+        )
         blocks.append(f"{_table('Later', changes, dated=True)}\n{terminal.wrap(forecast)}".rstrip())
     blocks.append("\n".join(terminal.wrap(line, "", "  ") for line in _facts(model, at)))
     return "\n\n".join(blocks)
@@ -106,7 +108,7 @@ def _scheduled(model: Model, at: float) -> list[Price]:
 def _rows(price: Price) -> Iterator[dict[str, Any]]:
     for tier in price.tiers:
         since = None if price.since == ALWAYS else day_of(price.since)
-        yield {**tier._asdict(), "since": since, "hours": _hours(price), "forecast": notices.is_forecast(price)}
+        yield {**tier._asdict(), "since": since, "hours": _hours(price), "forecast": notices.is_forecast(price.since)}
 
 
 def _hours(price: Price) -> str | None:
@@ -150,7 +152,7 @@ def _facts(model: Model, at: float) -> Iterator[str]:
         yield f"Also billed, but not priced by Leadline: {', '.join(units)}."
     limits = [f"{name} {size:,}" for name, size in zip(_LIMITS, model.limits) if size]
     yield f"Limits in tokens: {', '.join(limits)}." if limits else "No limits are listed."
-    yield from filter(None, (notices.retirement(model, at), notices.disagreement(model, at)))
+    yield from filter(None, (notices.borrowing(model), notices.retirement(model, at), notices.disagreement(model, at)))
     if not model.prices and model.second_opinion:
         listed = ", ".join(f"{money.rate(rate)} {notices.KINDS[kind]}" for kind, rate in model.second_opinion.items())
         yield f"LiteLLM lists {listed}. Leadline bills by genai-prices alone."

@@ -54,6 +54,7 @@ class Model(NamedTuple):
     regions: Mapping[str, Decimal] = {}  # what token rates are multiplied by, where inference is pinned to a region
     tokenizer: Tokenizer = Tokenizer()
     source: str = ""  # of the prices, with its version
+    borrowed_from: str = ""  # the maker whose rates stand in for those of a reseller
     url: str | None = None  # the page that the sources cite
     limits_source: str = ""
     retires: date | None = None

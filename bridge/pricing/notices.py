@@ -6,7 +6,7 @@ import time
 from decimal import Decimal
 
 from . import money
-from .model import Model, Price
+from .model import Model
 from .rates import Rates
 
 KINDS = {
@@ -25,12 +25,12 @@ def in_and_out(rates: Rates) -> str:
     return f"{money.rate(rates.input)} in and {money.rate(rates.output)} out per million tokens"
 
 
-def is_forecast(price: Price) -> bool:
-    return price.since > time.time()
+def is_forecast(at: float) -> bool:
+    return at > time.time()
 
 
-def forecast(price: Price) -> str:
-    return " (a forecast: scheduled prices can be cancelled)" if is_forecast(price) else ""
+def forecast(at: float) -> str:
+    return " (a forecast: prices can still change)" if is_forecast(at) else ""
 
 
 def retirement(model: Model, at: float) -> str | None:
@@ -40,6 +40,12 @@ def retirement(model: Model, at: float) -> str | None:
     if model.retires:
         return f"LiteLLM lists its retirement for {model.retires}.{successor}"
     return "It is deprecated." if model.deprecated else None
+
+
+def borrowing(model: Model) -> str | None:
+    if not model.borrowed_from:
+        return None
+    return f"No rates of {model.provider}'s own are listed, so these are the standard rates of {model.borrowed_from}."
 
 
 def disputed(model: Model, at: float) -> dict[str, tuple[Decimal, Decimal]]:

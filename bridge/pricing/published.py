@@ -67,7 +67,8 @@ class Published:
             if entry := self._entry(maker, key):
                 # A reseller charges the maker's standard rates, but need not offer its modes or regions.
                 model = self._model(seller, entry, self._details(seller, key) or self._details(maker, key))
-                return model._replace(prices={m: p for m, p in model.prices.items() if m == STANDARD}, regions={})
+                standard = {mode: prices for mode, prices in model.prices.items() if mode == STANDARD}
+                return model._replace(prices=standard, regions={}, borrowed_from=maker)
         details = self.limits.row(key).get(seller)
         return self._model(seller, {"id": details["id"]}, details) if details else None
 

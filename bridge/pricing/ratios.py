@@ -8,7 +8,7 @@ import string
 from typing import NamedTuple
 
 # Hundredths of a token that one character adds, fitted on 2027-01-04 to prose, code, data and command output in
-# 24 languages. A character beyond ASCII is known by its first byte in UTF-8.
+# over 20 languages. A character beyond ASCII is known by its first byte in UTF-8.
 _WEIGHTS = (
     # GPT, Claude up to 4.6, Claude 4.7 and later
     ((20, 19, 29), string.ascii_lowercase.encode()),

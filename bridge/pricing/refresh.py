@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import __version__, files, wording
 from ..errors import LeadlineError, UsageError
-from . import tables
+from . import names, tables
 from .published import Published
 from .sources import genai_prices, litellm
 from .tables import LIMITS, RATES, Edition, Rows, Table
@@ -33,6 +33,8 @@ def refresh(name: str, url: str) -> Table:
         _check(name, rows, old.rows())
         if name == LIMITS:
             rows = litellm.with_retired(rows, old.rows(), now)
+        elif lost := _lost_models(rows, old.rows()):
+            raise LeadlineError(f"{url} looks older than the data in force: it lacks {', '.join(lost[-3:])}.")
         encoded = tables.encode(Edition(_SOURCES[name], url.rpartition("@")[2], "fetched", now), providers, rows)
         new = Table(encoded)
         both = {each: new if each == name else tables.in_force(each) for each in (RATES, LIMITS)}
@@ -76,6 +78,12 @@ def _check(name: str, new: Rows, old: Rows) -> None:
             raise ValueError(f"it gives {figure} for only {len(ratios):,} of the {len(before):,} models in force")
         if not 0.2 < statistics.median(ratios) < 5:
             raise ValueError(f"its figures for {figure} are in another unit")
+
+
+def _lost_models(new: Rows, old: Rows) -> list[str]:
+    """The feed has no date, but it only grows. One that loses more makers' models than it gains is an old copy."""
+    before, after = ({name for name, row in rows.items() if names.maker_of(name) in row} for rows in (old, new))
+    return sorted(before - after) if len(before - after) > len(after - before) else []
 
 
 def _figures(rows: Rows, figure: str) -> dict[tuple[str, str], float]:

@@ -92,6 +92,20 @@ def test_an_estimated_count_is_labelled_in_every_form():
     assert leadline(line, "--json").json()["token_basis"] == "estimated"
 
 
+@pytest.mark.parametrize(
+    "model", [MODEL | {"web_search_per_1k": 10}, {"rates": MODEL["rates"] | {"web_search_per_1k": 10}}]
+)
+def test_a_mode_halves_tokens_and_not_searches(scenario, model):
+    workload = {"user": "ONE MILLION", "output": 0, "web_searches": 100, "mode": "batch"}
+    content = json.dumps({"model": model | {"batch_multiplier": 0.5}, "workload": workload})
+    path = scenario(content.replace('"ONE MILLION"', "1e6"))
+    assert leadline("estimate --json --scenario", path).json()["total_usd"] == "2.5"
+
+
+def test_the_prices_of_a_later_date_are_a_forecast():
+    assert "2199-01-01 in UTC (a forecast" in leadline("estimate gpt-5 --user 1 --output 1 --at 2199-01-01").words
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_scenario_is_read_however_it_was_saved_and_flags_override_it(scenario, encoding):
     content = {"Model": MODEL, "Workload": {"User": "1,000", "output": 2e3, "turns": 9, "cache": None}}

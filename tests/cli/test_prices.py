@@ -68,3 +68,7 @@ def test_the_whole_catalog_can_be_exported():
 def test_a_wrong_call_names_its_flag(line, complaint):
     run = leadline(line)
     assert (run.status, complaint in run.err) == (2, True)
+
+
+def test_a_reseller_without_rates_of_its_own_is_said_to_have_the_makers():
+    assert "these are the standard rates of openai" in leadline("prices azure/gpt-5.5").words

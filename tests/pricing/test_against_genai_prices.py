@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime, timezone
+from importlib import import_module
 
 import pytest
 
@@ -12,8 +13,8 @@ from bridge.pricing.sources.genai_prices import extract
 from tests.pricing.feeds import genai_feed
 
 pytestmark = pytest.mark.libraries
-genai_prices = pytest.importorskip("genai_prices.data") and __import__("genai_prices")
-PROVIDERS = genai_prices.data.providers
+genai_prices = pytest.importorskip("genai_prices", reason="genai-prices needs Python 3.11")
+PROVIDERS = import_module("genai_prices.data").providers
 
 
 @pytest.fixture(scope="module")

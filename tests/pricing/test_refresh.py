@@ -88,10 +88,10 @@ def test_the_older_feed_that_is_a_bare_list_is_read_too(serve):
         ({"body": b"[]"}, "only 0 of the 4 models"),
         ({"body": b"[" * 100_000}, "not in the format"),
         ({"body": feed(5, MODELS[:1])}, "only 1 of the 4 models"),
+        ({"body": feed(5, MODELS[:3])}, "older than the data in force: it lacks claude-test-3"),
         ({"body": feed(5, unit="prompt_mtok")}, "only 0 of the 4 models"),
         ({"body": feed(0.000005)}, "another unit"),
-        ({"body": feed(-5)}, "-5 is not a price"),
-        ({"body": feed(prices=[{"constraint": {"weekday": 6}, "prices": {"input_mtok": 1}}])}, "unknown condition"),
+        ({"body": feed(-5)}, "only 0 of the 4 models"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -101,6 +101,13 @@ def test_a_bad_reply_is_named_and_the_last_good_copy_stays(serve, reply, cause):
     assert (failed.status, input_rate()) == (1, 4)
     assert cause in failed.words
     assert "The last good copy stays in force" in failed.words
+
+
+def test_a_price_on_a_new_kind_of_condition_leaves_that_model_alone_unpriced(serve):
+    changed = json.loads(feed(4))
+    changed["providers"][0]["models"][1]["prices"] = [{"constraint": {"weekday": 6}, "prices": {"input_mtok": 1}}]
+    assert serve(json.dumps(changed).encode()).status == 0
+    assert (input_rate(), Catalog().find(MODELS[1]).rates(time.time())) == (4, None)
 
 
 def test_an_endless_reply_is_refused(serve, monkeypatch):

@@ -11,9 +11,8 @@ from ..catalog import OVERRIDES
 from ..counting import ESTIMATED
 from ..model import DAY, day_of
 from ..rates import MODES, STANDARD
-from . import simulation
+from . import caching
 from .estimate import DAYS_IN_MONTH, OK, UNPRICED, Estimate
-from .workload import LIFETIMES
 
 _LIMITS = {
     "max_output": "writes {needed:,} tokens of output and reasoning, {excess:,} over the output limit of {allowed:,}",
@@ -51,7 +50,9 @@ def why_no_total(estimate: Estimate) -> str | None:
 
 
 def of(estimate: Estimate) -> list[Assumption]:
-    topics = (_counts, _shape, _cache, _tiers, _mode, _dates, _model) if estimate.status == OK else (_counts,)
+    topics = (
+        (_counts, _shape, caching.assumptions, _tiers, _mode, _dates, _model) if estimate.status == OK else (_counts,)
+    )
     return [Assumption(*found) for topic in topics for found in topic(estimate)]
 
 
@@ -81,7 +82,7 @@ def _shape(estimate: Estimate) -> Iterator[tuple[str, str]]:
             "reasoning_assumed",
             f"{workload.reasoning:,} reasoning tokens a turn are billed as output, and not resent.",
         )
-    else:
+    elif estimate.model.chat:
         yield "no_reasoning", "No reasoning tokens are added. They would be billed as output."
     if workload.web_searches:
         fee = money.rate(estimate.parts[0].rates.web_searches)
@@ -91,55 +92,6 @@ def _shape(estimate: Estimate) -> Iterator[tuple[str, str]]:
         )
     if workload.per_day:
         yield "volume_assumed", f"A month is {DAYS_IN_MONTH} days at the prices of the first."
-
-
-def _cache(estimate: Estimate) -> Iterator[tuple[str, str]]:
-    workload, rates = estimate.workload, estimate.parts[0].rates
-    if not workload.cache:
-        cached = estimate.varied(cache="5m").total
-        saves = cached is not None and estimate.total is not None and cached < estimate.total
-        hint = f" With --cache 5m the total would be {money.dollars(cached)}." if saves else ""
-        yield "no_cache", f"Nothing is cached.{hint}"
-        return
-    lifetime = LIFETIMES[workload.cache]
-    scope = "system prompt" if workload.cache_scope == "system" else "whole prompt"
-    start = "" if workload.cached else " Each conversation starts cold, so its first request only writes."
-    yield "cache_assumed", f"The {scope} is cached for {wording.duration(lifetime)}.{start}"
-    if expired := [turn for turn, gap in enumerate(workload.gaps, 2) if gap >= lifetime]:
-        more = f" and {wording.count(len(expired) - 1, 'later turn')}" if expired[1:] else ""
-        yield (
-            "cache_expired",
-            f"The cache has expired before turn {expired[0]:,}{more}, so nothing is read from it there.",
-        )
-    elif workload.turns > 1 and not workload.gaps:
-        yield "gaps_assumed", "Each turn comes before the cache expires. Give --gaps if there are longer pauses."
-    yield from _cache_minimum(estimate)
-    if rates.cache_read == rates.input:
-        yield "cache_not_offered", "No cache discount is listed, so cached tokens cost the input rate."
-    elif workload.cache == "1h" and rates.cache_write_1h <= rates.cache_write_5m:
-        yield (
-            "cache_lifetime_not_listed",
-            "No separate 1-hour write rate is listed. The model may not keep entries so long.",
-        )
-    plain, total = estimate.varied(cache=None).total, estimate.total
-    if plain is not None and total is not None and total > plain:
-        yield (
-            "cache_loses_money",
-            f"Caching loses {money.dollars(total - plain)}: without it the total is {money.dollars(plain)}.",
-        )
-    elif plain is not None and total is not None and total < plain:
-        yield "cache_saves", f"Caching saves {money.dollars(plain - total)}, if no entry is evicted early."
-
-
-def _cache_minimum(estimate: Estimate) -> Iterator[tuple[str, str]]:
-    workload, least = estimate.workload, estimate.model.limits.min_cacheable
-    only_system = workload.cache_scope == "system"
-    if least is None:
-        yield "cache_minimum_unknown", "No minimum cacheable prefix is listed, so even a short one counts as cached."
-    elif (workload.system if only_system else workload.prompt(1)) < least:
-        first = None if only_system else simulation.first_turn_above(workload, least - 1)
-        when = f"before turn {first:,}" if first else "at all"
-        yield "below_cache_minimum", f"A prefix under {least:,} tokens is not cached, so nothing is cached {when}."
 
 
 def _tiers(estimate: Estimate) -> Iterator[tuple[str, str]]:
@@ -180,14 +132,13 @@ def _mode(estimate: Estimate) -> Iterator[tuple[str, str]]:
 
 def _dates(estimate: Estimate) -> Iterator[tuple[str, str]]:
     model, mode = estimate.model, estimate.workload.mode
-    price = model.price(estimate.at, mode)
-    yield "priced_at", f"Prices are those of {day_of(estimate.at)} (UTC){notices.forecast(price) if price else ''}."
+    yield "priced_at", f"Prices are those of {day_of(estimate.at)} in UTC{notices.forecast(estimate.at)}."
     for change in model.scheduled(estimate.at, mode):
         later = estimate.varied(at=change.since).total
         if later is not None and estimate.total is not None and (later != estimate.total or change.ends_promotion):
-            is_promotion = change.ends_promotion or (later > estimate.total and notices.is_forecast(change))
+            is_promotion = change.ends_promotion or (later > estimate.total and notices.is_forecast(change.since))
             ends = "The promotion ends" if change.ends_promotion else "These rates end"
-            after = f"After that the total is {money.dollars(later)}{notices.forecast(change)}."
+            after = f"After that the total is {money.dollars(later)}{notices.forecast(change.since)}."
             yield (
                 "promo_applied" if is_promotion else "price_change",
                 f"{ends} on {day_of(change.since - DAY)}. {after}",
@@ -203,6 +154,8 @@ def _model(estimate: Estimate) -> Iterator[tuple[str, str]]:
         yield "priced_as", f"It is priced as {model.id}."
     if OVERRIDES in model.source:
         yield "own_rates", f"The rates are from {model.source}."
+    if text := notices.borrowing(model):
+        yield "makers_rates", text
     if text := notices.retirement(model, estimate.at):
         yield "retired" if model.is_retired(estimate.at) else "retiring", text
     if text := notices.disagreement(model, estimate.at):

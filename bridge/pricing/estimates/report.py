@@ -74,7 +74,7 @@ def compared(estimates: Sequence[Estimate]) -> str:
 def alternatives(than: Estimate, found: Sequence[Estimate]) -> str:
     """Those of the same provider, and the cheapest of each other one."""
     if not found:
-        return terminal.wrap("No listed model in service both fits this workload and costs less.")
+        return terminal.wrap(f"No listed model in service fits this workload{' for less' * bool(than.parts)}.")
     cheapest = {other.model.provider: other for other in found}
     shown = [it for it in found if it.model.provider == than.model.provider or cheapest[it.model.provider] is it]
     rest = f" --csv lists all {len(found):,}, with their assumptions." if len(shown) < len(found) else ""
@@ -124,7 +124,7 @@ def _breakdown(estimate: Estimate) -> str:
 def _totals(estimates: Sequence[Estimate], baseline: Decimal | None = None) -> str:
     workload = estimates[0].workload
     columns = {"Model": [estimate.name for estimate in estimates]}
-    columns["Conversation"] = [amount(it, it.dollars()) for it in estimates]
+    columns["Conversation" if workload.turns > 1 else "Request"] = [amount(it, it.dollars()) for it in estimates]
     if workload.conversations > 1:
         columns["Total"] = [amount(it, it.total) if it.parts else "" for it in estimates]
     if workload.per_day:

@@ -86,8 +86,7 @@ def _size(field: str, value: object) -> int | str:
 
 def _gaps(field: str, value: object, turns: int) -> tuple[float, ...]:
     listed = value if isinstance(value, list) else [value]
-    seconds = {text: fields.seconds(field, text) for text in dict.fromkeys(map(str, listed))}
-    gaps = tuple(seconds[str(gap)] for gap in listed)
+    gaps = tuple(fields.seconds(field, gap) for gap in listed)
     if 1 < len(gaps) < turns - 1:
         raise UsageError(f"{field} has {len(gaps):,} pauses, but {turns:,} turns have {turns - 1:,}. Give one, or all.")
     return gaps * (turns - 1) if len(gaps) == 1 else gaps[: turns - 1]

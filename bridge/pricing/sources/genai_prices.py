@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 from typing import Any
@@ -71,11 +72,12 @@ def _entry(model: Json) -> Json:
     answers_otherwise = entry["input_only"] and any(unit.startswith("output") for unit in units)
     if all(each["prices"].get("input_mtok") is not None for each in listed) and not answers_otherwise:
         by_mode = {mode: _variants(model, mode) for mode in MODES}
-        entry["prices"] = {
-            mode: list(_periods(model["id"], listed, variants))
-            for mode, variants in by_mode.items()
-            if variants or mode == STANDARD
-        }
+        with suppress(ValueError):  # a price that we cannot express leaves this model unpriced, and the others whole
+            entry["prices"] = {
+                mode: list(_periods(model["id"], listed, variants))
+                for mode, variants in by_mode.items()
+                if variants or mode == STANDARD
+            }
     return {field: value for field, value in entry.items() if value}
 
 

@@ -69,7 +69,8 @@ def _precedence(row: tuple[str, Json]) -> tuple[bool, bool, int]:
 
 def _entry(name: str, fields: Json) -> Json:
     entry: Json = {"id": name, **{limit: numbers.limit(fields.get(field)) for limit, field in _LIMITS.items()}}
-    entry["rates"] = {kind: numbers.price(fields[field], 6) for kind, field in _RATES.items() if fields.get(field)}
+    with suppress(ValueError):
+        entry["rates"] = {kind: numbers.price(fields[field], 6) for kind, field in _RATES.items() if fields.get(field)}
     entry["other_kind"] = fields.get("mode") not in _CHAT
     if str(fields.get("source")).startswith("https://"):
         entry["url"] = fields["source"].split()[0]

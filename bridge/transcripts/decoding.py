@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import zlib
-from collections.abc import Iterator
-from typing import Any, BinaryIO, TypeVar
+from collections.abc import Callable, Iterator
+from itertools import chain, filterfalse
+from typing import Any, BinaryIO, Optional, TypeVar
 
 import msgspec
 
 from .conversation import Details
 
 LONGEST_LINE = 128 << 20  # twice what the largest PDF that a model accepts adds to a line
-_BUFFER = 1 << 17
+_FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # bytes: a reader may want the beginning alone
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 
 T = TypeVar("T")
+Skim = Callable[[], Optional[re.Pattern[bytes]]]
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
 
 
@@ -48,17 +51,18 @@ def _second_try(data: bytes, shape: type[T], details: Details) -> T | None:
         return None
 
 
-def lines(path: str, shape: type[T], details: Details) -> Iterator[T]:
-    """The records of a JSON Lines file, from the bookmark on. Reading to the end of a line moves the bookmark there."""
-    if path.endswith(".zst"):
-        yield from _compressed(path, shape, details)
-        return
-    with open(path, "rb", buffering=_BUFFER) as file:
-        file.seek(details.bookmark.pop("offset", 0))
-        yield from _decoded(file, shape, details)
-        offset = file.tell()
-        if (ending := _bytes_before(file, offset)).endswith(b"\n"):
-            details.bookmark.update(offset=offset, check=zlib.crc32(ending))
+def whole_lines(beginning: bytes) -> re.Pattern[bytes]:
+    """Lines that begin so and end as a record does. Matching looks at their two ends alone."""
+    return re.compile(rb"(?:%s)(?s:.*)(?<=}\n)" % beginning)
+
+
+def lines(path: str, shape: type[T], details: Details, skim: Skim = lambda: None) -> Iterator[T]:
+    """The records of a JSON Lines file, from the bookmark on. Reading to the end of a line moves the bookmark there.
+
+    A line that matches the pattern which `skim` gives at the time is passed over undecoded.
+    """
+    batches = (_decoded(batch, shape, details, skim()) for batch in _batches(path, details))
+    return chain.from_iterable(batches)
 
 
 def has_only_grown(path: str, bookmark: dict[str, Any]) -> bool:
@@ -72,26 +76,46 @@ def _bytes_before(file: BinaryIO, offset: int) -> bytes:
     return file.read(offset - file.seek(max(0, offset - 4096)))
 
 
-def _compressed(path: str, shape: type[T], details: Details) -> Iterator[T]:
+def _batches(path: str, details: Details) -> Iterator[list[bytes]]:
+    with open(path, "rb") as file:
+        if path.endswith(".zst"):
+            yield from _unpacked(file, details)
+            return
+        file.seek(details.bookmark.pop("offset", 0))
+        yield from _split(file, details)
+        offset = file.tell()
+        if (ending := _bytes_before(file, offset)).endswith(b"\n"):
+            details.bookmark.update(offset=offset, check=zlib.crc32(ending))
+
+
+def _unpacked(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
     import zstandard
 
-    with open(path, "rb") as file:
-        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        try:
-            yield from _decoded(io.BufferedReader(stream, _BUFFER), shape, details)
-        except zstandard.ZstdError:
-            details.damaged += 1
+    stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+    try:
+        yield from _split(io.BufferedReader(stream), details)
+    except zstandard.ZstdError:
+        details.damaged += 1
 
 
-def _decoded(file: BinaryIO, shape: type[T], details: Details) -> Iterator[T]:
-    decode, read_line = _decoder(shape).decode, file.readline
-    while line := read_line(LONGEST_LINE):
-        try:
-            yield decode(line)
-        except _UNREADABLE:
-            if len(line) == LONGEST_LINE:
+def _split(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
+    size = _FIRST_BATCH
+    while batch := io.BytesIO(file.read(size)).readlines():
+        if not batch[-1].endswith(b"\n"):
+            batch[-1] += file.readline(LONGEST_LINE)
+            if len(batch[-1]) > LONGEST_LINE:
                 details.damaged += 1
-                while line and not line.endswith(b"\n"):
-                    line = read_line(_BUFFER)
-            elif (mended := _second_try(line, shape, details)) is not None:
-                yield mended
+                rest = batch.pop()
+                while rest and not rest.endswith(b"\n"):
+                    rest = file.readline(_BATCH)
+        yield batch
+        size = min(4 * size, _BATCH)
+
+
+def _decoded(batch: list[bytes], shape: type[T], details: Details, skipped: re.Pattern[bytes] | None) -> list[T]:
+    if skipped:
+        batch = list(filterfalse(skipped.match, batch))
+    try:
+        return list(map(_decoder(shape).decode, batch))
+    except _UNREADABLE:
+        return [found for line in batch if (found := record(line, shape, details)) is not None]

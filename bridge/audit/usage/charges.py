@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ...pricing.catalog import Catalog
-from ...pricing.rates import STANDARD, Rates
-from .store import SLOT
+from ...pricing.rates import STANDARD, Rates, Tokens
+from . import runs
 
 
 class Conversation(NamedTuple):
@@ -17,42 +17,40 @@ class Conversation(NamedTuple):
     project: str
 
 
-class Charge(NamedTuple):
-    """Requests of one conversation and model, within a quarter of an hour, that have the same rates."""
+# Who was billed and when, the model, the mode, the rates if any are known, and counts in the order of `Tokens`.
+Charge = tuple[Conversation, int, str, str, Optional[Rates], Sequence[int]]
 
-    conversation: Conversation
-    time: int
-    model: str
-    mode: str
-    rates: Rates | None
-    counts: Sequence[int]  # in the order of `Tokens`
-
-
-_EACH = """
-SELECT input + cache_read + cache_write, input, cache_read, cache_write - cache_write_1h, cache_write_1h, output,
-    searches, 1
-FROM requests WHERE transcript = ? AND slot = ? AND tariff = ?
+_TOTALS = """
+SELECT id, transcript, model, provider, mode, region, time, least_context, most_context,
+    input, cache_read, cache_write_5m, cache_write_1h, output, searches, requests
+FROM runs
 """
 
 
 def every(index: sqlite3.Connection, catalog: Catalog) -> Iterator[Charge]:
     conversations = _conversations(index)
-    tariffs = {
-        number: (name, catalog.find(name, provider), mode or STANDARD, region)
-        for number, name, provider, mode, region in index.execute("SELECT * FROM tariffs")
-    }
-    for row in index.execute("SELECT * FROM totals"):
-        transcript, slot, tariff, least, most = row[:5]
-        name, model, mode, region = tariffs[tariff]
-        time = slot * SLOT
+    for row in index.execute(_TOTALS):
+        run, transcript, name, provider, mode, region, time, least, most = row[:9]
+        model, mode = catalog.find(name, provider), mode or STANDARD
         rates = model.rates(time, most, mode, region) if model else None
         if model and rates and rates.above and rates.above >= least:  # the requests lie on both sides of a tier
-            for context, *counts in index.execute(_EACH, row[:3]):
-                yield Charge(
-                    conversations[transcript], time, name, mode, model.rates(time, context, mode, region), counts
+            for tokens in _one_by_one(index, run):
+                yield (
+                    conversations[transcript],
+                    time,
+                    name,
+                    mode,
+                    model.rates(time, tokens.prompt, mode, region),
+                    tokens,
                 )
         else:
-            yield Charge(conversations[transcript], time, name, mode, rates, row[5:])
+            yield conversations[transcript], time, name, mode, rates, row[9:]
+
+
+def _one_by_one(index: sqlite3.Connection, run: int) -> Iterator[Tokens]:
+    (packed,) = index.execute("SELECT columns FROM runs WHERE id = ?", (run,)).fetchone()
+    for _, _, fresh, output, read, written, for_an_hour, searches in zip(*runs.unpack(packed)):
+        yield Tokens(fresh, read, written - for_an_hour, for_an_hour, output, searches)
 
 
 def _conversations(index: sqlite3.Connection) -> dict[int, Conversation]:

@@ -1,6 +1,6 @@
 """Bringing the usage index up to date with the transcripts.
 
-Storing a request twice changes nothing, and a transcript is marked as read only after its last request. So a run
+A request that is stored twice is counted once, and a transcript is marked as read only after its last request. So a run
 can be killed at any point, and the next one reads again what it left unfinished.
 """
 
@@ -12,32 +12,20 @@ import os
 import sqlite3
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...transcripts.conversation import Details, Transcript
 from ...transcripts.places import Found
-from .store import SLOT
-
-if TYPE_CHECKING:
-    from .portions import Portion, Tariff
+from . import duplicates
+from .runs import Run
 
 _SAVE_SECONDS = 5
 
-_ADD = f"""
-INSERT INTO requests (
-    key, time, copy, input, output, cache_read, cache_write, cache_write_1h, searches, slot, transcript, tariff
-) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2 / {SLOT}, {{transcript}}, {{tariff}})
-ON CONFLICT (key) DO UPDATE SET
-    time = ?2, copy = ?3, input = ?4, output = ?5, cache_read = ?6, cache_write = ?7, cache_write_1h = ?8,
-    searches = ?9, slot = excluded.slot, transcript = excluded.transcript, tariff = excluded.tariff
-WHERE (?5, -?3, -excluded.transcript) > (output, -copy, -transcript)
-"""
-_TOTAL = """
-INSERT INTO totals
-SELECT transcript, slot, tariff, min(input + cache_read + cache_write), max(input + cache_read + cache_write),
-    sum(input), sum(cache_read), sum(cache_write - cache_write_1h), sum(cache_write_1h), sum(output), sum(searches),
-    count(*)
-FROM requests WHERE transcript IN untotalled GROUP BY transcript, slot, tariff
+_ADD = f"INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?{', ?' * len(Run._fields)})"
+_FINISH = """
+UPDATE transcripts
+SET size = ?, modified = ?, thread = ?, parent = ?, project = ?, damaged = ?, unknown = ?, bookmark = ?
+WHERE id = ?
 """
 
 
@@ -62,10 +50,7 @@ def update(index: sqlite3.Connection, found: Found) -> Gaps:
         if size != transcript.size or modified != transcript.modified:
             changed[transcript] = number
     unreadable = _read(index, changed) if changed else []
-    if index.execute("SELECT 1 FROM untotalled").fetchone():
-        index.execute("DELETE FROM totals WHERE transcript IN untotalled")
-        index.execute(_TOTAL)
-        index.execute("DELETE FROM untotalled")
+    duplicates.remove(index)
     index.commit()
     return _gaps(index, found, unreadable)
 
@@ -76,12 +61,18 @@ def _read(index: sqlite3.Connection, changed: Mapping[Transcript, int | None]) -
 
     earlier = {transcript: _details(index, number) for transcript, number in changed.items() if number}
     numbers = {transcript: number or _enter(index, transcript) for transcript, number in changed.items()}
-    writer, unreadable = _Writer(index), []
+    unreadable, saved = [], time.monotonic()
     work = functools.partial(portions.read, earlier)
     for transcript, portion in parallel.spread(work, list(changed), "Reading transcripts"):
-        writer.add(numbers[transcript], transcript, portion)
+        number = numbers[transcript]
+        index.executemany(_ADD, [(number, *run) for run in portion.runs])
+        if portion.details:
+            _finish(index, number, transcript, portion.details)
         if portion.unreadable:
             unreadable.append(transcript.path)
+        if time.monotonic() - saved > _SAVE_SECONDS:
+            index.commit()
+            saved = time.monotonic()
     return unreadable
 
 
@@ -99,36 +90,10 @@ def _details(index: sqlite3.Connection, number: int) -> Details:
     return details
 
 
-class _Writer:
-    def __init__(self, index: sqlite3.Connection) -> None:
-        self._index = index
-        self._tariffs = {row[1:]: row[0] for row in index.execute("SELECT * FROM tariffs")}
-        self._saved = time.monotonic()
-
-    def add(self, number: int, transcript: Transcript, portion: Portion) -> None:
-        index = self._index
-        for tariff, rows in portion.rows.items():
-            index.execute("INSERT OR IGNORE INTO untotalled VALUES (?)", (number,))
-            index.executemany(_ADD.format(transcript=number, tariff=self._tariff(tariff)), rows)
-        if details := portion.details:
-            names = [
-                name.encode("utf-8", "replace").decode() for name in (details.thread, details.parent, details.project)
-            ]
-            index.execute(
-                """UPDATE transcripts SET size = ?, modified = ?, thread = ?, parent = ?, project = ?,
-                damaged = ?, unknown = ?, bookmark = ? WHERE id = ?""",
-                (*transcript[3:], *names, details.damaged, details.unknown, json.dumps(details.bookmark), number),
-            )
-        if time.monotonic() - self._saved > _SAVE_SECONDS:
-            index.commit()
-            self._saved = time.monotonic()
-
-    def _tariff(self, tariff: Tariff) -> int:
-        if tariff not in self._tariffs:
-            self._tariffs[tariff] = self._index.execute(
-                "INSERT INTO tariffs VALUES (NULL, ?, ?, ?, ?)", tariff
-            ).lastrowid
-        return int(self._tariffs[tariff])
+def _finish(index: sqlite3.Connection, number: int, transcript: Transcript, details: Details) -> None:
+    names = [name.encode("utf-8", "replace").decode() for name in (details.thread, details.parent, details.project)]
+    progress = details.damaged, details.unknown, json.dumps(details.bookmark)
+    index.execute(_FINISH, (transcript.size, transcript.modified, *names, *progress, number))
 
 
 def _gaps(index: sqlite3.Connection, found: Found, unreadable: list[str]) -> Gaps:

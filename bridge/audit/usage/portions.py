@@ -2,47 +2,54 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
-from itertools import islice
+from itertools import groupby, islice, repeat
+from operator import floordiv
 from typing import NamedTuple
 
 from ...transcripts import decoding, readers
-from ...transcripts.conversation import Details, Transcript
+from ...transcripts.conversation import Details, Request, Transcript
+from . import runs
 
-_ROWS = 2000
-
-Tariff = tuple[str, str, str, str]  # all that chooses a request's rates besides its time and size
-Row = tuple[int, ...]
+_REQUESTS = 2000
 
 
 class Portion(NamedTuple):
-    rows: dict[Tariff, list[Row]]
+    runs: list[tuple[object, ...]]  # each a model, provider, mode and region, and then the fields of a `Run`
     details: Details | None = None  # in the last portion of a transcript that was read to its end
     unreadable: bool = False
 
 
 def read(earlier: Mapping[Transcript, Details], transcript: Transcript) -> Iterator[Portion]:
     try:
-        details = earlier.get(transcript)
-        if not details or not (transcript.session or decoding.has_only_grown(transcript.path, details.bookmark)):
-            details = Details()
-        elif transcript.session:  # which is read whole each time
-            details.damaged = details.unknown = 0
+        details = _resumed(transcript, earlier.get(transcript))
         requests = readers.requests(transcript, details)
-        while True:
-            rows: dict[Tariff, list[Row]] = defaultdict(list)
-            for request in islice(requests, _ROWS):
-                key = int.from_bytes(
-                    blake2b(request.key.encode("utf-8", "replace"), digest_size=8).digest(), "big", signed=True
-                )
-                rows[request[2:6]].append((key, request.time, +request.copy, *request[6:12]))
-            if sum(map(len, rows.values())) < _ROWS:
-                yield Portion(rows, details)
-                return
-            yield Portion(rows)
+        while len(some := list(islice(requests, _REQUESTS))) == _REQUESTS:
+            yield Portion(_runs(some))
+        yield Portion(_runs(some), details)
     except FileNotFoundError:
         return  # its agent has just deleted it
     except readers.UNREADABLE:
-        yield Portion({}, unreadable=True)
+        yield Portion([], unreadable=True)
+
+
+def _resumed(transcript: Transcript, details: Details | None) -> Details:
+    if details and transcript.session:  # which is read whole each time
+        details.damaged = details.unknown = 0
+        return details
+    return details if details and decoding.has_only_grown(transcript.path, details.bookmark) else Details()
+
+
+def _runs(requests: list[Request]) -> list[tuple[object, ...]]:
+    """This goes by columns, which takes next to no Python for each request."""
+    if not requests:
+        return []
+    keys, times, models, providers, modes, regions, *counts, _, copies, _ = zip(*requests)
+    digests = b"".join([blake2b(key.encode("utf-8", "replace"), digest_size=8).digest() for key in keys])
+    columns, found, start = (times, copies, *counts), [], 0
+    for (_, *tariff), same in groupby(zip(map(floordiv, times, repeat(runs.SLOT)), models, providers, modes, regions)):
+        stop = start + len(list(same))
+        found.append((*tariff, *runs.pack(digests[8 * start : 8 * stop], [column[start:stop] for column in columns])))
+        start = stop
+    return found

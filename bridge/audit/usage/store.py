@@ -14,31 +14,24 @@ from ... import files, locations, terminal
 from ...errors import LeadlineError
 
 FORMAT = 1
-SLOT = 900  # seconds: every time zone's days, and every price's hours, begin at a quarter of an hour
 _PATIENCE = 900  # seconds: another run may be reading many gigabytes for the first time
 
 # Counts and names only. Dollars are worked out when they are asked for, so no change of prices leaves them stale.
 _SCHEMA = f"""
+PRAGMA page_size = 16384;
 BEGIN;
 CREATE TABLE transcripts (
     id INTEGER PRIMARY KEY, agent TEXT, path BLOB, session TEXT, size INTEGER, modified INTEGER,
     thread TEXT DEFAULT '', parent TEXT DEFAULT '', project TEXT DEFAULT '',
     damaged INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0, bookmark TEXT DEFAULT '{{}}'
 );
-CREATE TABLE tariffs (id INTEGER PRIMARY KEY, model TEXT, provider TEXT, mode TEXT, region TEXT);
-CREATE TABLE requests (
-    transcript INTEGER, slot INTEGER, tariff INTEGER, key INTEGER UNIQUE, time INTEGER,
-    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cache_write_1h INTEGER, searches INTEGER,
-    copy INTEGER, PRIMARY KEY (transcript, slot, tariff, key)
-) WITHOUT ROWID;
-CREATE TABLE totals (
-    transcript INTEGER, slot INTEGER, tariff INTEGER, least_context INTEGER, most_context INTEGER,
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, transcript INTEGER, model TEXT, provider TEXT, mode TEXT, region TEXT,
+    time INTEGER, least_context INTEGER, most_context INTEGER,
     input INTEGER, cache_read INTEGER, cache_write_5m INTEGER, cache_write_1h INTEGER, output INTEGER,
-    searches INTEGER, requests INTEGER, PRIMARY KEY (transcript, slot, tariff)
-) WITHOUT ROWID;
-CREATE TABLE untotalled (transcript INTEGER PRIMARY KEY);
-CREATE TRIGGER request_moved AFTER UPDATE ON requests WHEN old.transcript NOT IN untotalled
-BEGIN INSERT INTO untotalled VALUES (old.transcript); END;
+    searches INTEGER, requests INTEGER, keys BLOB, columns BLOB
+);
+CREATE TABLE checked AS SELECT 0 AS last_run;  -- up to this one, no request is in the runs twice
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -87,6 +80,10 @@ def use(work: Callable[[sqlite3.Connection], T]) -> tuple[T, list[str]]:
         return _on_copy(work, notes), notes
 
 
+def read_only() -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path().as_uri()}?mode=ro", uri=True, timeout=1))
+
+
 def _on_file(work: Callable[[sqlite3.Connection], T]) -> T:
     if not path().exists():
         os.close(os.open(path(), os.O_CREAT, 0o600))
@@ -98,7 +95,7 @@ def _on_copy(work: Callable[[sqlite3.Connection], T], notes: list[str]) -> T:
     with closing(sqlite3.connect(":memory:")) as index:
         try:
             if os.path.exists(path()):
-                with closing(sqlite3.connect(f"{path().as_uri()}?mode=ro", uri=True)) as saved:
+                with read_only() as saved:
                     saved.execute("PRAGMA user_version")  # gives up on a lock, where a backup would wait for ever
                     saved.backup(index)
         except sqlite3.Error:
@@ -112,5 +109,4 @@ def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
         raise LeadlineError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
     if version < FORMAT:
         index.executescript(_SCHEMA)
-    index.execute("PRAGMA cache_size = -32000")  # KB: the keys of a million requests, which arrive in no order
     return index

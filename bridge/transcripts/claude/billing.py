@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from .. import times
 from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
-from .records import BilledAttachment, BilledRecord, Usage
+
+if TYPE_CHECKING:  # the status line cannot spare the time to build them
+    from .records import BilledAttachment, BilledRecord, Usage
 
 _COUNTS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 

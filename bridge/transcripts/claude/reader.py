@@ -27,12 +27,18 @@ _SHOWN = {
     "queued_command": "prompt",
     "skill_listing": "content",
 }
+# How the bulky lines that never carry usage begin. A line in any other form is decoded.
+_NEVER_BILLED = decoding.whole_lines(
+    rb'{"parentUuid":[^{]*(?:"type":"(?:user|progress)"|"attachment":{"type":"(?:hook_|file"|skill_|prompt_snapshot"))'
+    rb'|{"type":"(?:file-history-|api-request-|last-prompt"|mode"|permission-mode"|ai-title")'
+)
 _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
-    for finished in filter(None, map(meter.add, decoding.lines(transcript.path, BilledRecord, details))):
+    records = decoding.lines(transcript.path, BilledRecord, details, lambda: _NEVER_BILLED if details.project else None)
+    for finished in filter(None, map(meter.add, records)):
         yield from finished
     yield from meter.close()
 

@@ -6,12 +6,14 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import times
 from ..conversation import Details, Request
 from .billing import requests_of
-from .records import Record
+
+if TYPE_CHECKING:
+    from .records import Record
 
 _STEP = 1 << 16
 _FARTHEST = 64 << 20  # bytes from the end

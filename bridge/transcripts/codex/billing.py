@@ -28,12 +28,18 @@ class Meter:
         self._time = transcript.modified // 10**9
         details.thread = details.thread or os.path.basename(transcript.path).partition(".")[0][-36:]
 
+    @property
+    def is_under_way(self) -> bool:
+        """Whether every new running total from here on stands for a request in this rollout."""
+        return bool(self.state["total"] or self.state.get("answered") or not self.state.get("forked", True))
+
     def add(self, record: BilledRecord) -> Request | None:
         kind, payload = record.get("type"), record.get("payload")
         if not payload:
             return None
         if kind == "response_item":
-            self.state["spoken"] = True
+            if payload.get("role") == "assistant" or payload.get("type", "").endswith(("reasoning", "_call")):
+                self.state["answered"] = True
         elif kind == "event_msg":
             return self._event(payload, record)
         elif kind == "token_usage_record":
@@ -55,7 +61,7 @@ class Meter:
             if not info or (total := _name(info.get("total_token_usage"))) == state["total"] != "":
                 return None
             # A fork that does not replay its parent still repeats the parent's last count.
-            inherited = not state["total"] and state.get("forked") and not state.get("spoken")
+            inherited = not self.is_under_way and total != _name(info.get("last_token_usage"))
             state["total"] = total
             if state.pop("recorded", False) or inherited:
                 return None

@@ -12,10 +12,19 @@ from .history import History
 from .records import BilledRecord, Record
 
 _FROM_MODEL = frozenset({"reply", "thinking", "call"})
+# How the bulky lines that never carry usage begin. A line in any other form is decoded.
+_NEVER_BILLED = decoding.whole_lines(
+    rb'{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:response_item"|compacted"|world_state"|event_msg","payload":'
+    rb'{"type":"(?:agent_message|agent_reasoning|user_message|exec_command_end|patch_apply_end|item_completed)")'
+)
 
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
-    return filter(None, map(Meter(transcript, details).add, decoding.lines(transcript.path, BilledRecord, details)))
+    meter = Meter(transcript, details)
+    records = decoding.lines(
+        transcript.path, BilledRecord, details, lambda: _NEVER_BILLED if meter.is_under_way else None
+    )
+    return filter(None, map(meter.add, records))
 
 
 def events(transcript: Transcript, details: Details) -> Iterator[Event]:

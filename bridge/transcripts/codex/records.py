@@ -25,6 +25,7 @@ class Settings(TypedDict, total=False):
 
 class BilledPayload(Settings, total=False):
     type: str
+    role: str
     turn_id: str | None
     thread_settings: Settings
     info: Info | None  # of a token_count
@@ -58,7 +59,6 @@ class Completed(TypedDict, total=False):
 
 
 class Payload(BilledPayload, total=False):
-    role: str
     content: str | list[Part] | None
     call_id: str | None
     name: str

@@ -82,9 +82,11 @@ class Attribution:
             origin = self._origins.of(item, item.cwd or self._details.project)
             arrivals.entries.append(entry := _entry(item, number, origin))
             arrivals.results += 1
-            entry.waste = self._reloads.check(entry, item, origin, self._steps)
+            entry.finding = self._reloads.check(entry, item, origin, self._steps)
         elif kind == "notice":
-            arrivals.entries.append(_entry(item, number, origins.of_notice(item, self._details.project)))
+            arrivals.entries.append(entry := _entry(item, number, origins.of_notice(item, self._details.project)))
+            if not self._context.entries and booking.is_in_every_conversation(entry.source):
+                entry.finding = booking.FIXED_PREFIX
         elif kind != "system" or self._context.entries:  # the first system prompt is part of the prefix
             source = PROMPTS if kind == "prompt" else SUMMARIES if kind == "summary" else self._prefix
             arrivals.entries.append(Entry(source, number, item=item))
@@ -106,7 +108,7 @@ class Attribution:
         for entry in new:
             if billed:
                 entry.entered, entry.priced = entry.tokens, price is not bill.UNPRICED
-            if entry.tokens < booking.LARGE and not entry.waste:
+            if entry.tokens < booking.LARGE and not entry.finding:
                 entry.item = None
         shrinker = self._sizer.shrinker
         miss = self._cache.check(request, price, () if self._compacted else steps, context, shrinker.edited_at)

@@ -20,6 +20,7 @@ from .sources import OUTPUT, RESULTS, Source
 from .store import Store, Stored
 from .tally import Tally
 from .timeline import Timeline
+from .usage import history
 from .usage.tariffs import rates_of
 
 COSTLIEST = 12  # transcripts of which the page can draw the context
@@ -39,6 +40,10 @@ class Audited(NamedTuple):
     bill: int
     featured: list[Source]
 
+    @property
+    def name(self) -> str:
+        return self.title or f"{'Subagent' if self.parent else 'Conversation'} {self.thread[:8]}".strip()
+
 
 class Audit(NamedTuple):
     tally: Tally
@@ -49,6 +54,7 @@ class Audit(NamedTuple):
     first: Audited | None
     costliest: list[Audited]
     unreadable: list[str]
+    deleted: int  # requests that only the usage history still holds
 
 
 def of_everything(catalog: Catalog) -> Audit:
@@ -141,4 +147,5 @@ def _sum(
         first=mains[0] if mains else None,
         costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.bill, each.requests)),
         unreadable=unreadable,
+        deleted=history.deleted(transcripts) if everything else 0,
     )

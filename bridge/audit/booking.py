@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from . import origins, reloads
 from .context import ESTIMATED, SPLIT, Entry
-from .sources import PREFIX, RESULTS, Part, Source
+from .sources import NOTICE, PREFIX, RESULTS, Part, Source
 from .tally import Evidence, Tally, divide
 
 LARGE_RESULT, FIXED_PREFIX = "large_result", "prefix"
@@ -21,6 +21,12 @@ def shares(parts: Sequence[Part], text: str) -> list[int]:
     lines = text.count("\n") + 1
     rest = max(lines - sum(limits), lines // 10) // limits.count(0) + 1
     return [limit or rest for limit in limits]
+
+
+def is_in_every_conversation(first_notice: Source) -> bool:
+    """Unlike a file that the first prompt happened to mention."""
+    kind, name = first_notice
+    return kind == NOTICE or name.endswith(("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "MEMORY.md"))
 
 
 def book(entries: Iterable[Entry], tally: Tally) -> None:
@@ -51,8 +57,8 @@ def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, 
         if not entry.priced:
             cost.unpriced += tokens
     if tokens > reloads.SMALLEST:
-        if entry.waste:
-            tally.note((entry.waste, *source), _evidence(entry, tokens, entering + carrying))
+        if entry.finding:
+            tally.note((entry.finding, *source), _evidence(entry, tokens, entering + carrying))
         elif tokens >= LARGE and entry.requests >= LONG and source[0] in RESULTS:
             tally.note((LARGE_RESULT, *source), _evidence(entry, tokens, carrying))
         elif source[0] == PREFIX:

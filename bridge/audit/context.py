@@ -29,7 +29,7 @@ class Entry(Struct, gc=False, eq=False):
     item: Item | None = None  # kept after sizing only where a finding may quote the call
     origin: Origin | None = None  # only where it has several parts
     shares: Sequence[int] = ()  # of each of those
-    waste: str = ""  # the kind of finding, if the context already held this
+    finding: str = ""  # its kind, where that is known on entering
     entered: int = 0  # its tokens when it entered, or 0 if that request is on another conversation's bill
     priced: bool = True
     whole: bool = True  # all of it is still in the context

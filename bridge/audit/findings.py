@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
 from ..pricing import money
 from ..transcripts.conversation import AGENTS
 from ..wording import count, duration
-from . import misses, paths
+from . import misses
 from .booking import FIXED_PREFIX, LARGE_RESULT
 from .misses import CACHE_MISS
 from .reloads import DUPLICATE, READ_AFTER_WRITE
-from .sources import COMMAND, FILE, MCP, TOOL
+from .sources import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, shown
 from .tally import Evidence, Subject, Tally, dollars
 
 # Below either of these, all the findings of one kind together do not repay a change of habits.
@@ -38,6 +39,11 @@ _LARGE_RESULT_ADVICE = {
     COMMAND: "Narrow the command or filter its output; send long output to a file.",
     TOOL: "Ask for less, or let a subagent make the call and report back.",
     MCP: "Ask this server for fewer fields or rows, or let a subagent call it.",
+}
+_PREFIX_ADVICE = {
+    PREFIX: "Turn off unused MCP servers and tools",
+    NOTICE: "Remove the skills, plugins and hooks that you do not use",
+    FILE: "Shorten this file, which every request carries",
 }
 _MISS_ADVICE = {
     misses.PAUSE: "Compact before you step away, or start a new conversation after.",
@@ -69,27 +75,30 @@ class Theme(NamedTuple):
 
     title: str
     usd: Decimal | None
-    times: int
+    times: int  # 0 for the prefix, which is always there
     tokens: int
     worth_fixing: bool
     findings: list[Finding]
 
 
-def themes(tally: Tally, folder: str) -> list[Theme]:
-    """Paths inside `folder` are shown relative to it."""
+def themes(tally: Tally, projects: Collection[str]) -> list[Theme]:
     groups: dict[str, list[tuple[Subject, Evidence]]] = defaultdict(list)
     for subject, evidence in sorted(tally.evidence.items(), key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0])):
         groups[_TITLES.get(subject[0]) or f"Cache misses: {subject[2]}"].append((subject, evidence))
-    found = [_theme(title, group, tally, folder) for title, group in groups.items()]
+    found = [_theme(title, group, tally, projects) for title, group in groups.items()]
     return sorted(found, key=lambda theme: (-(theme.usd or 0), -theme.tokens))
 
 
-def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, folder: str) -> Theme:
+def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, projects: Collection[str]) -> Theme:
     def usd(cost: int) -> Decimal | None:
         return dollars(cost) if cost or not tally.unpriced else None
 
     total = usd(sum(evidence.cost for _, evidence in group))
-    worth = total is None or total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(tally.bill))
+    tokens = sum(evidence.tokens for _, evidence in group)
+    if total is None:
+        worth = tokens >= WORTH_SHARE * sum(cost.tokens for cost in tally.sources.values())
+    else:
+        worth = total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(tally.bill))
     findings = [
         Finding(
             kind=subject[0],
@@ -98,27 +107,25 @@ def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, fold
             times=evidence.count,
             tokens=evidence.tokens,
             usd=usd(evidence.cost),
-            detail=_detail(subject, evidence, folder),
+            detail=_detail(subject, evidence, projects),
             call=evidence.worst_call,
             advice=_advice(subject, evidence, tally) if worth else NOT_WORTH,
             worth_fixing=worth,
         )
         for subject, evidence in group
     ]
-    times, tokens = sum(each.times for each in findings), sum(each.tokens for each in findings)
+    times = sum(each.times for each in findings if each.kind != FIXED_PREFIX)
     return Theme(title, total, times, tokens, worth, findings)
 
 
-def _detail(subject: Subject, evidence: Evidence, folder: str) -> str:
+def _detail(subject: Subject, evidence: Evidence, projects: Collection[str]) -> str:
     kind, about, name = subject
-    tokens = count(evidence.worst_tokens, "token")
+    tokens, more = count(evidence.worst_tokens, "token"), f" (+{evidence.count - 1:,} more)" * (evidence.count > 1)
     if kind == CACHE_MISS:
         pause = f" after {duration(evidence.worst_length)}" if name in (misses.PAUSE, misses.BREAK) else ""
-        return f"{AGENTS[about]} paid again for {tokens}{pause}"
-    if kind == FIXED_PREFIX:
-        return f"{name}'s system prompt and tools, {tokens} in {count(evidence.worst_length, 'request')}"
-    shown = paths.shown(name, folder) if about == FILE else name
-    return f"{shown}, {tokens} in {count(evidence.worst_length, 'request')}"
+        return f"{AGENTS[about]} paid again for {tokens}{pause}{more}"
+    what = f"{name}'s prompt and tools" if about == PREFIX else shown((about, name), projects)
+    return f"{what}, {tokens} in {count(evidence.worst_length, 'request')}{more}"
 
 
 def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
@@ -127,8 +134,8 @@ def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
         return _LARGE_RESULT_ADVICE[about]
     if kind == FIXED_PREFIX:
         average = evidence.tokens // evidence.count
-        saving = f": {money.dollars(dollars(evidence.cost * 1000 // average))} per 1K tokens"
-        return f"Turn off unused MCP servers, plugins and skills{saving if evidence.cost and average > 1000 else ''}."
+        saving = f" ({money.dollars(dollars(evidence.cost * 1000 // average))} per 1K tokens)"
+        return f"{_PREFIX_ADVICE[about]}{saving if evidence.cost and average > 1000 else ''}."
     if kind == DUPLICATE:
         return "Tell the agent to use what it has already loaded."
     if kind == READ_AFTER_WRITE:

@@ -54,16 +54,17 @@ class Origins:
 
 
 def of_notice(notice: Item, folder: str) -> Origin:
-    if path := _text(notice.arguments, "path"):
-        return Origin((Part((FILE, paths.resolve(path, folder))),))
-    return Origin((Part((NOTICE, notice.tool or "other notices")),))
+    named = notice.arguments.get("paths") or [notice.arguments.get("path")]
+    files = tuple(Part((FILE, paths.resolve(path, folder))) for path in named if path and isinstance(path, str))
+    return Origin(files or (Part((NOTICE, notice.tool or "other notices")),))
 
 
 def call_of(result: Item) -> str:
     """What a call asked for, where its source's name does not tell. It may hold a credential."""
     if result.tool == "exec":
         return "; ".join(line for line, _ in _scripted_commands(result.arguments))
-    return _command_line(result.arguments) or _text(result.arguments, "url", "pattern", "query")
+    asked = _text(result.arguments, "url", "pattern", "query")
+    return _command_line(result.arguments) or (asked and f"{result.tool.rpartition('__')[2]} {asked}")
 
 
 def _tool(name: str) -> Part:

@@ -6,6 +6,7 @@ import ntpath
 import os
 import posixpath
 import re
+from collections.abc import Collection
 
 _WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\").match
 _HOME = re.compile(r"/(?:Users|home)/[^/]+|/root(?=/|$)|[A-Za-z]:\\Users\\[^\\]+").match
@@ -29,9 +30,11 @@ def looks_like_file(path: str) -> bool:
     return _FILE(path) is not None and "*" not in path
 
 
-def shown(path: str, folder: str) -> str:
-    """Relative to `folder` if it is inside it, else with the home folder as `~`."""
-    for base, short in (folder, ""), (os.path.expanduser("~"), "~" + os.sep):
-        if len(base) > 1 and path.startswith((base + "/", base + "\\")):
-            return short + path[len(base) + 1 :]
-    return path
+def short(path: str, projects: Collection[str]) -> str:
+    """From its project on, which is named only if there are several; else with the home folder as `~`."""
+    slashes = [found.start() for found in re.finditer(r"[/\\]", path)]
+    for before, slash in reversed(list(zip(slashes, slashes[1:]))):
+        if path[:slash] in projects:
+            return path[(slash if len(projects) == 1 else before) + 1 :]
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path

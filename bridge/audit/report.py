@@ -12,9 +12,9 @@ from ..pricing import money
 from ..pricing.catalog import Catalog
 from ..transcripts.conversation import AGENTS
 from ..wording import count
-from . import findings, paths
+from . import findings
 from .auditor import Audit
-from .sources import FILE, RESULTS, UNEXPLAINED
+from .sources import FILE, RESULTS, UNEXPLAINED, shown
 from .tally import Cost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
@@ -44,8 +44,8 @@ class Row(NamedTuple):
 
 class Report(NamedTuple):
     audit: Audit
-    scope: str  # what was audited, in words
-    folder: str  # paths inside it are shown relative to it
+    title: str  # what was audited
+    extent: str  # and how much that is
     total: Decimal
     sources: list[Row]  # costliest first
     kinds: list[tuple[str, Decimal]]  # likewise
@@ -58,7 +58,7 @@ class Report(NamedTuple):
         return money.dollars(self.total if self.total or not self.audit.tally.unpriced else None)
 
     def shown(self, row: Row) -> str:
-        return paths.shown(row.name, self.folder) if row.kind == FILE else row.name
+        return shown((row.kind, row.name), self.audit.projects)
 
     def share(self, usd: Decimal | None) -> str:
         if usd is None or not self.total:
@@ -112,15 +112,15 @@ def of(audit: Audit, catalog: Catalog) -> Report:
     kinds: Counter[str] = Counter({UNEXPLAINED: 0})
     for (kind, _), cost in ranked:
         kinds[kind] += cost.total
-    folder = next(iter(audit.projects)) if len(audit.projects) == 1 else ""
+    title, extent = _scope(audit)
     return Report(
         audit=audit,
-        scope=_scope(audit),
-        folder=folder,
+        title=title,
+        extent=extent,
         total=dollars(tally.bill),
         sources=[_row(kind, name, cost) for (kind, name), cost in ranked],
         kinds=[(kind, dollars(cost)) for kind, cost in kinds.most_common()],
-        themes=findings.themes(tally, folder),
+        themes=findings.themes(tally, audit.projects),
         notes=_notes(audit),
         catalog=catalog,
     )
@@ -147,13 +147,12 @@ def _guess(path: str, cost: Cost) -> int:
     return max(size, cost.largest) * cost.loads
 
 
-def _scope(audit: Audit) -> str:
+def _scope(audit: Audit) -> tuple[str, str]:
     requests = count(audit.tally.requests, "request")
     if audit.conversations != 1 or not (first := audit.first):
-        return f"{requests} in {count(audit.conversations, 'conversation')}"
-    name = f'"{first.title}"' if first.title else f"conversation {first.thread[:8]}".strip()
-    subagents = f" with {count(audit.subagents, 'subagent')}" if audit.subagents else ""
-    return f"{requests} in {name} ({AGENTS[first.transcript.agent]}{subagents})"
+        return count(audit.conversations, "conversation"), requests
+    subagents = f", {count(audit.subagents, 'subagent')}" if audit.subagents else ""
+    return first.name, f"{AGENTS[first.transcript.agent]}, {requests}{subagents}"
 
 
 def _notes(audit: Audit) -> list[str]:
@@ -162,6 +161,8 @@ def _notes(audit: Audit) -> list[str]:
         notes.append(f"No price, so not in the total: {', '.join(sorted(tally.unpriced))}.")
     if tally.inherited and not audit.everything:
         notes.append(f"Left out: {count(tally.inherited, 'request')} copied from another conversation.")
+    if audit.deleted:
+        notes.append(f"`leadline usage` also counts {count(audit.deleted, 'request')} whose transcripts are gone.")
     if tally.damaged:
         notes.append(f"Skipped {count(tally.damaged, 'damaged line')}.")
     if tally.unknown:

@@ -31,6 +31,8 @@ def summary(report: Report, top: int | None = None, closing: Sequence[str] = ())
             rows -= 1
         elif themes > 1:
             themes -= 1
+        elif rows > 1:
+            rows -= 1
         else:
             break
     return text
@@ -39,9 +41,12 @@ def summary(report: Report, top: int | None = None, closing: Sequence[str] = ())
 def all_findings(report: Report, closing: Sequence[str] = ()) -> str:
     blocks = []
     for theme in report.themes:
-        rows = [(money.cents(each.usd), each.times, rounded(each.tokens), each.detail) for each in theme.findings]
-        advice = dict.fromkeys(each.advice for each in theme.findings)
-        table = terminal.table(("Cost", "Times", "Tokens", "Costliest case"), rows, right={0, 1, 2}, shrink=3)
+        rows = [(money.cents(each.usd), rounded(each.tokens), each.detail) for each in theme.findings]
+        subjects = dict.fromkeys(each.subject for each in theme.findings)
+        advice = dict.fromkeys(
+            next(each.advice for each in theme.findings if each.subject == subject) for subject in subjects
+        )
+        table = terminal.table(("Cost", "Tokens", "Costliest case"), rows, right={0, 1}, shrink=2)
         blocks.append("\n".join([_headline(report, theme), *map(terminal.wrap, advice), table]))
     return "\n\n".join([*(blocks or ["No findings."]), "\n".join([*_small_print(report), *closing])])
 
@@ -57,7 +62,10 @@ def _height() -> int:
 
 
 def _text(report: Report, rows: int, themes: int, closing: Sequence[str]) -> str:
-    top = [terminal.paint(terminal.shorten(f"{report.total_shown}: {report.scope}", _width()), "bold"), *_kinds(report)]
+    top = [
+        _paragraph(f"{report.total_shown}: {terminal.shorten(report.title, 40)} ({report.extent})", "bold"),
+        *_kinds(report),
+    ]
     blocks = top, [*_sources(report, rows)], [*_findings(report, themes)], [*_small_print(report), *closing]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -92,15 +100,20 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
         figures = f"{rounded(guess['guess_tokens'])} for all files, measured {rounded(guess['measured_tokens'])}"
         remarks.append(f"Guess is size × accesses: {figures}.")
     if remarks:
-        yield _dim(" ".join(remarks))
+        yield _paragraph(" ".join(remarks), "dim")
 
 
 def _cells(report: Report, row: Row) -> list[str]:
-    name = {"command": "$ {}", "tool": "{} (tool)", "mcp": "{} (MCP)"}.get(row.kind, "{}").format(report.shown(row))
     mark = "~" * row.is_estimated
     guess = rounded(row.guess_tokens) if row.guess_tokens else ""
     dollars = map(money.cents, (row.entering_usd, row.carried_usd, row.usd))
-    return [terminal.shorten(name, _WIDEST - 50), f"{row.loads:,}", mark + rounded(row.tokens), guess, *dollars]
+    return [
+        terminal.shorten(report.shown(row), _WIDEST - 50),
+        f"{row.loads:,}",
+        mark + rounded(row.tokens),
+        guess,
+        *dollars,
+    ]
 
 
 def _findings(report: Report, limit: int) -> Iterator[str]:
@@ -108,13 +121,15 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
     for theme in worthwhile[:limit]:
         first = theme.findings[0]
         yield _headline(report, theme)
-        yield "  " + terminal.shorten(terminal.printable("Most: " * (theme.times > 1) + first.detail), _width() - 2)
+        most = "Most: " * (len(theme.findings) > 1 or first.times > 1)
+        words = (terminal.shorten(word, _width() - 8) for word in first.detail.split(" "))
+        yield terminal.wrap(most + " ".join(words), "  ")
         yield terminal.wrap(first.advice, "  ")
     remarks = []
     if worthwhile[limit:]:
         remarks.append(f"Also {_in_short(worthwhile[limit:])} (see --findings).")
     if trifles := [theme for theme in report.themes if not theme.worth_fixing]:
-        remarks.append(f"Not worth fixing: {_in_short(trifles)}.")
+        remarks.append(f"Not worth fixing: {_in_short(trifles).replace('cache', 'minor cache')}.")
     if not report.themes:
         remarks.append("No findings: nothing here is worth fixing.")
     if remarks:
@@ -124,22 +139,22 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
 def _headline(report: Report, theme: Theme) -> str:
     share = f" ({report.share(theme.usd)})" if theme.usd else ""
     times = f", {theme.times:,} times" * (theme.times > 1)
-    return terminal.paint(
-        terminal.shorten(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", _width()), "yellow"
-    )
+    return _paragraph(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", "yellow")
 
 
 def _in_short(themes: list[Theme]) -> str:
     by_kind: dict[str, Decimal] = defaultdict(Decimal)
     for theme in themes:
         by_kind[theme.findings[0].kind] += theme.usd or 0
-    return ", ".join(f"{SHORT_TITLES[kind]} {money.cents(usd or None)}" for kind, usd in by_kind.items())
+    return ", ".join(
+        f"{SHORT_TITLES[kind]} {money.cents(usd) if usd else '(no price)'}" for kind, usd in by_kind.items()
+    )
 
 
 def _small_print(report: Report) -> Iterator[str]:
     yield from map(terminal.wrap, report.notes)
-    yield _dim(report.catalog.age())
+    yield _paragraph(report.catalog.age(), "dim")
 
 
-def _dim(text: str) -> str:
-    return "\n".join(terminal.paint(line, "dim") for line in terminal.wrap(text).split("\n"))
+def _paragraph(text: str, style: str) -> str:
+    return "\n".join(terminal.paint(line, style) for line in terminal.wrap(text).split("\n"))

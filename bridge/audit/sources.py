@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
+
+from . import paths
 
 Source = tuple[str, str]  # kind and name; a plain tuple, since there is one for every result
 
@@ -33,6 +36,13 @@ PROMPTS: Source = (PROMPT, "prompts")
 SUMMARIES: Source = (SUMMARY, "compaction summaries")
 INHERITED: Source = (HISTORY, "from before the transcript begins")
 GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
+
+
+def shown(source: Source, projects: Collection[str]) -> str:
+    """Its name for a person, in a form that tells its kind."""
+    kind, name = source
+    forms = {COMMAND: f"$ {name}", TOOL: f"{name} (tool)", MCP: f"{name} (MCP)"}
+    return paths.short(name, projects) if kind == FILE else forms.get(kind, name)
 
 
 class Part(NamedTuple):

@@ -2,8 +2,6 @@
 
 import random
 import sys
-import tempfile
-from pathlib import Path
 
 from tests.audit.chats import text
 from tests.rig import ROOT, FakeAnthropic, FakeOpenAI, Home
@@ -16,7 +14,6 @@ SMALL_COMMANDS = ["git diff", "git status", "rg -n coupon src", "ruff check", "l
 def conversation(home):
     chance = random.Random(4)
     chat = Claude(home, "/work/shop", model="claude-opus-4-6")
-    chat.context += 5000
     chat.records.append({"type": "custom-title", "customTitle": "Fix rounding in checkout", "sessionId": chat.id})
 
     def call(tool, arguments, tokens):
@@ -57,9 +54,13 @@ def conversation(home):
 
 
 if __name__ == "__main__":
+    from PIL import Image
+
     from tests.audit.browser import chromium
 
     with FakeAnthropic() as anthropic, FakeOpenAI() as openai, Home(anthropic, openai) as home:
-        page = Path(tempfile.mkdtemp(dir=home.root)) / "audit.html"
+        page = home.root / "audit.html"
         sys.stdout.write(home.leadline("audit", conversation(home.path).save(), "--html", page).stdout)
-        chromium(page, "--window-size=1200,1235", "--hide-scrollbars", f"--screenshot={ROOT / 'docs/audit.png'}")
+        chromium(page, "--window-size=1240,1352", "--hide-scrollbars", f"--screenshot={home.root / 'audit.png'}")
+        picture = Image.open(home.root / "audit.png").convert("RGB")
+        picture.quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "docs/audit.png", optimize=True)

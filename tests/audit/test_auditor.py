@@ -116,7 +116,9 @@ def test_a_second_audit_reads_only_what_has_changed(chat, scratch_state, audit, 
 def test_new_prices_are_not_answered_from_the_store(chat, audit):
     chat.reply().save()
     before = audit().usd()
-    files.write_record(locations.config() / "prices.json", 1, {"models": {chat.model: {"input": 1000, "output": 1}}})
+    files.write_record(
+        locations.config() / "prices.json", 1, {"models": {chat.model: {"rates": {"input": 1000, "output": 1}}}}
+    )
     assert audit().usd() > 100 * before
 
 
@@ -148,3 +150,11 @@ def test_a_damaged_line_is_reported_and_stops_nothing(chat, audit):
     path.write_bytes(b'{"type": "assist\n' + path.read_bytes())
     report = audit()
     assert report["notes"] == ["Skipped 1 damaged line."] and report.names("file") == {"/work/app/a.py"}
+
+
+def test_says_why_usage_is_larger_once_an_agent_has_deleted_a_transcript(chat, scratch_state, audit, command):
+    Claude(scratch_state).prompt("Hello.").reply().save()
+    path = idle(chat.reply(), 2).save()
+    assert bill(command) == audit().usd() and audit()["notes"] == []
+    path.unlink()
+    assert audit()["notes"] == ["`leadline usage` also counts 3 requests whose transcripts are gone."]

@@ -35,7 +35,7 @@ def test_by_default_it_is_this_folders_latest_conversation(scratch_state, tmp_pa
     assert command("audit")[0] == 1 and "--all" in command("audit")[1]
     for age, (agent, folder) in enumerate([(Claude, "/elsewhere"), (Codex, tmp_path), (Pi, tmp_path)]):
         os.utime(agent(scratch_state, folder).prompt("Hello.").reply().save(), (9e8 - age, 9e8 - age))
-    assert "(Codex)" in command("audit")[1]
+    assert "(Codex, 1 request)" in command("audit")[1]
 
 
 def test_csv_has_every_source_and_runs_no_formula(chat, command):

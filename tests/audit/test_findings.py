@@ -143,8 +143,10 @@ def test_a_provider_without_caching(scratch_state, audit):
     assert names(audit(chat), "cache_miss") == ["no prompt caching"]
 
 
-def test_the_prefix_is_a_finding(chat, audit):
+def test_the_prefix_and_the_instructions_beside_it_are_findings(chat, audit):
+    chat.attach("nested_memory", text(900), path="CLAUDE.md").attach("file", text(900), filename="mentioned.py")
     report = audit(idle(chat.reply(), 20))
-    (finding,) = report.findings("prefix")
-    assert finding["tokens"] == pytest.approx(PREFIX, abs=5)
+    finding, instructions = report.findings("prefix")
+    assert finding["tokens"] == pytest.approx(PREFIX, rel=0.05)
+    assert instructions["name"] == "/work/app/CLAUDE.md" and instructions["advice"].startswith("Shorten this file")
     assert finding["usd"] == report.source("prefix", "Claude Code")["usd"]

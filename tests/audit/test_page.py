@@ -84,7 +84,7 @@ def test_transcript_text_stays_text_while_the_page_is_used(page, chat, scratch_s
     unguarded = re.sub('<meta http-equiv="Content-Security-Policy".*?>', "", source, count=1)
     path.write_text(f"{unguarded}<script>{READER}</script>", encoding="utf-8")
     seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", drawn(path))[1]))
-    assert seen["rows"] == ["/work/app/<b>a.py</b><a href=x>y</a>"] and seen["elements"] == 0
+    assert seen["rows"] == ["app/<b>a.py</b><a href=x>y</a>"] and seen["elements"] == 0
     assert "Request 3" in seen["tooltip"] and "<b>a.py</b><a href=x>y</a>" in seen["tooltip"]
 
 

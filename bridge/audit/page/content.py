@@ -10,12 +10,12 @@ from ... import terminal
 from ...pricing import money
 from ...transcripts.conversation import AGENTS
 from ...wording import count, rounded
-from .. import auditor, paths
+from .. import auditor
 from ..auditor import Audited
 from ..findings import Theme
 from ..misses import CACHE_MISS
 from ..report import Report, Row
-from ..sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source
+from ..sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
 from ..tally import dollars
 
 Json = dict[str, Any]
@@ -32,7 +32,8 @@ def of(report: Report) -> Json:
         contexts.append(_context(report, audited))
     terminal.progress()
     return {
-        "scope": report.scope,
+        "title": report.title,
+        "extent": report.extent,
         "figures": _figures(report),
         "contexts": [context for context in contexts if context["requests"]],
         "kinds": [_kind(report, kind, usd) for kind, usd in report.kinds if usd or kind == UNEXPLAINED],
@@ -112,9 +113,8 @@ def _context(report: Report, audited: Audited) -> Json:
     points = line.points
     present = {source for point in points for source, size in point.tokens.items() if size}
     order = [*((kind, "") for kind in _BOTTOM_UP), *reversed(audited.featured)]
-    name = audited.title or f"{'Subagent' if audited.parent else 'Conversation'} {audited.thread[:8]}"
     return {
-        "name": f"{name} · {AGENTS[audited.transcript.agent]} · {money.dollars(dollars(audited.bill))}",
+        "name": f"{audited.name} · {AGENTS[audited.transcript.agent]} · {money.dollars(dollars(audited.bill))}",
         "stride": line.stride,
         "requests": [point.request for point in points],
         "times": [point.time for point in points],
@@ -134,6 +134,6 @@ def _context(report: Report, audited: Audited) -> Json:
 def _series(report: Report, audited: Audited, source: Source) -> Json:
     kind, name = source
     if name:
-        return {"kind": kind, "featured": True, "name": paths.shown(name, report.folder) if kind == FILE else name}
+        return {"kind": kind, "featured": True, "name": shown(source, report.audit.projects)}
     others = kind != "tool" and any(kind == featured for featured, _ in audited.featured)
     return {"kind": kind, "featured": False, "name": "other " * others + LABELS[kind]}

@@ -37,7 +37,6 @@ function patch(colour, width = "") {
 const plain = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const ending = (text, length) => (text.length > length ? `…${text.slice(1 - length)}` : text);
 const small = (text) => element("span", { className: "small" }, text);
-const labelled = ({ kind, name }) => ({ command: `$ ${name}`, tool: `${name} (tool)`, mcp: `${name} (MCP)` })[kind] ?? name;
 
 function layout(settings) {
   return {
@@ -53,7 +52,7 @@ function bands(context) {
   return [...context.series].reverse().map((series) => {
     if (!series.featured) return { ...series, colour: KINDS[series.kind] + PALE };
     taken[series.kind] = (taken[series.kind] ?? -1) + 1;
-    return { ...series, name: ending(labelled(series), 48), colour: FEATURED[series.kind][taken[series.kind]] };
+    return { ...series, name: ending(series.name, 48), colour: FEATURED[series.kind][taken[series.kind]] };
   });
 }
 
@@ -82,16 +81,16 @@ function drawContext() {
     { ...bar, ...hover, y: context.cost, marker: { color: KINDS.prefix } },
     { ...bar, y: context.premium, marker: { color: alarm } },
   ];
-  const axis = (title, more) => ({ title: { text: title }, gridcolor: rule, zeroline: false, fixedrange: true, rangemode: "tozero", ...more });
+  const axis = (title, more) => ({ title: { text: title, standoff: 8 }, gridcolor: rule, zeroline: false, fixedrange: true, rangemode: "tozero", ...more });
   const marks = context.compactions.map((request) => ({ x: request - context.stride / 2, yref: "paper" }));
   Plotly.react("context", traces, layout({
-    margin: { l: 58, r: 4, t: 18, b: 38 }, hovermode: "x", bargap: x.length > 200 ? 0 : 0.2,
+    margin: { l: 64, r: 4, t: 18, b: 38 }, hovermode: "x", bargap: x.length > 200 ? 0 : 0.2,
     xaxis: {
       title: { text: "request", standoff: 6 }, anchor: "y2", range: [edges[0], edges.at(-1)], showgrid: false, zeroline: false,
       tickformat: ",d", ...(x.length < 12 && { dtick: context.stride }),
     },
     yaxis: axis("tokens", { domain: [0.28, 1], tickformat: "~s" }),
-    yaxis2: axis("dollars", { domain: [0, 0.21], tickprefix: "$", nticks: 3, exponentformat: "none" }),
+    yaxis2: axis("dollars", { domain: [0, 0.21], tickformat: Math.max(...context.cost) < 0.02 ? "$.3f" : "$,.2f", nticks: 3 }),
     shapes: marks.map(({ x, yref }) => ({ type: "line", x0: x, x1: x, yref, y0: 0.28, y1: 1, line: { color: faint, width: 1, dash: "dot" } })),
     annotations: marks.length > 8 ? [] : marks.map((mark) => ({ ...mark, y: 1, yanchor: "bottom", text: "compaction", showarrow: false })),
   }), CONFIG);
@@ -131,12 +130,12 @@ function drawKinds() {
 let expanded = false;
 function listSources() {
   const wanted = byId("filter").value.toLowerCase();
-  const matching = data.sources.filter((source) => labelled(source).toLowerCase().includes(wanted));
+  const matching = data.sources.filter((source) => source.name.toLowerCase().includes(wanted));
   const most = Math.max(...data.sources.map((source) => source.entering + source.carried)) || 1;
   byId("sources").replaceChildren(...matching.slice(0, expanded ? undefined : FIRST_ROWS).map((source) => {
     const bar = [source.entering, source.carried].map((usd) => patch(KINDS[source.kind], `${(100 * usd) / most}%`));
     return element("tr", {},
-      element("td", { title: source.name }, element("bdi", { dir: "ltr" }, labelled(source))),
+      element("td", { title: source.name }, element("bdi", { dir: "ltr" }, source.name)),
       element("td", {}, element("div", { className: "bar" }, ...bar)),
       ...source.cells.map((cell) => element("td", {}, cell)));
   }));
@@ -160,7 +159,8 @@ function draw() {
   drawKinds();
 }
 
-byId("scope").textContent = data.scope;
+byId("title").textContent = data.title;
+byId("extent").textContent = data.extent;
 byId("figures").append(...data.figures.map(([amount, share, label]) =>
   element("div", {}, element("dt", { className: "small" }, label), element("dd", {}, amount, element("span", {}, share)))));
 byId("choice").append(...data.contexts.map((context, value) => element("option", { value }, context.name)));

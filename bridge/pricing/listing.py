@@ -10,7 +10,7 @@ from .. import terminal
 from . import money, names, notices
 from .catalog import OVERRIDES
 from .model import ALWAYS, Model, Price, day_of
-from .rates import MODES, TOKEN_KINDS
+from .rates import MODES, TOKEN_KINDS, Rates
 
 COLUMNS = ("model", "provider", *TOKEN_KINDS, "context_window", "max_input", "max_output", "retires", "source", "url")
 _LIMITS = ("context window", "input", "output", "shortest cacheable prefix")
@@ -97,11 +97,15 @@ def _in_force(model: Model, at: float) -> list[Price]:
 
 def _scheduled(model: Model, at: float) -> list[Price]:
     """Without the days on which a source merely began to list a mode."""
+
+    def figures(price: Price) -> list[Rates]:
+        return [tier._replace(backdated=False) for tier in price.tiers]
+
     return [
         price
         for mode in MODES
         for before, price in zip(model.prices.get(mode, ()), model.prices.get(mode, ())[1:])
-        if price.since > at and [tier[:8] for tier in price.tiers] != [tier[:8] for tier in before.tiers]
+        if price.since > at and figures(price) != figures(before)
     ]
 
 

@@ -27,7 +27,8 @@ class Published:
         if seller in self.rates.providers:
             readings = [(seller, given), *(reading for reading in readings if reading[0])]
         for named, name in readings:
-            seller = named or self._seller_of(name)
+            # A proxy passes on a maker's price. It says nothing of the one reseller that happens to use a name.
+            seller = named or (names.maker_of(name) if provider else self._seller_of(name))
             if model := self._sold_by(seller, names.key(name, seller)):
                 return model
         return None

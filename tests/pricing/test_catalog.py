@@ -81,6 +81,7 @@ def test_the_provider_in_a_transcript_decides_whose_price_it_is(catalog):
     assert catalog.find("gpt-5.5", "our-proxy").id == "gpt-5.5"
     assert catalog.find("anthropic/claude-sonnet-4.5", "openrouter").provider == "openrouter"
     assert catalog.find("gpt-oss-20b", "ollama") is None
+    assert catalog.find("llama-3.3-70b-versatile", "our-proxy") is None
 
 
 def test_a_model_that_only_litellm_knows_has_limits_and_no_price(catalog):

@@ -78,6 +78,9 @@ def _transcript(args: argparse.Namespace) -> Path:
             raise LeadlineError(f"There is no transcript at {path}. Check the path, or use --pick.")
         return path
     if args.conversation:
+        from ..handoff.claude import rewinds
+
+        rewinds.check_recorded(args.conversation)
         return Path(args.conversation)
     from ..handoff.claude import listing
 

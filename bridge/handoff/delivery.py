@@ -24,6 +24,7 @@ Outcome = Literal["created", "updated", "unchanged"]
 class Delivery(NamedTuple):
     outcome: Outcome
     title: str
+    last_request: str
     sent: Sent
     ways: opening.Ways
     images: int
@@ -54,7 +55,8 @@ def deliver(request: Request, server: Server) -> Delivery:
         courier.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
     ways = opening.ways(server.codex, sent.thread_id, Path(sent.folder), draft.choice)
     left_out = draft.left_out(sent.losses, sent.masked)
-    return Delivery(outcome, draft.title(), sent, ways, images, left_out, [*courier.remarks, *draft.remarks])
+    remarks = courier.remarks + draft.remarks
+    return Delivery(outcome, draft.title, draft.last_request(), sent, ways, images, left_out, remarks)
 
 
 class _Courier:
@@ -95,7 +97,7 @@ class _Courier:
                 self.remarks.clear()
                 return "unchanged", self._sent(Arrival(known, True), source, snapshot)
             source += "-" + os.urandom(4).hex()
-        arrival = self._importer.send(source, snapshot.messages, draft.folder, draft.title())
+        arrival = self._importer.send(source, snapshot.messages, draft.folder, draft.title)
         return "created", self._sent(arrival, source, snapshot)
 
     def _obstacle(self, earlier: Sent) -> str:
@@ -133,7 +135,7 @@ class _Courier:
             earlier.tight,
         )
         try:
-            arrival = self._importer.send(earlier.source, whole.messages, draft.folder, draft.title())
+            arrival = self._importer.send(earlier.source, whole.messages, draft.folder, draft.title)
         except NotArrivedError:
             raise _NewThreadError("would not take more, as when it is open in Codex") from None
         self.messages, sent = whole.messages, self._sent(arrival, earlier.source, whole)

@@ -46,8 +46,13 @@ class Draft:
         steps = self.conversation.steps[step:]
         return snapshots.prepare(steps, self._note, limit=limit, model=self.choice.model, masking=self.request.masking)
 
+    @cached_property
     def title(self) -> str:
         return snapshots.title(self.conversation.title, masking=self.request.masking) or "From Claude Code"
+
+    def last_request(self) -> str:
+        prompts = (step.body for step in reversed(self.conversation.steps) if step.kind == "user")
+        return snapshots.title(next(prompts, ""), masking=self.request.masking)
 
     def left_out(self, losses: Losses, masked: int) -> list[str]:
         return snapshots.left_out(losses, masked) + self.conversation.left_out

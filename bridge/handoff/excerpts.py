@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from .. import credentials
+from .steps import plain
 
 _MARGIN = 1_200  # masked beyond a cut inside a line: more than a credential with its name
 _MOST_TRACED = 50
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))?")
 
 
 class Editor:
@@ -29,7 +29,7 @@ class Editor:
         """Texts as they may leave: valid UTF-8, without terminal escapes, and masked."""
         # One call is many times as fast as one for each text, and no credential reaches across the separator.
         separator = "\n\0" + " " * 200 + "\n"
-        whole = self._masked(separator.join(text.replace("\0", "") for text in texts))
+        whole = self._masked(separator.join(map(plain, texts)))
         # A key that was recognised in one place may stand bare in another. A plain word could be anything there.
         traced = sorted((s for s in self.secrets if len(s) >= 12 and re.search(r"\d", s)), key=lambda s: (-len(s), s))
         for secret in traced[:_MOST_TRACED]:
@@ -39,18 +39,16 @@ class Editor:
     def _head(self, text: str, size: int) -> str:
         if (end := text.rfind("\n", size // 2, size)) > 0 or not size:
             return text[: max(end, 0)]
-        return self._masked(text[: size + _MARGIN])[:size]
+        return self._masked(plain(text[: size + _MARGIN]))[:size]
 
     def _tail(self, text: str, size: int) -> str:
         if not size:
             return ""
         if (start := text.find("\n", len(text) - size, len(text) - size // 2)) > 0:
             return text[start + 1 :]
-        return self._masked(text[-size - _MARGIN :])[-size:]
+        return self._masked(plain(text[-size - _MARGIN :]))[-size:]
 
     def _masked(self, text: str) -> str:
-        if "\x1b" in text:
-            text = _ESCAPES.sub("", text)
         if not self.masking:
             return text
         masked = credentials.mask(text)

@@ -24,8 +24,11 @@ def handed_off(delivery: Delivery, remarks: Sequence[str]) -> str:
     sent, ways = delivery.sent, delivery.ways
     size = f"About {sent.tokens:,} tokens in {sent.messages.length:,} messages, all read back from Codex and matching."
     images = f" {wording.count(delivery.images, 'image')} saved for it to open." if delivery.images else ""
+    last = f"Last request: {delivery.last_request}" if delivery.last_request not in ("", delivery.title) else ""
     return _paragraphs(
-        _wrapped([f"{_HEADLINES[delivery.outcome]}: {delivery.title}", size + images, _left_out(delivery.left_out)]),
+        _wrapped(
+            [f"{_HEADLINES[delivery.outcome]}: {delivery.title}", last, size + images, _left_out(delivery.left_out)]
+        ),
         _entrances(("Terminal", ways.resume_command), ("App", ways.app), ("VS Code", ways.vscode)),
         _wrapped(remarks),
     )

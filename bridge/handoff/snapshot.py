@@ -15,7 +15,7 @@ from .steps import Message, Step
 
 _PER_MESSAGE = 20  # tokens
 _SAMPLED_STEPS, _SAMPLE = 60, 300
-_TRIES = 6
+_TRIES, _FULL = 6, 0.8
 _LONGEST_TITLE = 70
 
 
@@ -37,6 +37,7 @@ def prepare(
     """`note` words the take-over note for a hand-off of so many characters."""
     sample = "\n".join(step.head[:_SAMPLE] + step.body[:_SAMPLE] for step in steps[:: len(steps) // _SAMPLED_STEPS + 1])
     room = int(0.97 * limit * (len(sample) + 1) / (_estimate(sample, model) + 1)) if len(sample) > 1_000 else 3 * limit
+    best: Snapshot | None = None
     for _ in range(_TRIES):
         editor = Editor(masking=masking)
         closing = note(room, editor)
@@ -45,10 +46,17 @@ def prepare(
         if messages[0].role != "user":  # Codex drops whatever comes before the first prompt
             messages.insert(0, Message("user", notes.OPENING))
         messages = list(map(Message, (m.role for m in messages), editor.finish([m.text for m in messages])))
-        if (size := tokens(messages, model)) <= limit:
-            return Snapshot(messages, size, len(editor.secrets), fitted.losses, fitted.tight)
-        room = int(0.97 * room * limit / size)
-    raise UsageError(f"The take-over note alone is over the budget of {limit:,} tokens. Shorten it or raise --budget.")
+        size = tokens(messages, model)
+        if size <= limit and (not best or size > best.tokens):
+            best = Snapshot(messages, size, len(editor.secrets), fitted.losses, fitted.tight)
+        if best and (not best.tight or best.tokens > _FULL * limit):
+            break
+        room = int(0.97 * room * limit / size)  # the sample misjudged how dense the text is
+    if not best:
+        raise UsageError(
+            f"The take-over note alone is over the budget of {limit:,} tokens. Shorten it or raise --budget."
+        )
+    return best
 
 
 def tokens(messages: Sequence[Message], model: str) -> int:

@@ -20,7 +20,9 @@ HORIZON = 5_000_000  # characters
 
 _RULE = "\n---\n"
 _BLOCK = re.compile(r"^<(user|noted|changed|ran)>(.*?)</\1>$", re.DOTALL | re.MULTILINE)
-_TAG = re.compile(r"<(?=/?(?:user|noted|changed|ran|user_query)>)")
+# Our own tags, and two that Codex's importer acts on
+_TAG = re.compile(r"<(?=/?(?:user|noted|changed|ran|from-codex|user_query|EXTERNAL SESSION IMPORTED)>)")
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))?")
 
 
 class Step(NamedTuple):
@@ -44,7 +46,7 @@ def as_messages(steps: Iterable[Step]) -> list[Message]:
             turns[-1][1].append(_text(step))
         else:
             turns.append(("assistant", [_text(step)]))
-    return [Message(role, "\n\n".join(parts).strip()) for role, parts in turns]
+    return [Message(role, "\n\n".join(parts).strip() or "[Empty]") for role, parts in turns]
 
 
 def as_text(messages: Iterable[Message]) -> str:
@@ -75,6 +77,11 @@ def last(steps: Sequence[Step], kind: Kind, head: str = "") -> int | None:
     return next((n for n in reversed(range(len(steps))) if steps[n].kind == kind and steps[n].head == head), None)
 
 
+def plain(text: str) -> str:
+    """Without a terminal's escapes, or NULs."""
+    return (_ESCAPES.sub("", text) if "\x1b" in text else text).replace("\0", "")
+
+
 def _text(step: Step) -> str:
     if step.kind == "said":
         return _inert(step.body)
@@ -84,4 +91,4 @@ def _text(step: Step) -> str:
 
 def _inert(text: str) -> str:
     """Quoted output must not be able to close its block, and so pass for the user's or the assistant's words."""
-    return _TAG.sub("&lt;", text) if "<" in text else text
+    return _TAG.sub("&lt;", plain(text))

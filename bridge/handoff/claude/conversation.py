@@ -62,15 +62,16 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
         left_out.insert(0, "what the last compaction replaced with its summary")
     if beyond := gauge.characters > horizon:
         left_out.insert(0, f"all before the last {horizon:,} characters, more than any model has in context")
+    whole = not (branch.compacted or beyond)
     first_prompt = next((step.body for step in narration.steps if step.kind == "user"), "")
     return Conversation(
-        branch.custom_title or branch.given_title or first_prompt,
+        branch.custom_title or branch.given_title or ("" if whole else live.first_prompt(transcript)) or first_prompt,
         narration.steps,
         narration.pictures,
         list(folders),
         str(git_branch or ""),
         narration.at_limit,
-        not (branch.compacted or beyond),
+        whole,
         narration.brought,
         left_out,
     )
@@ -98,7 +99,7 @@ class _Gauge:
 
     def admits(self, record: Record) -> bool:
         record.pop("toolUseResult", None)
-        if "message" in record:
+        if record.get("type") in ("user", "assistant"):
             self._add(record["message"].get("content"))
         elif isinstance(attachment := record.get("attachment"), dict) and attachment.get("type") in ATTACHMENTS:
             record.pop("rendered", None)

@@ -33,7 +33,6 @@ def write(
     if brief != whole:
         files.write(path := _enclosure(transcript, thread, position), _body(whole))
         text += f"\n\nThe record above is shortened. Before you go on, Read the whole of it: `{path}`"
-    text = text.replace("</from-codex>", "&lt;/from-codex>")
     return f'<from-codex thread="{thread}" after="{after}" through="{position}">\n{text}\n</from-codex>'
 
 

@@ -56,7 +56,7 @@ class Narration:
     def _read(self, record: Record) -> None:
         kind, content = record.get("type"), record.get("message", {}).get("content")
         if isinstance(written := record.get("leadline"), dict):  # by `from-codex`
-            self.brought.update(written)
+            self.brought |= {thread: position for thread, position in written.items() if isinstance(position, int)}
             self.steps += notes.read_back(kind or "", self._text(content))
         elif kind == "assistant":
             self._reply(record, blocks(content))
@@ -65,7 +65,7 @@ class Narration:
                 self._user(record, markup.without_reminders(text))
         elif kind == "queue-operation":
             self._queued(record)
-        elif "attachment" in record:
+        elif kind == "attachment" and "attachment" in record:
             self._attachment(record["attachment"])
 
     def _reply(self, record: Record, content: list[Block]) -> None:

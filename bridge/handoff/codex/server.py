@@ -47,11 +47,13 @@ class Server:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        """Nothing waits for the exit, which can take seconds. A Codex that is still starting is left to finish."""
+        """Its exit can take seconds, and is not waited for. One that is still starting may be migrating its state."""
         with suppress(OSError):
             cast(IO[bytes], self._process.stdin).close()
         if self._version:
             self._process.terminate()
+        else:
+            self._listener.join(2)
 
     def version(self) -> str:
         if not self._version:

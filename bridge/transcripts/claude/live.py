@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -12,6 +14,7 @@ from .records import LiveRecord as Record
 
 _PASSED_BYTES = 8 << 20  # of records off the branch, among which the siblings of a live one are looked for
 _NEARBY = 1_000  # records to search for a parent, in a transcript that has already lost one
+_OPENING_LINES = 100
 _REQUEST_COPY = b'{"type":"api-request'  # most of a short transcript, and none of its context
 
 
@@ -42,7 +45,8 @@ class Branch:
             for record in self._chain(None):
                 if record.get("subtype") == "compact_boundary":
                     yield from self._compaction(record, summary)
-                    return
+                    summary = []
+                    break
                 if summary:
                     yield summary.pop()
                 if record.get("isCompactSummary"):
@@ -50,6 +54,8 @@ class Branch:
                 else:
                     yield record
             yield from summary
+            if not self.custom_title:  # a name given at the start stands before the first message
+                next(self._records, None)
 
     def _compaction(self, boundary: Record, summary: list[Record]) -> Iterator[Record]:
         self.compacted = True
@@ -100,8 +106,8 @@ class Branch:
                 break
             else:
                 self._passed.add(record, size)
-                if record.get("type") == "user" and not record.get("isMeta") and not has_results(record):
-                    self.rewound += not record.get("isCompactSummary")
+                if typed_prompt(record):
+                    self.rewound += 1
                     unlinked.clear()
         return None
 
@@ -153,7 +159,7 @@ class _Passed:
         while parents:
             for uuid in reversed(self._children.pop(parents.pop().get("uuid"), [])):
                 child, _ = self._records.get(uuid, (Record(), 0))
-                if has_results(child) or (reply and child.get("message", {}).get("id") == reply):
+                if _has_results(child) or (reply and child.get("message", {}).get("id") == reply):
                     self.take(uuid)
                     found.append(child)
                     parents.append(child)
@@ -167,14 +173,30 @@ def blocks(content: object) -> list[Block]:
     return [cast(Block, part) for part in content if isinstance(part, dict)] if isinstance(content, list) else []
 
 
-def has_results(record: Record) -> bool:
+def typed_prompt(record: Record) -> str:
+    """A record's text, if it is plain words of the user's."""
+    if record.get("type") != "user" or record.get("isMeta") or record.get("isCompactSummary"):
+        return ""
+    texts = (str(block.get("text", "")) for block in blocks(record["message"].get("content")))
+    return next((text for text in texts if text and not text.startswith(("<", "[Request interrupted"))), "")
+
+
+def first_prompt(path: Path) -> str:
+    """That of the whole conversation, even if a compaction has since replaced it."""
+    with open(path, "rb") as file:
+        records = (cast("Record | None", lines.decode(line)) for line in islice(lines.forwards(file), _OPENING_LINES))
+        return next(filter(None, (typed_prompt(record) for record in records if record and _is_sound(record))), "")
+
+
+def _has_results(record: Record) -> bool:
     return any(block.get("type") == "tool_result" for block in blocks(record.get("message", {}).get("content")))
 
 
 def _is_sound(record: Record) -> bool:
-    if record.get("type") in ("user", "assistant") and not isinstance(record.get("message"), dict):
-        return False
-    return isinstance(record.get("uuid", ""), str) and isinstance(record.get("parentUuid") or "", str)
+    """Whether the fields by which the branch is followed have their types."""
+    message = record.get("message", None if record.get("type") in ("user", "assistant") else {})
+    links = isinstance(record.get("uuid", ""), str) and isinstance(record.get("parentUuid"), (str, type(None)))
+    return links and isinstance(message, dict)
 
 
 def _stands_in(record: Record, wanted: str | None) -> bool:
@@ -186,7 +208,9 @@ def _stands_in(record: Record, wanted: str | None) -> bool:
 
 def _kept(boundary: Record) -> _Kept:
     metadata = boundary.get("compactMetadata") or {}
-    if (messages := metadata.get("preservedMessages")) and (uuids := messages.get("uuids")):
-        return _Kept(messages.get("anchorUuid"), uuids[0], uuids[-1], uuids)
-    segment = metadata.get("preservedSegment") or {}
-    return _Kept(segment.get("anchorUuid"), segment.get("headUuid"), segment.get("tailUuid"), [])
+    with suppress(AttributeError, KeyError, TypeError):
+        if (messages := metadata.get("preservedMessages")) and (uuids := list(map(str, messages["uuids"]))):
+            return _Kept(str(messages.get("anchorUuid")), uuids[0], uuids[-1], uuids)
+        if segment := metadata.get("preservedSegment"):
+            return _Kept(str(segment["anchorUuid"]), str(segment["headUuid"]), str(segment["tailUuid"]), [])
+    return _Kept(None, None, None, [])

@@ -1,0 +1,92 @@
+"""Hand-offs, beside a bare raw import through npm's `codex app-server`.
+
+The peer is the least that a plugin can do (raw_import.py): it checks nothing, and like Leadline it does not wait for
+Codex to exit. Leadline's times include reading the thread back. Before each timed run Codex's ledger and Leadline's
+records are removed, so that both make a new thread, and the last run's Codex is given time to exit.
+
+Transcripts are generated: turns of reads, edits, commands and thinking. A "compacted" one has a compaction after each
+1.2 MB, as a conversation with a window of 200,000 tokens does. An "uncompacted" one has none, which is the worst case.
+The way back has no peer, so it is set against the hand-off that it returns from.
+"""
+
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from tests.handoff.samples import Talk, grow
+from tests.rig import Tool
+
+from . import measure
+from .measure import Command
+
+PEER = "a raw import"
+COMPACTED = 1_200_000
+TARGETS = {10: 1.5, 100: 4}
+
+
+def rows(home, large):
+    tiny = Talk.at(home)
+    tiny.exchange("Raise the limit.")
+    yield from _first_and_repeat(home, "tiny", tiny, 0.8, runs=15)
+    ours, theirs = measure.race(home, _slash(home, tiny), _raw(home, tiny), runs=15)
+    yield measure.faster("/to-codex, tiny", ours, theirs, PEER, 0.8)
+    for megabytes, target in TARGETS.items():
+        for name, every in ("compacted", COMPACTED), ("uncompacted", None):
+            grow(talk := Talk.at(home), megabytes * 10**6, compact_every=every)
+            runs = 7 if megabytes < 100 else 3
+            yield from _first_and_repeat(home, f"{megabytes} MB, {name}", talk, target, runs)
+            talk.path.unlink()
+    yield from _way_back(home, tiny)
+    limit = measure.hook(home, "StopFailure", {"error": "rate_limit"}, expect="/to-codex")
+    yield measure.costs("the notice at a usage limit", *measure.race(home, limit, measure.bare_python()), "bare Python")
+    if large:
+        grow(talk := Talk.at(home), 10**9)
+        (ours,) = measure.race(home, _hand_off(home, talk), runs=1)
+        yield measure.memory("to-codex, 1 GB, uncompacted", ours, at_most=200)
+
+
+def _first_and_repeat(home, name, talk, target, runs):
+    repeat = _hand_off(home, talk)
+    repeat.expect, repeat.before = "Nothing is new", _settle
+    theirs, first, again = measure.race(home, _raw(home, talk), _hand_off(home, talk), repeat, runs=runs)
+    yield measure.faster(f"to-codex, {name}", first, theirs, PEER, target)
+    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1)
+
+
+def _way_back(home, talk):
+    arguments = "to-codex", "--transcript", talk.path, "--json"
+    for name, commands in ("one command", 1), ("100 commands", 100):
+        _forget(home)
+        thread = home.leadline(*arguments).json()["thread_id"]
+        home.openai.script(*(Tool("exec_command", cmd="seq 2000") for _ in range(commands)), "Done.")
+        home.codex_resume(thread, "Go on.", "--sandbox=danger-full-access")
+        home.openai.requests.clear()
+        new = measure.terminal("from-codex", thread, expect="Wrote", before=lambda: _forget(home))
+        letter = measure.slash(home, "from-codex", thread, talk.path, expect="next prompt", before=_settle)
+        there, written, posted = measure.race(home, _hand_off(home, talk), new, letter)
+        yield measure.costs(f"from-codex, {name}", written, there, "a tiny hand-off")
+        yield measure.costs(f"/from-codex, {name}", posted, there, "a tiny hand-off")
+
+
+def _hand_off(home, talk):
+    return measure.terminal("to-codex", "--transcript", talk.path, expect="new thread", before=lambda: _forget(home))
+
+
+def _slash(home, talk):
+    return measure.slash(home, "to-codex", "--open none", talk.path, expect="new thread", before=lambda: _forget(home))
+
+
+def _raw(home, talk):
+    script = Path(__file__).with_name("raw_import.py")
+    return Command([sys.executable, "-I", "-S", script, talk.path], expect='"target":"', before=lambda: _forget(home))
+
+
+def _forget(home):
+    _settle()
+    (home.path / ".codex/external_agent_session_imports.json").unlink(missing_ok=True)
+    shutil.rmtree(Path(home.env["LEADLINE_HOME"], "data/handoffs"), ignore_errors=True)
+
+
+def _settle():
+    time.sleep(0.15)

@@ -25,8 +25,8 @@ def chain(group: Group) -> Iterator[Group]:
 
 def is_setter(call: Group) -> bool:
     return (
-        vocabulary.cap_prefix(call.name) == ""
-        or vocabulary.model_prefix(call.name) == ""
+        vocabulary.cap_prefix(call.name) in ("", "default")
+        or vocabulary.model_prefix(call.name) in ("", "default")
         or vocabulary.OPTIONS_KEY.fullmatch(squashed(call.name)) is not None
     )
 
@@ -47,11 +47,23 @@ def sends(call: Group) -> bool:
     owner, name = _owner(call).lower(), squashed(call.name)
     if not call.called or owner.endswith("chats") or is_setter(call):
         return False
+    if [text(value) for value in call.positional] in (["true"], ["false"]):  # a builder's .stream(true)
+        return False
     if name == "new":
         return owner.endswith(("messages", "completions", "responses"))
     if name in ("chat", "messages", "prompt"):  # these also open a conversation, or are a builder's setters
         return len(call.items) > 1 or bool(call.items and not sets_model(call) and not call.positional)
     return vocabulary.SENDS.fullmatch(name) is not None and not vocabulary.OPTIONS_NAME.search(name)
+
+
+def is_mid_chain(call: Node) -> bool:
+    """Whether a builder goes on after this call, which then has sent nothing, whatever its name."""
+    node, above = context(call)
+    while above and isinstance(group := shape(above), Group) and group.receiver == node:
+        if group.name == "build" or is_setter(group):
+            return True
+        node, above = context(above)
+    return False
 
 
 def only_mentions(call: Group) -> bool:

@@ -174,8 +174,10 @@ def _number(value: Value, asked: Node) -> Cap | None:
     limits = (Limit(tokens, line_of(asked)),) if tokens and tokens > 0 else ()
     if value.is_default or value.constant is None:
         return Cap(limits, _unknown(asked).doubt)
-    if value.constant.value is None or tokens in (0, -1):  # what SDKs and servers take for no limit
+    if value.constant.value is None or tokens == -1:  # what Ollama and LangChain take for no limit
         return None
+    if tokens == 0:
+        return Cap(doubt="0 means no output to some APIs, and no limit to others")
     return Cap(limits) if limits else _unknown(asked)
 
 

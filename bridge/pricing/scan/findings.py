@@ -10,6 +10,7 @@ from .. import money, names
 from ..catalog import Catalog, overrides_file
 from ..model import Model
 from ..rates import Rates, Tokens
+from . import model_ids
 from .sites import Site
 
 _MOST_SUGGESTIONS = 10  # unknown ids that get any, since each reads the whole catalog
@@ -77,7 +78,7 @@ class Pricer:
     def _flags(self, finding: Finding) -> Iterator[Flag]:
         site, listed, most = finding.site, finding.listed, finding.max_output
         if listed is None:
-            if site.model and next(names.readings(site.model))[0] not in names.LOCAL:
+            if site.model and not _is_local(site.model):
                 yield Flag("unknown_model", "warning", self._unknown(site.model))
             return
         for limit in site.cap.limits if site.cap and most and listed.chat else ():
@@ -97,3 +98,7 @@ class Pricer:
         if close := self._suggestions.get(model):
             return f"No source lists {model}. Did you mean {', '.join(close)}?"
         return f"No source lists {model}. Check it with `leadline prices`, or add it to {overrides_file()}."
+
+
+def _is_local(model: str) -> bool:
+    return next(names.readings(model))[0] in names.LOCAL or model_ids.is_ollama_tag(model)

@@ -38,7 +38,7 @@ class Flow:
         group = shape(holder)
         if not isinstance(group, Group):
             ends = self._from_variable(holder, self.caps.of(holder), is_request=True)
-        elif calls.sends(group):
+        elif calls.sends(group) and not calls.is_mid_chain(holder):
             return self.caps.of_request(group)
         elif variable := self._changed_by(holder, group):
             ends = self._from_variable(variable, self.caps.of_request(group), is_request=True)
@@ -81,7 +81,7 @@ class Flow:
     def _as_receiver(self, call: Node, group: Group, cap: Cap | None, is_request: bool) -> list[End]:
         if calls.sets_model(group):
             return []
-        if calls.sends(group):
+        if calls.sends(group) and not calls.is_mid_chain(call):
             return [End(self.caps.set_by(group, cap), is_sent=True)]
         if calls.is_setter(group) or squashed(group.name).startswith(("with", "set", "put", "bind", "as", "start")):
             cap = self.caps.set_by(group, cap)

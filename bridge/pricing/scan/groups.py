@@ -8,25 +8,23 @@ from tree_sitter import Node, Range
 
 from . import literals
 from .languages import RUST
-from .shapes import POSITIONAL, SPREAD, Group, Item, field, parts, text
+from .shapes import POSITIONAL, SPREAD, Group, Item, field, parts, text, words
 
-CALLS = frozenset(
+CALLS = words(
     "call call_expression method_invocation invocation_expression new_expression object_creation_expression "
-    "implicit_object_creation_expression composite_literal struct_expression".split()
+    "implicit_object_creation_expression composite_literal struct_expression"
 )
-RECORDS = frozenset(
-    "dictionary object hash literal_value initializer_expression block_mapping flow_mapping inline_table".split()
-)
-_CONTAINERS = frozenset("argument_list arguments literal_value initializer_expression field_initializer_list".split())
-_PAIRS = frozenset(
+RECORDS = words("dictionary object hash literal_value initializer_expression block_mapping flow_mapping inline_table")
+_CONTAINERS = words("argument_list arguments literal_value initializer_expression field_initializer_list")
+_PAIRS = words(
     "pair keyword_argument keyed_element field_initializer block_mapping_pair flow_pair assignment_expression "
-    "with_initializer argument".split()
+    "with_initializer argument"
 )
 _SHORTHANDS = ("shorthand_property_identifier", "shorthand_field_initializer")
 _SPREADS = ("dictionary_splat", "spread_element", "hash_splat_argument", "base_field_initializer", "variadic_argument")
 _TABLES = ("table", "table_array_element")
 # Methods whose arguments are keys and values in turn: body.put("model", …), Map.of("model", …, "max_tokens", …).
-_PUTS = frozenset("put Put set Set add Add addProperty insert of entry store".split())
+_PUTS = words("put Put set Set add Add addProperty insert of entry store")
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?[<\[].*", re.DOTALL)
 
 

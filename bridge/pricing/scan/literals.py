@@ -6,18 +6,18 @@ import re
 
 from tree_sitter import Node
 
-from .shapes import Literal, text
+from .shapes import Literal, text, words
 
-STRINGS = frozenset(
+STRINGS = words(
     "string template_string string_literal interpreted_string_literal raw_string_literal verbatim_string_literal "
-    "interpolated_string_expression double_quote_scalar single_quote_scalar quoted_key delimited_symbol".split()
+    "interpolated_string_expression double_quote_scalar single_quote_scalar quoted_key delimited_symbol"
 )
-_WORDS = frozenset("string_scalar bare_key hash_key_symbol simple_symbol".split())
-_NUMBERS = frozenset(
+_WORDS = words("string_scalar bare_key hash_key_symbol simple_symbol")
+_NUMBERS = words(
     "integer float number int_literal float_literal integer_literal real_literal decimal_integer_literal "
-    "hex_integer_literal decimal_floating_point_literal integer_scalar float_scalar".split()
+    "hex_integer_literal decimal_floating_point_literal integer_scalar float_scalar"
 )
-_NULLS = frozenset("none null nil null_literal null_scalar undefined".split())
+_NULLS = words("none null nil null_literal null_scalar undefined")
 _INTERPOLATIONS = ("interpolation", "template_substitution")
 _QUOTED = re.compile(r"""[\w@$:]*#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
 _TYPE_SUFFIX = re.compile(r"(?:[uif](?:8|16|32|64|128|size)|[ulnfdm]{1,2})$")

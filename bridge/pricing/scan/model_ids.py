@@ -20,6 +20,13 @@ def is_model_id(value: str) -> bool:
     return len(value) < 200 and _ID.fullmatch(value) is not None and not _FILE.match(value)
 
 
+def is_ollama_tag(value: str) -> bool:
+    """llama3.2 or qwq:32b: a model on the user's own machine, which no price list has."""
+    return (
+        re.fullmatch(r"(?:llama|gemma|phi|qwen)\d[\d.]*|[\w.-]+:(?:latest|instruct|[\d.]+b[\w-]*)", value) is not None
+    )
+
+
 def may_be_an_id(value: str) -> bool:
     return re.fullmatch(r"[A-Za-z@][\w.:@/-]{1,199}", value) is not None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ... import wording
@@ -36,7 +37,7 @@ class Scanner:
     def scan(self, paths: Sequence[str]) -> Iterator[tuple[str, list[sites.Site]]]:
         """Each file that was parsed, with its sites. "" is the current folder."""
         seen = set()
-        for path, language, content, rules in (each for path in paths for each in self._read_all(path)):
+        for path, language, content, rules in chain.from_iterable(map(self._read_all, paths)):
             self.files += 1
             if rules is not None and not self._is_worth_parsing(content):
                 continue

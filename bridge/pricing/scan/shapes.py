@@ -67,6 +67,10 @@ class Wrapper(NamedTuple):
 Shape = Union[Literal, Name, Member, Group, Operation, Choice, Assignment, Wrapper, None]
 
 
+def words(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
 def text(node: Node) -> str:
     return (node.text or b"").decode("utf-8", "replace")
 

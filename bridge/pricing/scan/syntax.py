@@ -26,12 +26,13 @@ from .shapes import (
     field,
     parts,
     text,
+    words,
 )
 from .source import ancestors
 
-NAMES = frozenset(
+NAMES = words(
     "identifier constant shorthand_property_identifier shorthand_property_identifier_pattern property_identifier "
-    "private_property_identifier instance_variable class_variable global_variable hash_key_symbol alias_name".split()
+    "private_property_identifier instance_variable class_variable global_variable hash_key_symbol alias_name"
 )
 _SELVES = ("self", "this", "cls", "Self")
 _WRAPS_FIRST = (
@@ -49,7 +50,7 @@ _ASSIGNMENTS = (
 )
 # int(x), openai.Int(x), Some(x), JSON.stringify(x)
 _CONVERTS_ARGUMENT = re.compile(
-    r"u?int\d*|long|str|string|number|integer|some|opt|newopt|f|from|of|valueof|parse(int|long)|toint\d*|"
+    r"u?int\d*|float\d*|long|str|string|number|integer|some|opt|newopt|f|from|of|valueof|parse(int|long)|toint\d*|"
     r"\w*ptr(of)?|pointer|dumps|stringify|serialize|marshal|freeze|\w*model(name|id)?string",
     re.IGNORECASE,
 )

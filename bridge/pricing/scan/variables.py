@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from .shapes import Assignment, Member, Name, contains, field
+from .shapes import Assignment, Member, Name, contains, field, words
 from .source import Source, ancestors
 from .syntax import NAMES, shape
 
-FUNCTIONS = frozenset(
+FUNCTIONS = words(
     "function_definition lambda function_declaration function_expression generator_function_declaration "
     "generator_function arrow_function method_definition method_declaration func_literal constructor_declaration "
-    "lambda_expression local_function_statement method singleton_method function_item closure_expression".split()
+    "lambda_expression local_function_statement method singleton_method function_item closure_expression"
 )
-CLASSES = frozenset(
+CLASSES = words(
     "class_definition class_declaration abstract_class_declaration class enum_declaration interface_declaration "
-    "record_declaration struct_declaration module impl_item mod_item".split()
+    "record_declaration struct_declaration module impl_item mod_item"
 )
-LOOPS = frozenset(
+LOOPS = words(
     "for_statement for_in_statement enhanced_for_statement foreach_statement for_expression for for_in_clause "
-    "range_clause while_statement while_expression while until loop_expression do_statement do_block".split()
+    "range_clause while_statement while_expression while until loop_expression do_statement do_block"
 )
-_BLOCKS = frozenset("block statement_block constructor_body expression_case default_case if_statement".split())
+_BLOCKS = words("block statement_block constructor_body expression_case default_case if_statement")
 _BRANCH = re.compile(r"(?:^|_)(?:if|elif|unless|conditional|ternary|switch|case|when|match|catch|except|rescue)(?:_|$)")
 _BINDS = re.compile(r"parameter|pattern|left_assignment_list|declaration_expression|global_statement")
 _IMPORTS = re.compile(r"import|dotted_name")

@@ -43,7 +43,7 @@ class Rules(NamedTuple):
 
 
 def sources(top: str, unreadable: Callable[[OSError], None]) -> Iterator[tuple[str, Rules]]:
-    """Each file in a scanned language, with its rules. Asking those costs more than reading, so the caller asks last."""
+    """Each file in a scanned language, with its rules. Asking those costs more than reading, so ask last."""
     pending = [(top, _rules_above(top))]
     while pending:
         folder, rules = pending.pop()

@@ -1,0 +1,86 @@
+"""A whole sync: ask Codex what it has, plan, change if asked to, and look at what Codex then sees."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ... import files, locations
+from ...errors import LeadlineError, explain
+from ..codex import models, program
+from ..codex.server import Server
+from . import instructions, prompt, scopes, skills
+from .shelf import Shelf
+from .steps import Action, Step
+
+
+class Report(NamedTuple):
+    steps: list[Step]
+    listed_twice: dict[str, list[Path]]
+
+
+def share(folder: Path, *, apply: bool, only: str | None = None) -> Report:
+    """`only` is "user" or "project"."""
+    codex = program.require()
+    with Server(codex) as server:
+        settings = models.config(server, folder)
+        listed = _listed(server, folder)
+    chosen = [scopes.of_user()] if only != "project" else []
+    if only != "user":
+        chosen += scopes.of_project(folder, settings.get("project_root_markers", [".git"]) or ())
+    cut = settings.get("project_doc_max_bytes")
+    fallbacks = settings.get("project_doc_fallback_filenames") or ()
+
+    def plan() -> list[Step]:
+        blocks = instructions.plan(chosen, instructions.USUAL_CUT if cut is None else cut, fallbacks)
+        return [*blocks, *skills.plan(chosen, listed, Shelf())]
+
+    if apply:
+        with files.locked(locations.data() / "sync.lock", wait=60):
+            steps = [_performed(step) for step in plan()]
+    else:
+        steps = plan()
+    if any(map(_should_show, steps)):
+        steps = _confirmed(steps, codex, folder)
+    return Report(steps, skills.listed_twice(listed))
+
+
+def _listed(server: Server, folder: Path) -> list[skills.Listed]:
+    return [
+        skills.Listed(skill["name"], Path(skill["path"]).parent, skill.get("enabled", True))
+        for entry in server.call("skills/list", cwds=[str(folder)])["data"]
+        for skill in entry["skills"]
+    ]
+
+
+def _performed(step: Step) -> Step:
+    try:
+        return step._replace(action=step.perform(), perform=None) if step.perform else step
+    except (OSError, LeadlineError) as error:
+        return step.blocked(explain(error))
+
+
+def _should_show(step: Step) -> bool:
+    return step.perform is None and step.action not in (Action.SKIP, Action.BLOCKED, Action.REMOVE)
+
+
+def _confirmed(steps: list[Step], codex: program.Codex, folder: Path) -> list[Step]:
+    try:
+        seen = prompt.read(codex, folder)
+    except LeadlineError as error:
+        return [_unconfirmed(step, str(error)) if _should_show(step) else step for step in steps]
+    return [_checked(step, seen) if _should_show(step) else step for step in steps]
+
+
+def _checked(step: Step, seen: prompt.Prompt) -> Step:
+    if step.skill in seen.skills if step.skill else seen.holds(step.text):
+        return step._replace(confirmed=True)
+    if step.skill:
+        advice = "Check the front matter of its SKILL.md, and that Codex has room to list it."
+    else:
+        advice = "Check that Codex trusts this folder, and that the file is under its cut."
+    return _unconfirmed(step, f"`{prompt.COMMAND}` does not show it whole. {advice}")
+
+
+def _unconfirmed(step: Step, reason: str) -> Step:
+    return step._replace(confirmed=False, notes=(*step.notes, reason))

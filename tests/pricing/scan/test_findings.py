@@ -1,0 +1,66 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from bridge.pricing.model import Limits, Model, Price, start_of
+from bridge.pricing.rates import listed
+from bridge.pricing.scan import hover
+from bridge.pricing.scan.findings import Pricer
+from bridge.pricing.scan.languages import PYTHON
+from bridge.pricing.scan.scanner import Scanner
+
+pytestmark = pytest.mark.libraries
+
+NOW = start_of(date(2030, 1, 1))
+SHORT, LONG = listed({"input": "1", "output": "10"}), listed({"input": "2", "output": "15"}, above=200_000)
+LATER = Price((listed({"input": "3", "output": "30"}),), since=start_of(date(2030, 6, 1)))
+MODEL = Model("gpt-9", prices={"standard": (Price((SHORT, LONG)), LATER)}, limits=Limits(400_000, 272_000, 128_000))
+
+
+class OneModel:
+    def __init__(self, model):
+        self.find = {model.id: model}.get
+        self.suggestions = lambda _: []
+
+
+def finding(arguments, model=MODEL):
+    (site,) = Scanner().scan_content("a.py", f"create({arguments})".encode(), PYTHON)
+    return Pricer(OneModel(model), NOW).finding("a.py", site)
+
+
+@pytest.mark.parametrize(
+    ("cap", "flags"), [(128_000, []), (128_001, ["cap_above_limit"]), (272_000, ["cap_above_limit"])]
+)
+def test_a_cap_is_held_against_the_output_limit_and_not_the_input_limit(cap, flags):
+    assert [flag.code for flag in finding(f"model='gpt-9', max_tokens={cap}").flags] == flags
+
+
+def test_a_thinking_budget_is_inside_the_cap_and_billed_as_output():
+    found = finding("model='gpt-9', thinking={'budget_tokens': 4000}, max_tokens=16 * 1024")
+    assert found.cost(found.cap) == Decimal("0.16384")
+
+
+def test_a_scheduled_price_is_only_a_forecast_and_a_tier_is_shown():
+    text = hover.markdown(finding("model='gpt-9', max_tokens=1000"), NOW, "")
+    assert "cap 1,000, up to $0.01" in text
+    assert "Forecast from 2030-06-01: output $30.00" in text
+    assert "Above 200,000 prompt tokens: input $2.00, output $15.00" in text
+
+
+@pytest.mark.parametrize(
+    ("retires", "flags"),
+    [(date(2030, 1, 1), ["retired_model"]), (date(2030, 1, 2), ["deprecated_model"]), (date(2031, 1, 1), [])],
+)
+def test_a_model_is_flagged_from_shortly_before_it_retires(retires, flags):
+    assert [flag.code for flag in finding("model='gpt-9'", MODEL._replace(retires=retires)).flags] == flags
+
+
+def test_a_default_above_the_limit_is_a_warning():
+    assert [flag.severity for flag in finding("model='gpt-9', max_tokens=n or 200_000").flags] == ["warning"]
+
+
+@pytest.mark.parametrize("model", ["ollama/mistral-nemo", "llama3.2", "qwq:32b"])
+def test_a_local_model_has_no_price_but_is_no_mistake(model):
+    found = finding(f"model='{model}', max_tokens=5")
+    assert (found.summary(), found.flags) == ("cap 5, no price", ())

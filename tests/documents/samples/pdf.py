@@ -11,11 +11,16 @@ from dataclasses import dataclass, field
 WIDTH, HEIGHT = 612, 792
 MEMO = "The harbour office closes at noon on Friday."
 CERTIFICATE = "Certificate of Completion: Tide Reading"
-WORDS = (
-    "anchor ballast beacon cargo channel compass current depth estuary ferry harbour island keel lantern marker "
-    "narrows passage pilot quay rudder shoal sounding survey tide vessel water the of and to in with from under"
-).split()
+_VOCABULARY = """anchor ballast beacon cargo channel compass current depth estuary ferry harbour island keel lantern
+marker narrows passage pilot quay rudder shoal sounding survey tide vessel water the of and to in with from under"""
+WORDS = _VOCABULARY.split()
 FONTS = {"F": "Helvetica", "B": "Helvetica-Bold", "T": "Times-Roman", "C": "Courier"}
+# Font J runs down the page, takes UTF-16, and is not embedded.
+_JAPANESE = (
+    "<</Type/Font/Subtype/Type0/BaseFont/Ryumin-Light/Encoding/UniJIS-UCS2-V/DescendantFonts[<</Type/Font"
+    "/Subtype/CIDFontType0/BaseFont/Ryumin-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>"
+    "/FontDescriptor<</Type/FontDescriptor/FontName/Ryumin-Light/Flags 6/FontBBox[0 -140 1000 860]>>>>]>>"
+)
 
 
 @dataclass
@@ -89,6 +94,7 @@ def build(pages, *, alphabet="", password=None, catalog="", attachments=()):
         f"/{key} " + add(f"<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>")
         for key, name in FONTS.items()
     )
+    fonts += f"/J {add(_JAPANESE)}"
     fonts += f"/G {_drawn_font(add, alphabet)}" if alphabet else ""
     kids, fields = [], []
     for page in pages:

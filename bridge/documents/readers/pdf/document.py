@@ -12,7 +12,7 @@ from .... import wording
 from ...conversion import Wishes
 from .. import general
 from ..reading import DamagedError, Member, Picture, Reading
-from . import attachments, characters, engines, fidelity, judging, page_text, pictures, survey
+from . import attachments, characters, engines, fidelity, integrity, judging, page_text, pictures, survey
 from .judging import Grade
 from .page_text import PageText
 from .pages import TRUNCATED, open_pdf
@@ -35,12 +35,14 @@ def read(source: Path, wishes: Wishes) -> Reading:
     only_general = wishes.engine == general.ENGINE
     running = engines.start(source, count, only_general=only_general)
     surveyed = list(survey.pages(source, count))
+    damage = TRUNCATED if is_truncated else integrity.DAMAGED if integrity.is_damaged(source) else ""
     made = running()
     texts = [page_text.settle(*page, may_replace=not only_general) for page in zip(surveyed, made.pages)]
     _get_second_opinions(source, surveyed, texts)
-    faults = [TRUNCATED] * is_truncated + [DYNAMIC_FORM] * is_dynamic_form
-    if is_truncated:
-        texts = _without_lost_pages(texts)
+    faults = [DYNAMIC_FORM] if is_dynamic_form else []
+    if damage:
+        texts = _without_lost_pages(texts, damage)
+        faults.insert(0, damage)
     unfinished = _add_ocr(source, texts, wishes.pages) if wishes.ocr else []
 
     grades = dict(enumerate((text.grade for text in texts), 1))
@@ -77,10 +79,10 @@ def _get_second_opinions(source: Path, surveyed: Sequence[Surveyed | None], text
             return
 
 
-def _without_lost_pages(texts: Sequence[PageText]) -> list[PageText]:
-    """In a truncated file, a page that was cut off looks blank."""
+def _without_lost_pages(texts: Sequence[PageText], damage: str) -> list[PageText]:
+    """In a damaged file, a page that was lost looks blank."""
     if all(text.grade in (Grade.BLANK, Grade.MISSING) for text in texts):
-        raise DamagedError(TRUNCATED)
+        raise DamagedError(damage)
     return [PageText("", Grade.MISSING) if text.grade is Grade.BLANK else text for text in texts]
 
 

@@ -74,15 +74,29 @@ def _letters(text: str) -> str:
 
 def _with_typography(markdown: str, plain: str) -> str:
     """Quotation marks and dashes as they are printed, so that a quotation from the page can be found."""
-    for line in filter(_TYPOGRAPHY.search, plain.split("\n")):
-        words = line.split()
-        for index, word in enumerate(words):
-            if _TYPOGRAPHY.search(word):
-                # On a page that prints it both ways, only its neighbours tell which is which.
-                is_enough = len(word) > 2 and word.translate(_FLATTENED) not in plain
-                printed = word if is_enough else " ".join(words[max(0, index - 1) : index + 2])
-                markdown = markdown.replace(printed.translate(_FLATTENED), printed, 1)
-    return markdown
+    if not _TYPOGRAPHY.search(plain):
+        return markdown
+    plain, letters, at = " ".join(plain.split()), list(markdown), 0
+    flat_plain, flat_markdown = _flattened(plain), _flattened(markdown)
+    for mark in _TYPOGRAPHY.finditer(plain):
+        # It is found by its neighbours, of which one side may be hidden by Markdown's own marks.
+        for before, after in (8, 8), (8, 0), (0, 8), (2, 2):
+            start = max(0, mark.start() - before)
+            context = flat_plain[start : mark.end() + after]
+            if len(context) > 2 and (found := _find_from(flat_markdown, context, at)) >= 0:
+                at = found
+                letters[found + mark.start() - start] = mark[0]
+                break
+    return "".join(letters)
+
+
+def _flattened(text: str) -> str:
+    return _TYPOGRAPHY.sub(lambda mark: mark[0].translate(_FLATTENED), text)
+
+
+def _find_from(text: str, part: str, start: int) -> int:
+    found = text.find(part, start)
+    return found if found >= 0 else text.find(part)
 
 
 def _is_out_of_order(markdown: str, plain: str) -> bool:

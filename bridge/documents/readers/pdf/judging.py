@@ -56,6 +56,7 @@ class Looks(NamedTuple):
     ink: Ink = Ink()
     hidden_text: bool = False
     drawn_on: bool = False  # by an annotation: handwriting, a stamp, a shape
+    only_rules: bool = False  # lines and boxes, whose crossings are marks too
 
 
 def needs_rendering(letters: int, drawing: Drawing) -> bool:
@@ -75,7 +76,7 @@ def grade(text: str, looks: Looks) -> Grade:
         return Grade.BAD_OCR if is_poor else Grade.OCR_LAYER
     # A letter leaves about eight marks, but none if its font is missing on this machine.
     residual = ink.marks / (ink.marks + max(ink.text_marks, 4 * letters))
-    if _is_mostly_picture(letters, residual, looks):
+    if not looks.only_rules and _is_mostly_picture(letters, residual, looks):
         return Grade.PICTURE
     if _has_figure(letters, residual, looks):
         return Grade.FIGURE

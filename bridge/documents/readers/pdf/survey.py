@@ -49,5 +49,5 @@ def _page(page: Page, *, trust_scans: bool) -> Surveyed:
         left = ink.measure(page, has_text=letters > 0)
     else:
         left = Ink()
-    looks = Looks(drawing.image_share, left, hidden, laid_over.drawn_on)
+    looks = Looks(drawing.image_share, left, hidden, laid_over.drawn_on, not (drawing.segments or drawing.image_share))
     return Surveyed(plain, looks, laid_over, page.unmapped_share() > 0.3, downwards is not None)

@@ -27,6 +27,8 @@ def markdown(block: Any, page: Any) -> str:
         lines = printed_lines(_runs_in(block.bbox, page.text_items))
         if not rows_match([header, *rows], lines):
             return fenced(aligned(lines))
+    if not header and _starts_with_header(rows):
+        header = rows.pop(0)
     columns = max(map(len, [header, *rows]))
     return "\n".join(_row(cells, columns) for cells in [header, ["---"] * columns, *rows])
 
@@ -81,6 +83,11 @@ def aligned(lines: Sequence[Sequence[Run]]) -> list[str]:
             text = text.ljust(round((run.left - margin) / letter)) + run.text + " "
         texts.append(text)
     return texts
+
+
+def _starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Words over figures. liteparse knows a header only by its type or its rules."""
+    return len(rows) > 1 and not any(map(_NUMBER.fullmatch, rows[0])) and any(map(_NUMBER.fullmatch, rows[1]))
 
 
 def _shares_cell(figure: str, row: Sequence[str]) -> bool:

@@ -45,9 +45,9 @@ def _step_down(letters: list[Letter]) -> float:
 def _columns(letters: list[Letter], step: float) -> list[Column]:
     """Letters in the order of drawing, then punctuation, which is often drawn apart and off the column's middle."""
     columns: list[Column] = []
-    for letter in (letter for letter in letters if letter.text.isalnum()):
+    for letter in (letter for letter in letters if letter.text.isalnum()):  # a small kana stands off to the side
         last = columns[-1][-1] if columns else None
-        if last and abs(letter.across - last.across) < step / 2 and 0 < last.up - letter.up < 4 * step:
+        if last and abs(letter.across - last.across) < 0.8 * step and -step / 2 < last.up - letter.up < 4 * step:
             columns[-1].append(letter)
         else:
             columns.append([letter])

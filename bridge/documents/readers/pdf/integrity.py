@@ -1,0 +1,35 @@
+"""Finds damage inside a PDF. Every engine reads a damaged stream up to the fault and says nothing of the rest."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from pathlib import Path
+
+DAMAGED = "Part of the PDF is damaged, so text may be missing. Download or save it again."
+LARGEST_FILE = 50_000_000  # bytes; a larger one is not checked
+MOST_UNPACKED = 200_000_000
+_STEP = 16_384  # bytes, which unpack to 16 MB at most
+_PACKED = re.compile(rb"stream\r?\n(?=x[\x01\x5e\x9c\xda]|H\x89)")
+
+
+def is_damaged(source: Path) -> bool:
+    """Whether a compressed stream, other than a picture, fails its checksum."""
+    if source.stat().st_size > LARGEST_FILE or b"/Encrypt" in (content := source.read_bytes()):
+        return False
+    room = MOST_UNPACKED
+    for start in (match.end() for match in _PACKED.finditer(content)):
+        dictionary = content[max(0, start - 2000) : start].rpartition(b"obj")[2]
+        if b"/FlateDecode" not in dictionary or re.search(rb"/Subtype\s*/Image", dictionary):
+            continue
+        unpacker, end = zlib.decompressobj(), content.find(b"endstream", start)
+        # A stream that merely stops before its checksum is common, and whole.
+        packed = content[start:end].rstrip(b"\r\n")
+        try:
+            for at in range(0, len(packed), _STEP):
+                room -= len(unpacker.decompress(packed[at : at + _STEP]))
+                if room < 0:
+                    return False
+        except zlib.error:
+            return True
+    return False

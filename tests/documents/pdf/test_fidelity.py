@@ -1,0 +1,92 @@
+import random
+import textwrap
+
+import pytest
+
+from bridge.documents.readers.pdf import characters, fidelity, tables
+from bridge.documents.readers.pdf.tables import Run
+from tests.documents.samples.pdf import prose
+
+pytestmark = pytest.mark.libraries
+LINES = textwrap.wrap(prose(200), 60)
+PLAIN, FLOWING = "\n".join(LINES), " ".join(LINES)
+
+
+def printed(*rows):
+    runs = (Run(12 * y, 80 * x, 6 * len(cell), 10, cell) for y, row in enumerate(rows) for x, cell in enumerate(row))
+    return tables.printed_lines([run for run in runs if run.text])
+
+
+def test_faithful_markdown_is_left_alone():
+    assert fidelity.checked(f"# Log\n\n**{FLOWING}**", f"Log\n{PLAIN}") == (f"# Log\n\n**{FLOWING}**", False)
+
+
+def test_a_lost_line_is_added():
+    markdown, fell_back = fidelity.checked(FLOWING, f"{PLAIN}\nSigned 14 May")
+    assert (markdown, fell_back) == (f"{FLOWING}\n\n{fidelity.STRAYS}\nSigned 14 May", False)
+
+
+def test_a_page_that_lost_much_falls_back_to_plain_text_with_its_headings():
+    assert fidelity.checked("## Log", f"Log\n{PLAIN}") == (f"## Log\n\n{PLAIN}", True)
+
+
+def test_interleaved_columns_fall_back_to_plain_text():
+    half = len(LINES) // 2
+    across = " ".join(line for pair in zip(LINES[:half], LINES[half:]) for line in pair)
+    assert fidelity.checked(f"{across} {LINES[-1]}", PLAIN) == (PLAIN, True)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "plain", "mended"),
+    [
+        ("high waterand low", "high water—\nand low", "high water—and low"),
+        ("| Depth | 7501 |", "Depth 750 1", "| Depth | 750 1 |"),
+        ("the sound- ing line", "the sound\ufffeing line", "the sounding line"),
+    ],
+)
+def test_glued_and_broken_words_are_mended(markdown, plain, mended):
+    assert fidelity.checked(markdown, plain).markdown == mended
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_word_is_lost_whatever_the_markdown_drops(seed):
+    choose = random.Random(seed)
+    words = ["".join(choose.choices("abcdefghij", k=8)) if at % 5 else str(choose.randrange(9999)) for at in range(90)]
+    loss = choose.random() ** 3
+    markdown = " ".join(word for word in words if choose.random() > loss)
+    assert set(fidelity.checked(markdown, textwrap.fill(" ".join(words))).markdown.split()) >= set(words)
+
+
+@pytest.mark.parametrize(
+    ("rows", "matches"),
+    [
+        ([["North", "1.2", "3.4"], ["South", "5.6", "7.8"]], True),
+        ([["North South", "1.2 5.6", "3.4 7.8"]], False),
+        ([["North", "1.2", "3.4"], ["South", "5.6", ""], ["", "", "7.8"]], False),
+    ],
+)
+def test_a_table_is_kept_only_if_its_rows_are_the_printed_ones(rows, matches):
+    assert tables.rows_match(rows, printed(["North", "1.2", "3.4"], ["South", "5.6", "7.8"])) is matches
+
+
+def test_a_cell_may_wrap():
+    assert tables.rows_match([["North quay", "1.2", "3.4"]], printed(["North", "1.2", "3.4"], ["quay"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Čtvrt století plul přes moře, než zjistil, že směr větru zmrzlý strojvůdce vždy předvídal správně. " * 3,
+        "SKU-XKCD 12 pcs\n" * 60,
+        "\uf0b7 A list whose bullets are in the private use area",
+        "تصل السفينة في الصباح الباكـــر",
+        "货轮将于明天上午抵达港口",
+    ],
+)
+def test_unusual_text_is_not_garbled(text):
+    assert not characters.is_garbled(text)
+
+
+@pytest.mark.parametrize("text", ["(cid:3)(cid:17) (cid:9)", "\x01\x02\x03 a", "تصووول السفينووووة فووووي الصباح"])
+def test_noise_is_garbled(text):
+    assert characters.is_garbled(text)

@@ -1,0 +1,59 @@
+import pytest
+
+from bridge.documents.readers.pdf.tables import Run
+from tests.documents.samples import pdf
+
+pytestmark = pytest.mark.libraries
+SENTENCES = ["The ferry leaves the north quay at seven.", "Tickets are sold at the harbour office."] * 2
+
+
+@pytest.fixture
+def ocr():
+    from bridge.documents.readers.pdf import ocr
+
+    return ocr
+
+
+def test_a_scan_is_read_and_labelled(read, tmp_path):
+    pytest.importorskip("rapidocr", reason="`leadline setup --ocr` installs it")
+    from bridge.documents.readers.pdf.pages import open_pdf
+
+    lines = (pdf.text(line, y=700 - 24 * at, size=14) for at, line in enumerate(SENTENCES))
+    (original := tmp_path / "original.pdf").write_bytes(pdf.build([pdf.Page("".join(lines))]))
+    with open_pdf(original) as opened, opened.page(1) as page:
+        scanned = pdf.build([pdf.Page(pdf.picture(), page.render(1600))])
+    conversion, markdown = read(scanned, ocr=True)
+    assert (conversion.doubtful_pages, list(conversion.page_images)) == ((1,), [1])
+    assert markdown.startswith("<!-- page 1: this text was read by OCR")
+    assert SENTENCES[0] in markdown
+
+
+@pytest.mark.parametrize(
+    ("lines", "confidence", "is_unreadable"),
+    [
+        (SENTENCES, 0.98, False),
+        (SENTENCES, 0.7, True),
+        ([line.replace("e", "3") for line in SENTENCES], 0.98, True),
+        (["Jan", "Feb", "Mar", "100", "200"] * 9, 0.99, True),
+    ],
+    ids=["prose", "unsure", "malformed", "labels of a chart"],
+)
+def test_its_text_is_graded_too(ocr, lines, confidence, is_unreadable):
+    assert ocr.grade(lines, confidence).is_unreadable is is_unreadable
+
+
+def test_columns_are_read_one_after_the_other(ocr):
+    def line(row, left, width, name):
+        return Run(20 * row, left, width, 14, f"{name} {row} and some more words on it")
+
+    runs = [line(0, 50, 900, "title"), *(line(row, x, 400, f"at {x}") for row in (1, 2) for x in (50, 550))]
+    order = [text.partition(" and")[0] for text in ocr.in_reading_order(runs, 1000).splitlines()]
+    assert order == ["title 0", "at 50 1", "at 50 2", "at 550 1", "at 550 2"]
+
+
+def test_when_time_runs_out_the_pages_asked_for_were_read_and_the_rest_stay_unreadable(ocr, read, monkeypatch):
+    monkeypatch.setattr(ocr, "SECONDS", -1)
+    monkeypatch.setattr(ocr, "read", lambda source, number: (SENTENCES[0], ocr.Grade.OCR))
+    conversion, _ = read(pdf.scan(3), ocr=True, pages=(2,))
+    assert (conversion.verdict, conversion.unreadable_pages, conversion.doubtful_pages) == ("partial", (1, 3), (2,))
+    assert "1 of 3 pages" in conversion.notes[-1]

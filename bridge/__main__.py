@@ -11,5 +11,5 @@ if __name__ == "__main__":
     parent, package = os.path.split(os.path.dirname(os.path.abspath(__file__)))
     _, module, libraries, *arguments = sys.argv
     sys.argv = [package, *arguments]
-    sys.path += [parent, *filter(None, libraries.split(os.pathsep))]
+    sys.path += [*filter(None, libraries.split(os.pathsep)), parent]
     sys.exit(__import__(f"{package}.{module}", fromlist=["main"]).main())

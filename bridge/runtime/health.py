@@ -11,9 +11,8 @@ from types import ModuleType
 from ..errors import LeadlineError
 from .environment import Environment
 
-REQUIRED = ("markitdown", "pdfminer.high_level", "platformdirs", "tiktoken", "tree_sitter", "msgspec")
-# Each package with its module. Without one of these, markitdown takes its formats.
-FAST_ENGINES = {"liteparse": "liteparse", "office-oxide": "office_oxide", "firecrawl-anydoc": "anydoc"}
+REQUIRED = ("markitdown", "pdfminer.high_level", "pypdfium2", "olefile", "xlrd", "tiktoken", "tree_sitter", "msgspec")
+FAST_ENGINES = ("liteparse",)  # without one, markitdown takes its formats
 _DESCRIBE = (
     "import json, os, sys, sysconfig;"
     "print(json.dumps([os.path.realpath(sys.executable), sysconfig.get_path('platlib'), sys.version]))"
@@ -47,9 +46,7 @@ def describe(python: Path) -> Environment:
 def check(environment: Environment, *extra_modules: str) -> dict[str, str]:
     """Raise unless every required library loads. Return why each fast engine that does not load failed."""
     required = (*REQUIRED, *extra_modules)
-    failures: dict[str, str] = json.loads(
-        _ask(environment.command("runtime.health", *required, *FAST_ENGINES.values()))
-    )
+    failures: dict[str, str] = json.loads(_ask(environment.command("runtime.health", *required, *FAST_ENGINES)))
     for name in required:
         if name in failures:
             raise LeadlineError(f"{name} does not load ({failures[name]}). Run `leadline setup --rebuild`.")

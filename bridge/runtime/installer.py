@@ -79,7 +79,9 @@ class Installer:
     def _pip(self, python: Path, *arguments: str | Path) -> None:
         # Modules are compiled when first imported: compiling all of them would double the wait.
         quiet = ("--disable-pip-version-check", "--no-input", "--progress-bar", "off")
-        self._run(python, "-I", "-m", "pip", "install", *quiet, "--no-compile", "--no-user", *arguments)
+        # markitdown refuses Python 3.15 only for the sake of magika, which the lock leaves out.
+        placing = ("--no-compile", "--no-user", "--ignore-requires-python")
+        self._run(python, "-I", "-m", "pip", "install", *quiet, *placing, *arguments)
 
     def _fetch_python(self) -> str:
         self.step(f"Fetching Python {FETCHED_PYTHON} with uv")

@@ -22,12 +22,15 @@ def assert_plugin_does_the_main_job(home):
     assert pdf.MEMO in json.dumps(home.anthropic.requests[-1])
     shown = home.claude("/to-codex --open none", resume=session).text
     assert home.threads()[-1]["id"] in shown
-    assert "exact" in home.claude("/leadline:estimate gpt-5 --user-text hello --output 5", resume=session).text
+    estimate = home.claude("/leadline:estimate gpt-5 --user-text hello --output 5 --json", resume=session)
+    assert '"token_basis": "exact"' in estimate.text
 
 
 def assert_command_does_the_main_job(home, command):
     def leadline(*arguments):
-        return home.run(str(command), *arguments, "--json").json()
+        done = home.run(str(command), *arguments, "--json")
+        assert done.returncode == 0, done.stdout
+        return done.json()
 
     (home.project / "memo.pdf").write_bytes(pdf.memo())
     assert [each["verdict"] for each in leadline("convert", "memo.pdf")] == ["text"]

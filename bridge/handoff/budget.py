@@ -13,7 +13,7 @@ from .steps import Kind, Step
 
 LONGEST_OUTPUT = 8_000  # even with room to spare: the command can be run again
 _WHOLE, _DROPPED = 1 << 60, -1
-_FRAME = 24  # characters that a step's tags add, and again that the mark of a cut does
+_FRAME = 28  # characters that a step's tags add, and again that the mark of a cut does
 _SHORTEST_HEAD = 200
 _RECENT_SHARE, _RECENT_STEPS = 0.2, 40
 

@@ -47,12 +47,16 @@ def deliver(request: Request, server: Server) -> Delivery:
     except _NewThreadError as reason:
         courier.remarks.append(f"The earlier thread {reason}.")
         outcome, sent = courier.create()
-    images = draft.conversation.pictures.save(courier.messages)
     try:
         if past.sent[-1:] != [sent]:
             history.save(past.with_sent(sent))
     except OSError as error:
         courier.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
+    try:
+        images = draft.conversation.pictures.save(courier.messages)
+    except OSError as error:
+        images = 0
+        courier.remarks.append(f"The images that the thread names could not be saved. {explain(error)}")
     ways = opening.ways(server.codex, sent.thread_id, Path(sent.folder), draft.choice)
     left_out = draft.left_out(sent.losses, sent.masked)
     remarks = courier.remarks + draft.remarks

@@ -44,7 +44,9 @@ class Return(NamedTuple):
 def into_conversation(request: Request, transcript: Path) -> Return:
     """Leave a letter with what this conversation does not have yet."""
     index, past = _index(), history.load(transcript)
-    positions = _positions(past)
+    waiting = letters.waiting(transcript.stem)
+    # The record also counts a letter that still waits, which a new one replaces.
+    positions = conversation.read(transcript).positions(past.brought | waiting) if transcript.is_file() else {}
     known = dict.fromkeys([*(sent.thread_id for sent in reversed(past.sent)), *reversed(past.brought)])
     threads = [] if request.thread else list(filter(None, map(index.thread, known)))
     threads = threads or [_thread(index, request.thread)]
@@ -56,8 +58,10 @@ def into_conversation(request: Request, transcript: Path) -> Return:
             break
     else:
         return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
+    if waiting.keys() - {thread.id}:  # two letters would be more than the host adds to a prompt
+        raise LeadlineError("Another thread's work is waiting for your next prompt. Send that, then run this again.")
     whole = brief = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
-    while (length := sum(len(message.text) + 20 for message in brief.messages)) > letters.LONGEST:
+    while (length := letters.length(brief.messages)) > letters.LONGEST:
         brief = _prepare(steps, thread, int(0.95 * brief.tokens * letters.LONGEST / length), request)
     letter = letters.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
     letters.post(transcript.stem, thread.id, letter, "Leadline: Codex's work is now in this conversation.")
@@ -103,13 +107,6 @@ def _thread(index: state.Index, named: str) -> state.Thread:
     if not found:
         raise LeadlineError(f"Codex has no thread {part} in {index.path}. Check the id, and CODEX_HOME.")
     return found[0]
-
-
-def _positions(past: History) -> dict[str, int]:
-    if not past.transcript.is_file():
-        return {}
-    # The record also counts the letters that still wait, which a new one replaces.
-    return conversation.read(past.transcript).positions(past.brought | letters.waiting(past.transcript.stem))
 
 
 def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from . import steps as forms
 from .excerpts import Editor
@@ -27,7 +28,9 @@ def for_codex(steps: Sequence[Step], facts: Sequence[str], users_note: str, room
     if (request := forms.last(steps, "user")) is not None:
         answered = any(step.kind == "said" for step in steps[request:]) and steps[-1].kind != "ran"
         state = "" if answered else " (no final answer yet)"
-        parts.append(f"The last request{state}:\n{editor.excerpt(steps[request].body, share)}")
+        # At a usage limit the last prompt is often a mere "try again", so those that got no reply count as one.
+        prompts = [step.body for step in takewhile(lambda step: step.kind == "user", steps[request::-1])]
+        parts.append(f"The last request{state}:\n" + editor.excerpt("\n".join(reversed(prompts)), share))
     parts += _state_of_work(steps, share, editor)
     return "\n\n".join(parts) + (_USERS_NOTE + users_note if users_note else "")
 
@@ -55,7 +58,8 @@ def _state_of_work(steps: Sequence[Step], share: int, editor: Editor) -> Iterato
     changed = dict.fromkeys(step.head.partition(": ")[2] for step in steps if step.kind == "changed")
     if changed:
         listed = "\n".join(f"- {path}" for path in changed)
-        yield "Files changed with edit tools (commands may have changed more):\n" + editor.excerpt(listed, 2 * share)
+        since = "" if forms.last(steps, "noted", forms.SUMMARY) is None else " since the summary"
+        yield f"Files edited{since} (commands may have changed more):\n" + editor.excerpt(listed, 2 * share)
 
 
 def is_take_over(text: str) -> bool:

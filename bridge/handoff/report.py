@@ -48,7 +48,7 @@ def brought_back(back: Return) -> str:
     headline = {
         "created": f"Wrote a Claude Code conversation from {thread}, and read it back.",
         "queued": f"The work in {thread} joins this conversation with your next prompt.",
-        "unchanged": f"Nothing is new in {thread}: the conversation already has all of it.",
+        "unchanged": f"Nothing is new in {thread}: the conversation already has all of it. For another, give its id.",
     }[back.outcome]
     size = f"About {back.tokens:,} tokens, with {wording.count(back.prompts, 'prompt')} given in Codex."
     return _paragraphs(

@@ -18,7 +18,7 @@ STOPPED = "The user interrupted"
 # No model's window holds more, so what lies further back was no longer in context.
 HORIZON = 5_000_000  # characters
 
-_RULE = "\n---\n"
+_FENCE = "\n````\n"  # Codex shows a message as Markdown
 _BLOCK = re.compile(r"^<(user|noted|changed|ran)>(.*?)</\1>$", re.DOTALL | re.MULTILINE)
 # Our own tags, and two that Codex's importer acts on
 _TAG = re.compile(r"<(?=/?(?:user|noted|changed|ran|from-codex|user_query|EXTERNAL SESSION IMPORTED)>)")
@@ -59,8 +59,8 @@ def parse(text: str) -> Iterator[Step]:
     for block in _BLOCK.finditer(text):
         if said := text[position : block.start()].strip():
             yield Step("said", "", said)
-        head, _, body = ("", "", block[2]) if block[1] == "user" else block[2].partition(_RULE)
-        yield Step(cast(Kind, block[1]), head, body.strip("\n"))
+        head, _, body = ("", "", block[2]) if block[1] == "user" else block[2].partition(_FENCE)
+        yield Step(cast(Kind, block[1]), head, body.removesuffix(_FENCE))
         position = block.end()
     if said := text[position:].strip():
         yield Step("said", "", said)
@@ -85,7 +85,7 @@ def plain(text: str) -> str:
 def _text(step: Step) -> str:
     if step.kind == "said":
         return _inert(step.body)
-    inside = f"{step.head}{_RULE}{step.body}\n" if step.body else step.head
+    inside = f"{step.head}{_FENCE}{step.body}{_FENCE}" if step.body else step.head
     return f"<{step.kind}>{_inert(inside)}</{step.kind}>"
 
 

@@ -98,7 +98,7 @@ def test_a_thread_that_began_in_codex_arrives_with_its_changes_and_masked(trip, 
     home.claude("Where are we?", resume=back["session_id"])
     seen = json.dumps(seen_by_claude(home))
     assert seen.count("PATCHED") == seen.count("OUtPUt_A") == seen.count("REPLY_A") == 1
-    assert f"- {home.project}/new.py" in seen and "Shell: cat .env; exit 3\\n---\\nExit code 3" in seen
+    assert f"- {home.project}/new.py" in seen and "Shell: cat .env; exit 3\\n````\\nExit code 3" in seen
     assert TOKEN not in seen and "letmein" not in seen and back["masked"] == 2
     assert "environment_context" not in seen
     again = home.leadline("from-codex", thread[-8:], "--json").json()
@@ -120,6 +120,15 @@ def test_only_what_is_new_comes_back_however_often_it_is_asked_for(trip):
     slash(trip)
     context = next_prompt(trip)
     assert (counts(context, "A"), counts(context, "B"), next_prompt(trip)) == ({0}, {1}, "")
+
+
+def test_two_threads_come_back_one_prompt_apart(trip):
+    first, second = (codex_works(trip.home, None, tag) for tag in "AB")
+    slash(trip, first)
+    assert "waiting for your next prompt" in slash(trip, second)
+    assert counts(next_prompt(trip), "A") == {1}
+    slash(trip, second)
+    assert counts(next_prompt(trip), "B") == {1}
 
 
 def test_work_that_the_user_rewound_past_comes_back_again(trip):

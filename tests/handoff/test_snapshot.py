@@ -48,7 +48,7 @@ def test_a_long_output_keeps_its_head_and_tail(talk):
     talk.tool("Bash", "\n".join(["\x1b[32mHEAD\x1b[0m", *["compiling"] * 3000, "error: TAIL"]), command="make all")
     found = draft(talk)
     sent = steps.as_text(found.snapshot.messages)
-    assert "<ran>Bash: make all\n---\nHEAD\n" in sent and "error: TAIL\n</ran>" in sent and len(sent) < 10_000
+    assert "<ran>Bash: make all\n````\nHEAD\n" in sent and "error: TAIL\n````\n</ran>" in sent and len(sent) < 10_000
     assert found.left_out(found.snapshot.losses, 0) == ["parts of 1 output"]
 
 
@@ -62,6 +62,7 @@ def test_a_saved_output_is_read_only_from_the_conversations_own_folder(talk, tmp
 def test_the_note_says_where_the_work_stands(talk):
     talk.exchange("First wish")
     talk.user("Last wish")
+    talk.user("again")
     todos = [("Done", "completed"), ("Doing", "in_progress"), ("To do", "pending")]
     talk.tool("TodoWrite", todos=[{"content": "Stale", "status": "pending"}])
     talk.tool("TodoWrite", todos=[{"content": content, "status": status} for content, status in todos])
@@ -69,7 +70,7 @@ def test_the_note_says_where_the_work_stands(talk):
     closing = note(talk, note="finish the tests first")
     assert closing.startswith("[Leadline hand-off] You are taking over from Claude Code.")
     assert "Git branch: fix/limits\nClaude stopped at a usage limit." in closing
-    assert "The last request (no final answer yet):\nLast wish" in closing
+    assert "The last request (no final answer yet):\nLast wish\nagain\n" in closing
     assert "Open to-dos:\n- [ ] (begun) Doing\n- [ ] To do\n" in closing
     assert closing.endswith("finish the tests first")
     assert "Stale" not in text(talk) and "API Error" not in text(talk)
@@ -94,7 +95,7 @@ def test_plans_subagents_and_document_pointers_arrive_whole(talk):
     talk.tool("Agent", "Async agent launched successfully. Never quote this.", description="Bg", prompt="LATER")
     talk.user("<task-notification>\n<status>completed</status><result>REPORT</result></task-notification>")
     sent = text(talk)
-    assert all(part in sent for part in (plan, pointer, "Task:\nSEARCH\n\nResult:\nFOUND\n<", "LATER", "REPORT"))
+    assert all(part in sent for part in (plan, pointer, "Task:\nSEARCH\n\nResult:\nFOUND\n`", "LATER", "REPORT"))
     assert "Never quote" not in sent and "The last request (no final answer yet):\nPlan it" in sent
 
 
@@ -144,8 +145,11 @@ def test_the_users_slash_and_shell_commands_arrive_but_not_leadlines_own(talk):
     talk.user("<command-name>/leadline:to-codex</command-name>")
     talk.user("If Leadline's result is in your context, show it.", isMeta=True)
     talk.attach("hook_additional_context", content=["Leadline's result"], hookEvent="UserPromptExpansion")
+    talk.tool("Bash", command="/plugin/scripts/leadline to-codex")
     talk.say("Handed to Codex.")
     assert conversation.read(talk.path).steps == before
+    talk.tool("Bash", command="make")
+    assert conversation.read(talk.path).steps[-1].head == "Bash: make"
 
 
 def test_images_are_saved_and_named(talk):
@@ -186,7 +190,7 @@ def test_steps_read_back_from_their_text():
     chance = random.Random(2)
     for _ in range(200):
         kinds = chance.choices(["user", "noted", "changed", "ran"], k=5)
-        bodies = ["a", "<b>", "x\n---\ny", "é\n\n z"]
+        bodies = ["a", "<b>", "x\n````\ny", "é\n\n z"]
         given = [Step(kind, "" if kind == "user" else "Bash: a\nb", chance.choice(bodies)) for kind in kinds]
         given.insert(chance.randrange(6), Step("said", "", "Words\n\nand more"))
         assert list(steps.parse(steps.as_text(steps.as_messages(given)))) == given

@@ -70,7 +70,7 @@ def test_a_real_compaction_arrives_as_its_summary(home):
     home.claude("/compact", resume=session)
     home.claude("AFTER", resume=session)
     shown = home.leadline("to-codex", "--dry-run").stdout
-    assert "Summary of the earlier conversation\n---\nSUMMARY\n</noted>" in shown
+    assert "Summary of the earlier conversation\n````\nSUMMARY\n````\n</noted>" in shown
     assert "AFTER" in shown and "BEFORE" not in shown
 
 
@@ -139,6 +139,14 @@ def test_moved_homes_with_odd_names_work_and_are_in_the_command(trip, database):
     home.env = {name: value for name, value in home.env.items() if not name.startswith("CODEX")}
     home.run("sh", "-c", found["resume_command"].replace(" resume ", " exec resume --skip-git-repo-check ") + " go")
     assert "FIRST" in json.dumps(home.openai.requests)
+
+
+def test_a_claude_folder_that_is_a_link_works(trip):
+    link = trip.home.path / ".claude"
+    link.symlink_to(link.rename(trip.home.root / "dotfiles"))
+    first = trip.hand_off()
+    trip.talk.exchange("More")
+    assert (first["notes"], trip.hand_off()["outcome"]) == ([], "updated")
 
 
 def test_the_terminal_takes_the_folders_latest_conversation_or_the_one_picked(trip):

@@ -109,22 +109,21 @@ class _Gauge:
         self.characters += 50
         return True
 
-    def _add(self, value: object) -> None:
-        if isinstance(value, str):
-            self.characters += len(value)
-        elif isinstance(value, list):
-            for part in value:
-                self._add(part)
-        elif isinstance(value, dict):
-            value.pop("signature", None)
-            if value.get("type") == "base64" or "base64" in value:
-                self._add_image(value, "base64" if "base64" in value else "data")
-                return
-            for part in value.values():
-                if isinstance(part, str):
-                    self.characters += len(part)
+    def _add(self, content: object) -> None:
+        pending = [content]
+        for value in pending:
+            if type(value) is str:
+                self.characters += len(value)
+            elif type(value) is list:
+                pending += value
+            elif type(value) is dict:
+                kind = value.get("type")
+                if kind == "thinking":  # which is no part of a hand-off, nor of later requests
+                    value.update(thinking="", signature="")
+                elif kind == "base64" or "base64" in value:
+                    self._add_image(value, "data" if kind == "base64" else "base64")
                 else:
-                    self._add(part)
+                    pending += value.values()
 
     def _add_image(self, source: dict[str, Any], field: str) -> None:
         self.characters += _IMAGE

@@ -25,6 +25,11 @@ class Delivered(NamedTuple):
     steps: list[Step]
 
 
+def length(messages: Sequence[Message]) -> int:
+    """As the host counts it: in UTF-16 units."""
+    return len(_body(messages).encode("utf-16-le")) // 2
+
+
 def write(
     transcript: Path, thread: str, span: tuple[int, int], whole: Sequence[Message], brief: Sequence[Message]
 ) -> str:

@@ -28,7 +28,7 @@ ATTACHMENTS = (
     *_FILE_NOTICES,
     *("queued_command", "hook_additional_context", "plan_file_reference", "task_reminder", "todo_reminder"),
 )
-_OWN_COMMAND = re.compile(r"/(?:leadline:|(?:to|from)-codex\b)")
+_OWN_COMMAND = re.compile(r"/(?:leadline:)?(?:to|from)-codex\b")
 
 
 class Narration:
@@ -40,18 +40,23 @@ class Narration:
         self.brought: dict[str, int] = {}
         self._transcript, self._calls = transcript, Calls(transcript)
         self._command = ""  # a slash command, until it shows whether the model got it
-        self._in_own_command = False  # where a hook cannot answer Leadline's commands, the model does
+        self._in_own_command = False  # where a host hides the reply to /to-codex, the model repeats it
         self._queue: list[str] = []
         self._absorbed: list[str] = []  # prompts that left the queue in the middle of a turn
         self._prompt_at = 0
-        self._results: dict[object, Block] = {}
-        for record in records:
-            for block in blocks(record["message"].get("content")) if record.get("type") == "user" else ():
-                if block.get("type") == "tool_result":
-                    self._results[str(block.get("tool_use_id"))] = block
-        for record in records:
+        self._results: dict[str, Block] = {}
+        # A result goes with its call, wherever it stands.
+        for record in [record for record in records if not self._take_results(record)]:
             self._read(record)
         self._add_absorbed()
+
+    def _take_results(self, record: Record) -> bool:
+        """Tells whether the record holds nothing else."""
+        content = blocks(record["message"].get("content")) if record.get("type") == "user" else []
+        results = [block for block in content if block.get("type") == "tool_result"]
+        for block in results:
+            self._results[str(block.get("tool_use_id"))] = block
+        return 0 < len(results) == len(content)
 
     def _read(self, record: Record) -> None:
         kind, content = record.get("type"), record.get("message", {}).get("content")
@@ -76,8 +81,11 @@ class Narration:
         if self._command or self._absorbed:
             self._add_command()
             self._add_absorbed()
-        for block in () if self._in_own_command else content:
+        for block in content:
             kind = str(block.get("type"))
+            if self._in_own_command and (kind != "tool_use" or "scripts/leadline" in str(block.get("input"))):
+                continue
+            self._in_own_command = False
             if kind == "text" and (text := str(block.get("text") or "").strip()):
                 self.steps.append(Step("said", "", text))
             elif kind.endswith("tool_use") and (step := self._call(block)):

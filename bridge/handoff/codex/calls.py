@@ -13,7 +13,10 @@ from .. import steps as forms
 from ..steps import Step
 
 _VERBS = {"add": "Write", "delete": "Delete"}
-_BOOKKEEPING = r"(?m)^(?:Chunk ID: .*|Wall time.*|Original token count: .*|Script completed|Output:)\n+"
+_BOOKKEEPING = (
+    r"(?m)^(?:(?:Chunk ID: |Command: /|Wall time|Original token count: ).*"
+    r"|Process exited with code 0|Script completed|Output:)\n+"
+)
 _BOOKKEEPING_LENGTH = 300
 _STRING = r'"(?:[^"\\]|\\.)*"'
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from ... import files, locations
 from ...errors import LeadlineError, UsageError
-from . import program
 from .server import Json, Server
 
 USUAL_WINDOW = 258_400  # what Codex itself assumes of a model that it does not know
@@ -24,14 +23,6 @@ class Choice(NamedTuple):
     model: str
     named: bool  # by the user, for this hand-off
     effort: str
-
-
-def default_model(folder: Path | None = None) -> str | None:
-    """The model that Codex starts with in a folder, or None if Codex is not installed."""
-    if not (codex := program.find()):
-        return None
-    with Server(codex) as server:
-        return choose(server, config(server, folder or Path.cwd())).model
 
 
 def config(server: Server, folder: Path) -> Json:

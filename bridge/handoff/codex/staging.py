@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,8 +15,11 @@ _TURN_SECONDS = 180
 
 
 def folder() -> Path:
-    """The importer takes nothing outside ~/.claude/projects, whatever CLAUDE_CONFIG_DIR says."""
-    return Path.home() / ".claude" / "projects" / ".leadline"
+    """The importer takes nothing outside ~/.claude/projects, whatever CLAUDE_CONFIG_DIR says.
+
+    It takes HOME for the home on Windows too, where Python does not.
+    """
+    return Path(os.environ.get("HOME") or Path.home()) / ".claude" / "projects" / ".leadline"
 
 
 def turn(wait: float = _TURN_SECONDS) -> AbstractContextManager[int]:

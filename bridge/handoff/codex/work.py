@@ -16,7 +16,6 @@ from .. import steps as forms
 from ..steps import HORIZON, Step
 from . import calls, rollout
 
-_CONTEXT = ("environment_context", "AGENTS.md", "user_instructions", "recommended_plugins", "skill")
 _NOTICES = {"subagent_notification": "Subagent's report", "user_shell_command": "The user ran", "turn_aborted": ""}
 
 
@@ -53,7 +52,7 @@ class _Reader:
         self._history = History()
         self._count = 0
         self._characters = 0
-        self._importing = True  # imported messages come before Codex's first turn
+        self._importing = False
         self._waiting: list[Item] = []
         self._patched = False
 
@@ -62,8 +61,9 @@ class _Reader:
         if record.get("type") == "compacted":
             self._count += sum(isinstance(event, Item) for event in events)
             return
-        self._importing = self._importing and record.get("type") != "turn_context"
         payload = cast("dict[str, Any]", record.get("payload", {}))
+        if payload.get("type") == "task_started":
+            self._importing = str(payload.get("turn_id")).startswith("external-import")
         account = payload.get("item") or payload
         applied = account.get("success", True) and account.get("status", "completed") == "completed"
         if account.get("type") in ("FileChange", "patch_apply_end") and applied:
@@ -82,7 +82,7 @@ class _Reader:
 
     def _steps_of(self, item: Item) -> Iterator[Step]:
         self.images += [self._count] * item.images
-        if item.kind in ("prompt", "reply", "notice", "summary") and self._importing and item.tool not in _CONTEXT:
+        if self._importing:
             if notes.is_take_over(item.text):
                 self.handed = self._count + 1
             yield from notes.read_back("assistant" if item.kind == "reply" else "user", item.text)
@@ -117,8 +117,8 @@ class _Reader:
 
 
 def _is_users(notice: Item) -> bool:
-    """A prompt may begin with a tag too, such as <task> or <div>. Codex's own are of two words, or known."""
-    return notice.tool not in _CONTEXT and notice.tool.isalpha()
+    """A prompt may begin with a tag too, such as <task> or <div>. Codex's own, but for one, are of several words."""
+    return notice.tool.isalpha() and notice.tool != "skill"
 
 
 def _answers(result: Item, call: Item) -> bool:

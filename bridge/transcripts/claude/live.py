@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from .. import lines
 from .records import Block
@@ -170,7 +170,8 @@ def blocks(content: object) -> list[Block]:
     """A message's or a result's content, which may be a bare text, as blocks."""
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return [cast(Block, part) for part in content if isinstance(part, dict)] if isinstance(content, list) else []
+    parts: list[Any] = [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []
+    return parts
 
 
 def typed_prompt(record: Record) -> str:
@@ -194,7 +195,7 @@ def _has_results(record: Record) -> bool:
 
 def _is_sound(record: Record) -> bool:
     """Whether the fields by which the branch is followed have their types."""
-    message = record.get("message", None if record.get("type") in ("user", "assistant") else {})
+    message: object = record.get("message", None if record.get("type") in ("user", "assistant") else {})
     links = isinstance(record.get("uuid", ""), str) and isinstance(record.get("parentUuid"), (str, type(None)))
     return links and isinstance(message, dict)
 

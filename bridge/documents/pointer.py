@@ -13,9 +13,10 @@ from .page_lists import ranges
 
 MARK = "[Leadline]"
 NOT_EMPTY = "do not report it as empty"
-_LONGEST_NAME, _LONGEST_NOTES = 60, 400
+_LONGEST_NAME = 60
 _ONE_READ = 20_000  # tokens; Read returns 25,000 at most
 _NEXT_PICTURES = 20
+_OUTLINE = b"<!-- outline"
 
 
 def for_model(outcome: Outcome, name: str) -> str:
@@ -44,7 +45,7 @@ def for_user(outcome: Outcome, name: str) -> str:
         return f"Leadline: {label(name)} {outcome.state}. It will come with your next prompt."
     figures = f" ({_figures(outcome)})" if _figures(outcome) else ""
     verdict = f"Leadline: {label(name)}: {outcome.conversion.verdict.value}{figures}."
-    return " ".join([verdict, *gaps(outcome), _notes(outcome.conversion)]).rstrip()
+    return " ".join([verdict, *gaps(outcome), _notes(outcome.conversion, 2000)]).rstrip()
 
 
 def too_many(left_out: int) -> str:
@@ -61,7 +62,7 @@ def about(name: str, text: str) -> str:
 def label(name: str) -> str:
     """A file's name as data: short, on one line, and with nothing that could close its quotes or open a tag."""
     plain = "".join(c if c.isprintable() and c not in '"`<>[]' else "?" for c in name.replace(os.sep, "/"))
-    return plain if len(plain) <= _LONGEST_NAME else f"{plain[:15]}…{plain[16 - _LONGEST_NAME :]}"
+    return _without_middle(plain, _LONGEST_NAME)
 
 
 def command() -> str:
@@ -83,7 +84,9 @@ def _opening(document: Document) -> str:
     if conversion.verdict is Verdict.UNREADABLE or not document.markdown:
         scraps = f" The little text found is in `{document.markdown}`." if document.markdown else ""
         return f"has content that could not be read as text{figures}: {NOT_EMPTY}.{scraps}"
-    how = " in parts, by the outline at its top" if conversion.tokens > _ONE_READ else ""
+    how = " in parts" if conversion.tokens > _ONE_READ else ""
+    with document.markdown.open("rb") as file:
+        how += " (it opens with an outline of line numbers)" * file.read(20).startswith(_OUTLINE)
     partly = "partly " if conversion.verdict is Verdict.PARTIAL else ""
     text = f"is {partly}converted{figures}. In place of the original, Read `{document.markdown}`{how}."
     if gaps(document) or not _is_pdf(document):
@@ -144,6 +147,11 @@ def _unit(source: Path) -> str:
     return "slide" if source.suffix.lower() in (".pptx", ".ppt", ".odp") else "page"
 
 
-def _notes(conversion: Conversion) -> str:
-    notes = " ".join(" ".join(conversion.notes).split())
-    return notes if len(notes) <= _LONGEST_NOTES else notes[: _LONGEST_NOTES - 1] + "…"
+def _notes(conversion: Conversion, longest: int = 500) -> str:
+    """A cause comes first and what to do comes last, so it is the middle that is cut."""
+    return _without_middle(" ".join(" ".join(conversion.notes).split()), longest)
+
+
+def _without_middle(text: str, longest: int) -> str:
+    head = longest // 3
+    return text if len(text) <= longest else f"{text[:head]}…{text[head + 1 - longest :]}"

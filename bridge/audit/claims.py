@@ -43,6 +43,8 @@ def exceptions(transcripts: Sequence[array[int]], *, adopt_copies: bool) -> list
     for records in transcripts:
         wrong = []
         for index, (key, strength) in enumerate(zip(records[::2], records[1::2])):
+            if strength & 1 and key not in repeated:
+                continue
             if wins := key not in repeated or strongest.get(key) == strength:
                 strongest.pop(key, None)
             if (wins and adopt_copies) if not strength & 1 else not wins:

@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from ..transcripts.conversation import Item
@@ -19,7 +20,7 @@ _HEADER = 400  # Codex says within this many characters that a process or script
 _RUNNING = re.compile(r'(?:session ID |cell ID |"session_id":)(\d+)')
 _PATCHED = re.compile(r"^\*\*\* (Add|Update) File: (.+)$", re.MULTILINE)
 _JS_STRING = r"""("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`\\]*(?:\\.[^`\\]*)*`)"""
-_JS_FIELD = re.compile(rf"""\b(cmd|command|workdir)["']?\s*:\s*{_JS_STRING}""")
+_JS_FIELD = re.compile(rf"""(cmd|command|workdir)["']?\s*:\s*{_JS_STRING}""")
 _JS_SESSION = re.compile(r"""session_id["']?\s*:\s*(\d+)""")
 _JS_TOOL = re.compile(r"\btools\.(\w+)\(")
 
@@ -37,13 +38,12 @@ class Origins:
         found = trace(arguments, folder) if trace else None
         if tool in _MAY_GO_ON:
             found = found or self._continued(arguments)
-            if found and (running := _RUNNING.search(result.text, 0, _HEADER)):
+            header = result.text[:_HEADER]
+            if found and (" ID " in header or "session_id" in header) and (running := _RUNNING.search(header)):
                 self._running[running[1]] = Origin(tuple(Part(part.source) for part in found.parts))
         if found is None:
             return Origin((_tool(tool),))
-        if not found.parts:
-            return Origin((_tool(tool),), *(() if result.failed else found[1:]))
-        return found
+        return found if found.parts else Origin((_tool(tool),), found.written, found.edited)
 
     def _continued(self, arguments: Arguments) -> Origin | None:
         script = _text(arguments, "input")
@@ -67,6 +67,7 @@ def call_of(result: Item) -> str:
     return _command_line(result.arguments) or (asked and f"{result.tool.rpartition('__')[2]} {asked}")
 
 
+@lru_cache(maxsize=1024)
 def _tool(name: str) -> Part:
     if name.startswith("mcp__"):
         return Part((MCP, name[5:].partition("__")[0]))

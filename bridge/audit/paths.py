@@ -7,15 +7,17 @@ import os
 import posixpath
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 _WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\").match
 _HOME = re.compile(r"/(?:Users|home)/[^/]+|/root(?=/|$)|[A-Za-z]:\\Users\\[^\\]+").match
 _FILE = re.compile(r"(?:[^/\\.]\.\w{1,10}|[a-z]file|LICENSE|README|\.\w+(?:rc|ignore)|\.env)$").search
 
 
+@lru_cache(maxsize=1024)
 def resolve(path: str, folder: str) -> str:
+    # The transcript may be from another machine, whose home shows only in its working folder.
     if path[:1] == "~" and path[1:2] in "/\\":
-        # The transcript may be from another machine, whose home shows only in its working folder.
         home = _HOME(folder)
         path = (home[0] if home else os.path.expanduser("~")) + path[1:]
     if (folder[:1] != "/" and _WINDOWS(folder)) or (path[:1] != "/" and _WINDOWS(path)):
@@ -27,7 +29,7 @@ def resolve(path: str, folder: str) -> str:
 
 def looks_like_file(path: str) -> bool:
     """For programs that take a file or a folder alike."""
-    return _FILE(path) is not None and "*" not in path
+    return _FILE(path[-20:]) is not None and "*" not in path
 
 
 def short(path: str, projects: Collection[str]) -> str:

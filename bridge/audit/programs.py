@@ -81,6 +81,7 @@ _SUBCOMMANDS = {
 _RUNS_ANOTHER = frozenset({"run", "exec", "compose"})
 _VALUED_BEFORE_SUBCOMMAND = frozenset({"-C", "-R", "-n", "-f", "-I", "--prefix", "--filter", "--cwd", "--repo"})
 _NAME = re.compile(r"[A-Za-z][\w.:+-]{0,39}").fullmatch
+_RECURSIVE = re.compile(r"--recursive|-[a-zA-Z]*[rR]").match
 _RANGE = re.compile(r"(\d{1,9})(?:,(\+?)(\d{1,9}))?p").fullmatch
 _COUNT = re.compile(r"(?:^| )(?:-n ?|-|--lines[= ])(\d{1,9})(?: |$)").search
 
@@ -114,7 +115,7 @@ def prints_no_content(program: str, arguments: list[str]) -> bool:
 def searches_folders(program: str, arguments: list[str]) -> bool:
     if PRINTERS[program] is not _GREP:
         return PRINTERS[program] is _RIPGREP
-    return any(word == "--recursive" or re.match("-[a-zA-Z]*[rR]", word) for word in arguments)
+    return any(map(_RECURSIVE, arguments))
 
 
 def line_range(program: str, arguments: list[str]) -> tuple[bool, int]:

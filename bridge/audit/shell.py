@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from msgspec import Struct
+
 LONGEST = 20_000  # characters, without here-documents; the rest of a longer line is ignored
 
 # Every closing quote is optional, so that no input makes the pattern backtrack.
@@ -27,16 +29,14 @@ _REDIRECTS = frozenset(
 _OPERATORS = _PIPES | _ENDS | _REDIRECTS
 
 
-class Command:
+class Command(Struct, gc=False):
     """One program with its arguments, still quoted. A subshell's edges are the commands `(` and `)`."""
 
-    __slots__ = ("appends", "piped", "stdin", "stdout", "words")
-
-    def __init__(self, words: list[str], piped: bool = False) -> None:
-        self.words = words
-        self.piped = piped  # it reads the output of the command before it
-        self.stdin = self.stdout = ""
-        self.appends = False
+    words: list[str]
+    piped: bool = False  # it reads the output of the command before it
+    stdin: str = ""
+    stdout: str = ""
+    appends: bool = False
 
 
 def parse(line: str) -> list[Command]:

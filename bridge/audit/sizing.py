@@ -64,8 +64,8 @@ class Sizer:
         for entry in reply:
             growth -= entry.tokens
 
-        # Most results are alone, and their length is enough to believe the growth.
-        if len(items) == arrivals.results == 1 and context.size and self._family is family and items[0].item:
+        # Most items are alone, and their length is enough to believe the growth.
+        if len(items) == 1 and context.size and self._family is family and items[0].item:
             rough = len(items[0].item.text) / family.dense_code
             if rough * _SURELY <= growth <= rough * MOST + SLACK:
                 items[0].tokens, items[0].basis = growth, MEASURED

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from . import paths
 
@@ -45,7 +46,7 @@ def shown(source: Source, projects: Collection[str]) -> str:
     return paths.short(name, projects) if kind == FILE else forms.get(kind, name)
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     """One source of a tool's result. `cat a b` has two."""
 
     source: Source
@@ -53,7 +54,7 @@ class Part(NamedTuple):
     lines: int = 0  # at most this many, or 0 if the call set no limit
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True, gc=False):
     """Where a result came from, and what its call did to files."""
 
     parts: tuple[Part, ...]

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.libraries
 def printed(line, folder="/p"):
     """Files as their paths, and programs as "$ name"."""
     parts = commands.origin(line, folder).parts
-    return [name if kind == "file" else f"$ {name}" for (kind, name), *_ in parts]
+    return [name if kind == "file" else f"$ {name}" for kind, name in (part.source for part in parts)]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,8 @@ def test_follows_paths_of_other_machines():
     ],
 )
 def test_knows_which_slice_was_printed(line, from_top, lines):
-    assert commands.origin(line, "/p").parts[0][1:] == (from_top, lines)
+    (part,) = commands.origin(line, "/p").parts
+    assert (part.from_top, part.lines) == (from_top, lines)
 
 
 @pytest.mark.parametrize(

@@ -31,23 +31,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Answer:
     environment.require()
     from ..pricing.catalog import Catalog
+    from ..pricing.scan import search
     from ..pricing.scan.findings import Pricer
-    from ..pricing.scan.scanner import Scanner
 
-    catalog, scanner = Catalog(), Scanner(run_time_models=args.all)
-    pricer, findings = Pricer(catalog, time.time()), list["Finding"]()
-    for path, sites in scanner.scan([os.path.expanduser(path) for path in args.paths] or [""]):
-        findings += [pricer.finding(path, site) for site in sites]
-        terminal.progress(f"Searched {wording.count(scanner.files, 'file')}: {path}")
+    catalog, paths = Catalog(), [os.path.expanduser(path) for path in args.paths]
+    scanned = search.scan(paths or [""], run_time_models=args.all, progress=_progress)
     terminal.progress()
-    named_but_unread = any(gap.path in args.paths for gap in scanner.gaps)
-    failed = named_but_unread or (args.check and bool(scanner.gaps or any(finding.flags for finding in findings)))
+    pricer = Pricer(catalog, time.time())
+    findings = [pricer.finding(file.path, site) for file in scanned for site in file.sites]
+    gaps = {file.path: _gap(file.path, file.gap) for file in scanned if file.gap}
+    is_flagged = bool(gaps) or any(finding.flags for finding in findings)
+    failed = int(any(path in gaps for path in paths) or (args.check and is_flagged))
     if not (args.json or args.csv):
-        lines = [line for finding in findings for line in _lines(finding)] + [*map(_gap, scanner.gaps)]
-        notes = map(terminal.wrap, _notes(findings, scanner.gaps, catalog.age(), args.all))
+        lines = [line for finding in findings for line in _lines(finding)] + [*gaps.values()]
+        notes = map(terminal.wrap, _notes(findings, len(gaps), catalog.age(), args.all))
         return Answer(None, "\n".join([*lines, *[""] * bool(lines), *notes]), failed)
-    for gap in scanner.gaps:  # the output stays a plain list of calls
-        print(_gap(gap), file=sys.stderr)
+    for gap in gaps.values():  # the output stays a plain list of calls
+        print(gap, file=sys.stderr)
     provenance = catalog.provenance()
     rows = [_row(finding) | {"price_data": provenance} for finding in findings]
     if args.json:
@@ -55,6 +55,10 @@ def run(args: argparse.Namespace) -> Answer:
     codes = (" ".join(flag.code for flag in finding.flags) for finding in findings)
     cells = ([*map(row.get, _COLUMNS), flags, provenance["date"]] for row, flags in zip(rows, codes))
     return Answer(None, as_csv((*_COLUMNS, "flags", "price_date"), cells), failed)
+
+
+def _progress(done: int, total: int) -> None:
+    terminal.progress(f"Searched {done:,} of {wording.count(total, 'file')}")
 
 
 def _row(finding: Finding) -> dict[str, object]:
@@ -93,12 +97,12 @@ def _lines(finding: Finding) -> Iterator[str]:
         yield f"{place} {terminal.paint(flag.severity, _COLOURS[flag.severity])}: {terminal.printable(flag.text)}"
 
 
-def _gap(gap: Gap) -> str:
-    place = f"{gap.path}:{gap.at.line}:{gap.at.column}" if gap.at else gap.path
-    return f"{terminal.printable(place)}: {terminal.paint('warning', 'yellow')}: The file {gap.reason}"
+def _gap(path: str, gap: Gap) -> str:
+    place = f"{path}:{gap.at.line}:{gap.at.column}" if gap.at else path
+    return f"{terminal.printable(place)}: {terminal.paint('warning', 'yellow')}: {gap.reason}"
 
 
-def _notes(findings: Sequence[Finding], gaps: Sequence[Gap], age: str, lists_all: bool) -> Iterator[str]:
+def _notes(findings: Sequence[Finding], gaps: int, age: str, lists_all: bool) -> Iterator[str]:
     caps = [finding.site.cap for finding in findings if not finding.listed or finding.listed.chat]
     counts = {
         "with a cap": sum(cap is not None and not cap.doubt for cap in caps),
@@ -109,7 +113,7 @@ def _notes(findings: Sequence[Finding], gaps: Sequence[Gap], age: str, lists_all
     files = wording.count(len({finding.path for finding in findings}), "file")
     found = f"{wording.count(len(findings), 'model call')} in {files}"
     details = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
-    unread = f" {wording.count(len(gaps), 'file')} could not be read whole." if gaps else ""
+    unread = f" {wording.count(gaps, 'file')} could not be read whole." if gaps else ""
     yield (f"{found}{': ' * bool(details)}{details}." if findings else "No model calls found.") + unread
     if not lists_all:
         yield "Add --all for calls whose model is chosen at run time."

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 MAIN_FAMILIES = ("claude", "gpt", "gemini")
-OTHER_FAMILIES = (
-    r"o[1-9](?=[-\"'`\s]|$)|(?:open-)?m[ia]\w{1,4}tral-|mistral-|(?:code|dev|pix)stral|(?:meta-)?llama-?\d|deepseek-"
+OTHER_FAMILIES = (  # each starts with a letter, by which `re` passes over it at once
+    r"o[1-9](?=[-\"'`\s]|$)|open-mi[sx]tral|m[ia]\w{1,4}tral-|codestral|devstral|pixtral|meta-llama|llama-?\d|deepseek-"
     r"|grok-|qwen[-\d]|qwq|gemma-?\d|kimi-|glm-\d|command-[ar]|nova-(?:pro|lite|micro|premier|\d-)|titan-|sonar\b"
     r"|phi-?\d|jamba-|minimax-|codex-|text-(?:embedding|davinci)-|computer-use-"
 )
@@ -34,7 +34,7 @@ def may_be_an_id(value: str) -> bool:
 def from_constant(name: str) -> str | None:
     """The id that an SDK's constant stands for: GPT_4_1_MINI, ModelClaudeHaiku4_5, GPT3Dot5Turbo."""
     found = _CONSTANT.fullmatch(name)
-    if not found or re.search("(?i)model|tokens|key|url|prompt|limit", found[1]):
+    if not found or not found[1][0].isupper() or re.search("(?i)model|tokens|key|url|prompt|limit", found[1]):
         return None
     spelled = re.sub("(?i)^(claude|chatgpt|gpt|gemini)", r"\1_", found[1].replace("Dot", "_"))
     spelled = re.sub(r"(?<=\d)_?[oO](?![a-z]{2}|[A-Z]{2})", "o_", spelled)

@@ -12,11 +12,12 @@ from pygls.lsp.server import LanguageServer
 from ... import __version__
 from ...errors import LeadlineError
 from ..catalog import Catalog
-from . import hover, mentions
+from . import hover
 from .findings import Finding, Pricer
 from .languages import LANGUAGES, language_of
 from .scanner import Scanner
-from .source import Span
+from .sites import Site
+from .source import Position, Span
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 _BY_EDITOR_NAME = {language.grammar.replace("_", ""): language for language in reversed(LANGUAGES)}
@@ -45,10 +46,11 @@ class Server(LanguageServer):
         document = self.workspace.get_text_document(uri)
         language = language_of(document.path) or _BY_EDITOR_NAME.get(document.language_id or "")
         content, scanner = document.source.encode("utf-8", "replace"), Scanner()
-        sites = []
-        if language and mentions.may_call_a_model(content, run_time_models=False):
-            sites = scanner.scan_content(document.path, content, language)
-        lines = re.split("\r\n|\r|\n", document.source) if sites or scanner.gaps else []
+        sites: list[Site] = []
+        gap = None
+        if language and scanner.is_worth_parsing(content):
+            _, sites, gap = scanner.scan(document.path, content, language)
+        lines = re.split("\r\n|\r|\n", document.source) if sites or gap else []
         shown = [Shown(self._range(site.span, lines), self.pricer.finding(document.path, site)) for site in sites]
         self.shown[uri] = shown
         diagnostics = [
@@ -56,18 +58,16 @@ class Server(LanguageServer):
             for where, finding in shown
             for flag in finding.flags
         ]
-        for gap in scanner.gaps:
-            where, severity = (
-                self._range(Span(gap.at, gap.at) if gap.at else None, lines),
-                types.DiagnosticSeverity.Hint,
-            )
-            diagnostics.append(types.Diagnostic(where, f"The file {gap.reason}", severity, source="leadline"))
+        if gap:
+            at = gap.at or Position(1, 1)
+            where = self._range(Span(at, at), lines)
+            diagnostics.append(types.Diagnostic(where, gap.reason, types.DiagnosticSeverity.Hint, source="leadline"))
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, document.version))
 
-    def _range(self, span: Span | None, lines: list[str]) -> types.Range:
+    def _range(self, span: Span, lines: list[str]) -> types.Range:
         """In the units that the editor chose: UTF-16, unless it asked for others."""
         ends = []
-        for line, column in span or [(1, 1), (1, 1)]:
+        for line, column in span:
             written = lines[line - 1] if line <= len(lines) else ""
             before = written[: column - 1 + (line == 1 and written.startswith("\ufeff"))]
             ends.append(types.Position(line - 1, self.workspace.position_codec.client_num_units(before)))

@@ -46,29 +46,40 @@ class Binding(NamedTuple):
     scope: Node | None  # None where it assigns to a variable that is declared elsewhere
 
 
+class _Occurrences(NamedTuple):
+    """Of one name, by the scope of the variable that they belong to."""
+
+    bindings: dict[Node, list[Binding]]
+    uses: dict[Node, list[Node]]
+
+
 class Variables:
     """Looks a name up by searching the text for it, so the rest of the tree is never walked."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._found: dict[str, tuple[dict[Node, list[Binding]], list[Node]]] = {}
+        self._found: dict[str, _Occurrences] = {}
+        self._scopes: dict[Node, Node] = {}
+        self._reaching: dict[Node, list[Binding]] = {}
 
-    def bindings(self, use: Node, name: Name | None = None) -> list[Binding]:
+    def bindings(self, use: Node) -> list[Binding]:
         """Every binding of the variable that is used here, in the file's order."""
-        name = name or _name(use)
-        by_scope = self._search(name.text)[0]
-        return by_scope.get(self._scope_seen(use, name, by_scope), [])
+        return self.within(self._scope_of(use), _name(use).text)
 
     def within(self, scope: Node, name: str) -> list[Binding]:
-        return self._search(name)[0].get(scope, [])
+        return self._search(name).bindings.get(scope, [])
 
     def uses(self, variable: Node) -> list[Node]:
         """Every place where the same variable is read."""
-        bindings = self.bindings(variable)
-        return [use for use in self._search(_name(variable).text)[1] if bindings and self.bindings(use) is bindings]
+        return self._search(_name(variable).text).uses.get(self._scope_of(variable), [])
 
     def reaching(self, use: Node) -> list[Binding]:
         """The bindings whose value the variable may hold here."""
+        if use not in self._reaching:
+            self._reaching[use] = self._find_reaching(use)
+        return self._reaching[use]
+
+    def _find_reaching(self, use: Node) -> list[Binding]:
         bindings = [each for each in self.bindings(use) if each.value or each.kind is not Kind.VALUE]
         if len(bindings) < 2:
             return bindings
@@ -85,20 +96,23 @@ class Variables:
             if each.target.start_byte >= last.start_byte or function_of(each.target) != function_of(last)
         ]
 
-    def _search(self, name: str) -> tuple[dict[Node, list[Binding]], list[Node]]:
+    def _search(self, name: str) -> _Occurrences:
         if name not in self._found:
-            bindings, uses = [], []
-            for variable in filter(None, map(_variable, self.source.words(name))):
-                if binding := self._binding(variable):
-                    bindings.append(binding)
-                else:
-                    uses.append(variable)
-            by_scope: dict[Node, list[Binding]] = {each.scope: [] for each in bindings if each.scope}
+            variables = {each: self._binding(each) for each in filter(None, map(_variable, self.source.words(name)))}
+            bindings = list(filter(None, variables.values()))
+            found = self._found[name] = _Occurrences({each.scope: [] for each in bindings if each.scope}, {})
             for each in bindings:
-                scope = each.scope or self._scope_seen(each.target, _name(each.target), by_scope)
-                by_scope.setdefault(scope, []).append(each)
-            self._found[name] = by_scope, uses
+                found.bindings.setdefault(each.scope or self._scope_of(each.target), []).append(each)
+            for use in [each for each, binding in variables.items() if bindings and not binding]:
+                if (scope := self._scope_of(use)) in found.bindings:
+                    found.uses.setdefault(scope, []).append(use)
         return self._found[name]
+
+    def _scope_of(self, use: Node) -> Node:
+        if use not in self._scopes:
+            name = _name(use)
+            self._scopes[use] = self._scope_seen(use, name, self._search(name.text).bindings)
+        return self._scopes[use]
 
     def _scope_seen(self, use: Node, name: Name, scopes: dict[Node, list[Binding]]) -> Node:
         in_function = False

@@ -6,44 +6,65 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pathspec import GitIgnoreSpec
+from ...errors import LeadlineError
+from .languages import LANGUAGES, Language, language_of
 
-from .languages import language_of
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"})
 _GENERATED = re.compile(r"\.min\.js$|^(?:package-lock\.json|pnpm-lock\.yaml)$")
 
 
 class Rules(NamedTuple):
-    """The ignore files that apply in a folder, outermost first, each with the absolute path of its own folder."""
+    """The ignore files that apply in a folder, outermost first: each one's own folder, and its text."""
 
-    files: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    files: tuple[tuple[str, str], ...] = ()
 
-    def with_file(self, folder: str, name: str) -> Rules:
-        try:
-            lines = Path(folder, name).read_text("utf-8-sig", "replace").splitlines()
-        except OSError:
-            return self
-        patterns = GitIgnoreSpec.from_lines([])
-        for line in lines:
-            with suppress(ValueError):  # git passes over a malformed line too
-                patterns += GitIgnoreSpec.from_lines([line])
-        return Rules((*self.files, (os.path.join(folder, ""), patterns)))
+    def with_file(self, folder: str | Path, name: str) -> Rules:
+        path = Path(folder, name)
+        with suppress(OSError):
+            if path.is_file():
+                prefix = os.path.join(os.path.abspath(folder), "")
+                return Rules((*self.files, (prefix, path.read_text("utf-8-sig", "replace"))))
+        return self
 
     def ignore(self, path: str, ending: str = "") -> bool:
         absolute = os.path.abspath(path) if self.files else ""
-        for folder, patterns in reversed(self.files):
-            verdict = patterns.check_file(absolute[len(folder) :] + ending).include
+        for folder, text in reversed(self.files):
+            verdict = _patterns(text).check_file(absolute[len(folder) :] + ending).include
             if verdict is not None:
                 return verdict
         return False
 
 
-def sources(top: str, unreadable: Callable[[OSError], None]) -> Iterator[tuple[str, Rules]]:
-    """Each file in a scanned language, with its rules. Asking those costs more than reading, so ask last."""
+class File(NamedTuple):
+    path: str
+    language: Language
+    rules: Rules | None = None  # none for a file that was asked for by name
+
+    def is_ignored(self) -> bool:
+        """This costs more than reading the file, so it is left until the file is seen to matter."""
+        return self.rules is not None and self.rules.ignore(self.path)
+
+
+def files(given: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
+    if os.path.isdir(given or "."):
+        yield from _under(given, unreadable)
+    elif not os.path.isfile(given):
+        raise LeadlineError(f"{given} is not a file or folder. Check the path.")
+    elif language := language_of(given):
+        yield File(given, language)
+    else:
+        names = ", ".join(dict.fromkeys(language.name for language in LANGUAGES))
+        raise LeadlineError(f"{given} is in no language that scan reads. Those are, by their endings: {names}.")
+
+
+def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
     pending = [(top, _rules_above(top))]
     while pending:
         folder, rules = pending.pop()
@@ -56,17 +77,16 @@ def sources(top: str, unreadable: Callable[[OSError], None]) -> Iterator[tuple[s
         if "pyvenv.cfg" in entries and folder != top:
             continue
         if ".git" in entries:
-            rules = Rules().with_file(os.path.abspath(folder), ".git/info/exclude")
+            rules = Rules().with_file(folder, ".git/info/exclude")
         if ".gitignore" in entries:
-            rules = rules.with_file(os.path.abspath(folder), ".gitignore")
-        inner = []
+            rules = rules.with_file(folder, ".gitignore")
+        inner, prefix = [], os.path.join(folder, "")
         for name, entry in sorted(entries.items()):
-            path = os.path.join(folder, name)
             if entry.is_dir(follow_symlinks=False):
-                if name not in _NEVER_SOURCE and not rules.ignore(path, "/"):
-                    inner.append((path, rules))
-            elif language_of(name) and entry.is_file(follow_symlinks=False) and not _GENERATED.search(name):
-                yield path, rules
+                if name not in _NEVER_SOURCE and not rules.ignore(prefix + name, "/"):
+                    inner.append((prefix + name, rules))
+            elif (language := language_of(name)) and entry.is_file(follow_symlinks=False):
+                yield from () if _GENERATED.search(name) else [File(prefix + name, language, rules)]
         pending += reversed(inner)
 
 
@@ -76,7 +96,18 @@ def _rules_above(top: str) -> Rules:
     depth = next((index for index, folder in enumerate(above) if os.path.exists(folder / ".git")), None)
     if depth is None:
         return Rules()
-    rules = Rules().with_file(str(above[depth]), ".git/info/exclude")
+    rules = Rules().with_file(above[depth], ".git/info/exclude")
     for folder in above[depth::-1]:
-        rules = rules.with_file(str(folder), ".gitignore")
+        rules = rules.with_file(folder, ".gitignore")
     return Rules() if rules.ignore(top, "/") else rules
+
+
+@lru_cache(maxsize=256)
+def _patterns(text: str) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    for line in text.splitlines():
+        with suppress(ValueError, re.error):  # git passes over a malformed line too
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)

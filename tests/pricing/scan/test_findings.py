@@ -25,7 +25,7 @@ class OneModel:
 
 
 def finding(arguments, model=MODEL):
-    (site,) = Scanner().scan_content("a.py", f"create({arguments})".encode(), PYTHON)
+    (site,) = Scanner().scan("a.py", f"create({arguments})".encode(), PYTHON).sites
     return Pricer(OneModel(model), NOW).finding("a.py", site)
 
 

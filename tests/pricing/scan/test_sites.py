@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bridge.pricing.scan import search
 from bridge.pricing.scan.languages import language_of
 from bridge.pricing.scan.scanner import Scanner
 
@@ -30,20 +31,19 @@ def described(site):
 
 
 def scan(name, content):
-    scanner = Scanner()
-    sites = scanner.scan_content(name, content, language_of(name))
-    return [(site.span.start.line, described(site)) for site in sites], scanner.gaps
+    _, sites, gap = Scanner().scan(name, content, language_of(name))
+    return [(site.span.start.line, described(site)) for site in sites], gap
 
 
 @pytest.mark.parametrize(("name", "code", "expected"), list(samples()))
 def test_each_call_gets_its_own_cap(name, code, expected):
-    assert scan(name, code.encode()) == (expected, [])
+    assert scan(name, code.encode()) == (expected, None)
 
 
 @pytest.mark.parametrize(("name", "code", "expected"), list(samples()))
 def test_a_file_saved_on_windows_and_met_in_a_folder_reads_the_same(name, code, expected, tmp_path):
     (tmp_path / name.upper()).write_bytes(code.rstrip().replace("\n", "\r\n").encode("utf-8-sig"))
-    found = [site for _, sites in Scanner().scan([str(tmp_path)]) for site in sites]
+    found = [site for file in search.scan([str(tmp_path)]) for site in file.sites]
     assert [(site.span.start.line, described(site)) for site in found] == expected
 
 

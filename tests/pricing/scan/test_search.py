@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bridge.pricing.scan.scanner import LARGEST, Scanner
+from bridge.pricing.scan import search
+from bridge.pricing.scan.scanner import LARGEST
 
 pytestmark = pytest.mark.libraries
 
@@ -23,7 +24,7 @@ def write(files):
 
 
 def sites(*paths):
-    return [(path, site) for path, found in Scanner().scan(paths or [""]) for site in found]
+    return [(file.path, site) for file in search.scan(paths or [""]) for site in file.sites]
 
 
 @pytest.mark.parametrize("top", ["", "src"])
@@ -55,9 +56,17 @@ def test_libraries_and_links_are_passed_over():
 )
 def test_a_file_that_is_not_read_is_named(content, reason):
     write({"a.py": content})
-    scanner = Scanner()
-    assert list(scanner.scan([""])) == [("a.py", [])]
-    assert [gap.path for gap in scanner.gaps if reason in gap.reason] == ["a.py"]
+    assert [file.path for file in search.scan([""]) if reason in file.gap.reason] == ["a.py"]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_several_processes_find_the_same_in_the_same_order(method, monkeypatch):
+    write({f"{number}.py": CALL * (number % 3) for number in range(250)} | {".gitignore": "1*"})
+    alone = search.scan([""])
+    monkeypatch.setattr(search, "_FEWEST_FOR_WORKERS", 1)
+    monkeypatch.setattr(search, "_START_METHOD", method)
+    assert search.scan([""]) == alone != []
 
 
 def test_a_column_counts_characters():

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from .readers.reading import DamagedError, LockedError
-from .readers.refusals import PASSWORD
+from .readers.refusals import PASSWORD, RIGHTS
+from .readers.signatures import COMPOUND, PDF, RTF, ZIP
 from .suffixes import AUDIO, SUFFIXES
 
-_COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _STREAMS = {
     "worddocument": "doc",
     "powerpoint document": "ppt",
@@ -25,8 +25,9 @@ _MEDIA_TYPES = {
     "opendocument.spreadsheet": "ods",
 }
 _MAIN_PARTS = {"wordprocessingml": "docx", "presentationml": "pptx", "spreadsheetml": "xlsx"}
+_SOMETIMES_TEXT = (".doc", ".xls", ".rtf", ".eml")  # Office opens these, so programs export text under them
 _MAIL_FIELD = r"(?im)^(?:from|to|subject|date|received|mime-version|content-type|message-id|return-path):"
-_HTML = r"(?is)\s*(?:<\?xml.*?>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body|table|meta|div|style)\b"
+_HTML = r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body|table|meta|div|style)\b"
 
 
 def format_of(path: Path) -> str:
@@ -39,25 +40,33 @@ def format_of(path: Path) -> str:
     suffix = path.suffix.lower()
     if not head:
         raise DamagedError("The file is empty (0 bytes). Download or save it again.")
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")):
+    if head.startswith(ZIP):
         return _zipped_format(path)
-    if head.startswith(_COMPOUND):
+    if head.startswith(COMPOUND):
         return _compound_format(path)
     if re.match(rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0", head):  # a workbook's bare records
         return "xls"
-    if head.startswith(b"%PDF-"):
+    if head.startswith(PDF):
         return "pdf"
     if kind := _marked_text_format(head, suffix):
         return kind
-    if b"%PDF-" in head[:1024]:  # viewers allow a preamble
+    if PDF in head[:1024]:  # viewers allow a preamble
         return "pdf"
+    return _unmarked_format(head, suffix)
+
+
+def _unmarked_format(head: bytes, suffix: str) -> str:
+    if head.startswith(b"version https://git-lfs."):
+        raise DamagedError("It is only Git LFS's pointer to the document. Run `git lfs pull`, then try again.")
     if suffix in AUDIO:
         return "audio"
     if suffix not in SUFFIXES:
         return "other"
-    if suffix != ".pdf" and suffix != ".zip" and _is_text(head):
-        return "text"
-    raise DamagedError(f"The content is not {suffix[1:].upper()} or any other known format. Download or save it again.")
+    if not _is_text(head):
+        raise DamagedError(f"The content is not {suffix[1:].upper()} or any other known format. Get a fresh copy.")
+    if suffix not in _SOMETIMES_TEXT:
+        raise DamagedError(f"The content is plain text, not {suffix[1:].upper()}. Read it as it is.")
+    return "text"
 
 
 def _is_text(head: bytes) -> bool:
@@ -67,10 +76,12 @@ def _is_text(head: bytes) -> bool:
 def _marked_text_format(head: bytes, suffix: str) -> str | None:
     """Web applications often serve HTML as .xls, and RTF or MIME as .doc."""
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
-    if start.startswith("{\\rtf"):
+    if start.startswith(RTF.decode()):
         return "rtf"
     if re.match(_HTML, start):
         return "html"
+    if start.startswith("<") and re.search(r"<(\w+:)?Workbook\b[^>]*office:spreadsheet", start):
+        return "xml workbook"
     fields = len(re.findall(_MAIL_FIELD, re.split(r"\r?\n\r?\n", start)[0]))
     if re.match(r"From |[\w-]+:", start) and (suffix == ".eml" or fields >= 2):
         return "eml"
@@ -106,6 +117,8 @@ def _compound_format(path: Path) -> str:
         names = {entry.name.lower() for entry in compound.root.kids}
     if names & {"encryptedpackage", "encryptedsummary"}:
         raise LockedError(PASSWORD)
+    if "\tdrmcontent" in names:
+        raise LockedError(RIGHTS)
     for stream, kind in _STREAMS.items():
         if stream in names:
             return kind

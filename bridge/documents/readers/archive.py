@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from zipfile import ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from .extras import ENGINE
 from .package import open_archive, open_entry
@@ -14,10 +14,10 @@ _NAMED_IN_UTF8 = 0x800
 
 
 def read(source: Path) -> Reading:
-    with open_archive(source) as archive:
-        entries = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_litter(entry)]
+    archive = open_archive(source)  # closed when the last member is let go
+    entries = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_litter(entry)]
     return Reading(
-        ENGINE, members=[Member(_name(each), each.file_size, partial(_content, source, each)) for each in entries]
+        ENGINE, members=[Member(_name(each), each.file_size, partial(_content, archive, each)) for each in entries]
     )
 
 
@@ -34,6 +34,6 @@ def _name(entry: ZipInfo) -> str:
     return entry.filename if "\ufffd" in name else name
 
 
-def _content(source: Path, entry: ZipInfo) -> bytes:
-    with open_archive(source) as archive, open_entry(archive, entry) as member:
+def _content(archive: ZipFile, entry: ZipInfo) -> bytes:
+    with open_entry(archive, entry) as member:
         return member.read()

@@ -42,5 +42,6 @@ def embed_storages(compound: olefile.OleFileIO, prefix: str, extras: Extras) -> 
 
 def _claims_more_than_it_holds(compound: olefile.OleFileIO, source: Path) -> bool:
     sectors = -(-source.stat().st_size // compound.sectorsize) - 1
-    starts = (entry.isectStart for entry in compound.direntries if entry and entry.size and not entry.is_minifat)
+    streams = (entry for entry in compound.direntries if entry and entry.entry_type != olefile.STGTY_STORAGE)
+    starts = (entry.isectStart for entry in streams if entry.size and not entry.is_minifat)
     return any(sectors <= sector <= olefile.MAXREGSECT for sector in (*compound.fat, *starts))

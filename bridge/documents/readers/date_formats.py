@@ -45,9 +45,9 @@ def _with_second_fractions(tokens: list[str]) -> list[str]:
 
 
 def _is_minutes(tokens: list[str], at: int) -> bool:
-    """An m means minutes after hours or before seconds, and the month elsewhere."""
+    """An m means minutes after hours or beside seconds, and the month elsewhere."""
     units = [found[1].lower() if (found := re.fullmatch(r"(?i)\[?([ymdhs])\1*\]?", each)) else "" for each in tokens]
-    return "".join(units[:at]).endswith("h") or "".join(units[at + 1 :]).startswith("s")
+    return "".join(units[:at]).endswith(("h", "s")) or "".join(units[at + 1 :]).startswith("s")
 
 
 def _field(token: str, minutes: bool, twelve_hours: bool) -> Field:

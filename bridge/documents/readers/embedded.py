@@ -12,8 +12,8 @@ import struct
 from .extras import Extras
 from .markup import one_line
 from .reading import Member
+from .signatures import COMPOUND, PDF, ZIP
 
-COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _OWN_STREAMS = {"WordDocument": ".doc", "Workbook": ".xls", "Book": ".xls", "PowerPoint Document": ".ppt"}
 _MAIN_PARTS = {b"word/document.xml": ".docx", b"xl/workbook.xml": ".xlsx", b"ppt/presentation.xml": ".pptx"}
 
@@ -37,9 +37,9 @@ def embed_streams(extras: Extras, stem: str, streams: dict[str, bytes]) -> str:
     """An object that is stored as streams of the document itself."""
     for stream in "Package", "package_stream", "CONTENTS":
         content = streams.get(stream, b"")
-        if content.startswith(b"%PDF"):
+        if content.startswith(PDF):
             return _attach(extras, stem + ".pdf", content)
-        if content.startswith(b"PK"):
+        if content.startswith(ZIP):
             suffix = next((suffix for part, suffix in _MAIN_PARTS.items() if part in content), ".zip")
             return _attach(extras, stem + suffix, content)
     if "Workbook" in streams:

@@ -105,18 +105,21 @@ class Extras:
         self.lose("Some of the main content is in pictures, and any text in them is not in the Markdown.")
         return True
 
-    def reading(self, markdown: str, engine: str = ENGINE) -> Reading:
+    def reading(self, markdown: str) -> Reading:
+        if not has_text(markdown) and not any(marker[1] for marker in _MARKER.finditer(markdown)):
+            markdown = ""
         notes = list(self._notes)
-        if self._kept:
+        if self._kept and markdown:
             notes.append(
                 f"It has {wording.count(len(self._kept), 'picture')}, marked [Picture N] and not read as text."
             )
-        if "<del>" in markdown or "<ins>" in markdown:
+        if "</del>" in markdown or "</ins>" in markdown:
             notes.append("Tracked changes are marked: <del> is a pending deletion, <ins> a pending insertion.")
-        described = any(marker[1] for marker in _MARKER.finditer(markdown[:10_000]))
+        if "[hidden: " in markdown:
+            notes.append("Text that the document hides from its readers is marked [hidden: …].")
         return Reading(
-            engine,
-            markdown + "\n" if described or has_text(markdown) else "",
+            ENGINE,
+            markdown.replace("\N{SOFT HYPHEN}", ""),
             incomplete=self.incomplete,
             pictures=[picture_of(number, [figure]) for number, figure in self._kept.values()],
             members=self.members,

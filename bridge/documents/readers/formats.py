@@ -15,6 +15,7 @@ READERS = {
     "doc": "legacy.doc",
     "ppt": "legacy.ppt",
     "xls": "legacy.xls",
+    "xml workbook": "legacy.xml_workbook",
     "odt": "opendocument.odt",
     "odp": "opendocument.odp",
     "ods": "opendocument.ods",

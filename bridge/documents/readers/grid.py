@@ -10,7 +10,7 @@ from . import markup
 from .extras import Extras, has_text
 from .reading import DamagedError, Reading
 
-MAX_CELLS = 20_000_000  # from each row's first column to its last filled one
+MAX_CHARACTERS = 100_000_000  # of one sheet's Markdown
 LAST_COLUMN = 16_384
 CELL_AREA = 48 * 15  # square points, at the usual width and height
 _MAX_TITLE_ROWS = 8
@@ -26,16 +26,16 @@ class Sheet:
         self.uncomputed = False  # some cells show a formula
         self.below: list[str] = []  # charts, text boxes, pictures
         self.remarks: list[str] = []  # comments, headers and footers
-        self._cells = 0
+        self._size = 0
 
     def add_row(self, number: int, cells: list[str]) -> None:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             self.rows[number] = cells
-            self._cells += len(cells)
-            if self._cells > MAX_CELLS:
-                raise DamagedError(f"A sheet has over {MAX_CELLS:,} cells, the limit. Query it with a script instead.")
+            self._size += 3 * len(cells) + sum(map(len, cells))
+            if self._size > MAX_CHARACTERS:
+                raise DamagedError(f"A sheet is past the limit of {MAX_CHARACTERS:,} characters. Query it by script.")
 
     def shown_at(self, row: int, column: int) -> str:
         cells = self.rows.get(row, ())

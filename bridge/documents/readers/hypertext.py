@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
+from ..suffixes import SUFFIXES
 from . import markup, plain
 from .elements import integer, outermost
 from .extras import Extras, Figure, share_by_bytes
@@ -42,6 +43,10 @@ def read(source: Path) -> Reading:
     extras = Extras()
     text = markdown(decode(source.read_bytes()), extras, lambda _: None)
     extras.weigh(text)
+    if source.suffix.lower() in SUFFIXES:
+        extras.note(
+            "It is a web page, despite its ending. If a download went wrong, this may be a log-in or error page."
+        )
     return extras.reading(text)
 
 
@@ -52,7 +57,7 @@ def decode(content: bytes, declared: str | None = None) -> str:
 
 def markdown(html: str, extras: Extras, find: Find) -> str:
     parser = _Parser()
-    parser.feed(html)
+    parser.feed(re.sub(r"<!\[(?!CDATA)[^>]*>", "", html))  # Word's conditions, at some of which the parser stops
     parser.close()
     return _Page(extras, find).story(parser.open[0])
 
@@ -107,6 +112,7 @@ class _Page:
             elif tag in _BLOCKS or tag in ("ul", "ol", "table", "pre", "blockquote"):
                 self._end_block()
                 self._block(element, marks | _hidden(element), address)
+                self._end_block()
             elif tag not in _UNSEEN:
                 linked = element.get("href", "") if re.match(r"https?:|mailto:", element.get("href", "")) else address
                 self._walk(element, marks | _MARKS.get(tag, 0) | _hidden(element), linked)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from ..suffixes import AUDIO, SUFFIXES
 from . import markup, plain
 from .extras import Figure, picture_of, share_by_bytes
 from .reading import DamagedError, LockedError, Member, Picture, Reading
+from .signatures import COMPOUND, PDF, RTF, ZIP
 
 MAX_DEPTH = 3
 MAX_DOCUMENTS = 200
@@ -24,6 +26,7 @@ MAX_TOTAL_BYTES = 500_000_000
 _TEXTS = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".ics", ".vcf")
 _KIN = (".docm", ".dotx", ".dot", ".pptm", ".ppsx", ".pps", ".sldx", ".xlsb", ".xltx", ".odg", ".html", ".htm", ".mht")
 _DOCUMENTS = frozenset((*SUFFIXES, *_KIN, *_TEXTS)) - frozenset(AUDIO)
+_MEANINGLESS = ("", ".bin", ".dat", ".tmp")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 _SECRET = re.compile(
     r"(?i)(^|/)\.(?!\.?/)|passw(or)?d|secret(?!ar)|credential|token|(api|access|private).?key|(recovery|backup).?code"
@@ -31,8 +34,8 @@ _SECRET = re.compile(
 # Documents that no reader takes, and messages that hold their own attachments.
 _UNREAD = re.compile(r"(?i)(\.(pages|numbers|vsdx?|pub|one|xps|wpd|wps|p7m|rar|7z|heic)|winmail\.dat)$")
 
-_LISTED, _PICTURE, _SKIPPED = "only listed", "a picture", "not read"
-_WHOLE = (Verdict.TEXT.value, Verdict.BLANK.value, _LISTED)
+_CONVERTED, _LISTED, _PICTURE, _SKIPPED = "converted", "only listed", "shown only as a picture", "not read"
+_WHOLE = (_CONVERTED, Verdict.BLANK.value, _LISTED)
 
 
 def with_members(
@@ -48,7 +51,7 @@ def with_members(
     if not reading.markdown and len(unpacking.refusals) == unpacking.outcomes.total() - unpacking.outcomes[_LISTED] > 0:
         raise unpacking.refusals[0]
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in unpacking.outcomes.most_common())
-    note = f"It holds {wording.count(unpacking.outcomes.total(), 'other file')} ({tally}), named under 'Files inside'."
+    note = f"Files inside, which the Markdown names: {tally}."
     return whole.replace(pictures=unpacking.pictures, notes=[*whole.notes, note])
 
 
@@ -61,7 +64,7 @@ class _Unpacking:
         self.pictures = list(top.pictures)
         self._last_number = max(top.pages or 0, 0, *(picture.page for picture in top.pictures))
         self._scratch, self._read, self._grade = scratch, read, grade
-        self._documents = self._bytes = 0
+        self._documents = self._bytes = self._peeks = 0
 
     def fold(self, reading: Reading, depth: int) -> Reading:
         listing: list[str] = []
@@ -86,11 +89,13 @@ class _Unpacking:
     def _open(self, member: Member, depth: int) -> tuple[str, str, str]:
         """The outcome, what there is to say about it, and the Markdown."""
         name = member.name.replace("\\", "/")
-        suffix = "." + name.rpartition(".")[2].lower().strip()
+        suffix = posixpath.splitext(name)[1].lower().strip()
         if suffix in _PICTURES and share_by_bytes(member.size) and member.size <= MAX_MEMBER_BYTES:
             return _PICTURE, f"See picture {self._add(picture_of(0, [Figure(name, member.content, 1)]))}.", ""
         if _UNREAD.search(name):
             return _SKIPPED, "No reader takes this format.", ""
+        if suffix in _MEANINGLESS and not _SECRET.search(name) and self._looks_like_document(member):
+            suffix = ".zip"  # any ending will do, since the content decides
         if suffix not in _DOCUMENTS or (suffix in _TEXTS and _SECRET.search(name)):
             return _LISTED, "Its name suggests secrets." if suffix in _TEXTS else "", ""
         if limit := self._limit_passed(member, depth):
@@ -100,6 +105,16 @@ class _Unpacking:
         except (LockedError, DamagedError) as error:
             self.refusals.append(error)
             return (Verdict.LOCKED if isinstance(error, LockedError) else Verdict.FAILED).value, str(error), ""
+
+    def _looks_like_document(self, member: Member) -> bool:
+        self._peeks += 1
+        if self._peeks > MAX_LISTED or self._limit_passed(member, 0):
+            return False
+        self._bytes += member.size
+        try:
+            return member.content().startswith((PDF, RTF, COMPOUND, *ZIP))
+        except (LockedError, DamagedError):
+            return False
 
     def _limit_passed(self, member: Member, depth: int) -> str:
         if depth > MAX_DEPTH:
@@ -125,7 +140,12 @@ class _Unpacking:
             own = ", ".join(str(picture.page) for picture in reading.pictures)
             details.append(f"Its pages or pictures {own} are pictures {', '.join(map(str, numbers))} here.")
         whole = self.fold(reading, depth + 1)
-        return self._grade(whole).value, " ".join([*details, *whole.notes]), whole.markdown
+        verdict = self._grade(whole)
+        return (
+            _CONVERTED if verdict is Verdict.TEXT else verdict.value,
+            " ".join([*details, *whole.notes]),
+            whole.markdown,
+        )
 
     def _add(self, picture: Picture) -> int:
         self._last_number += 1

@@ -57,7 +57,8 @@ def formatter(code: str, from_1904: bool = False) -> Shown:
     if not sections or code.lower() in ("", "general"):
         return general
     tests = [_CONDITION.search("".join(tokens)) for tokens in sections]
-    return partial(_by_section, [_section(tokens, from_1904) for tokens in sections], tests if any(tests) else [])
+    shown = partial(_by_section, [_section(tokens, from_1904) for tokens in sections], tests if any(tests) else [])
+    return lru_cache(maxsize=2048)(shown)  # dates and prices repeat
 
 
 def _by_section(sections: list[Shown], tests: list[re.Match[str] | None], value: float) -> str:
@@ -68,15 +69,16 @@ def _by_section(sections: list[Shown], tests: list[re.Match[str] | None], value:
         index = next(met, -1)
         if index < 0:
             return general(value)
-        test = tests[index]
-        signed = not (test[1][0] == "<" and float(test[2]) <= 0 if test else index == len(tests) - 1 == 1)
+        signed = True
     else:
         index = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
         signed = index == 0
     text = sections[index](abs(value)).strip()
     if not text:
         return f"[hidden: {general(value)}]" if value else ""
-    return f"-{text}" if value < 0 and signed and re.search("[1-9]", text) else text
+    if value < 0 and signed and re.search("[1-9]", text) and not (tests and text[0] in "-("):
+        return f"-{text}"
+    return text
 
 
 def literal(token: str) -> str:
@@ -97,10 +99,13 @@ def _section(tokens: list[str], from_1904: bool) -> Shown:
         return date_formatter(tokens, from_1904)
     if not any(token in _DIGITS for token in tokens):
         return lambda _: "".join(map(literal, tokens))
-    if slash := next((at for at, token in enumerate(tokens) if token == "/" and at and tokens[at - 1] in _DIGITS), 0):
-        return partial(_fraction, tokens[:slash], tokens[slash + 1 :])
+    shape = "".join(token if len(token) == 1 else token[1] if token[0] == "\\" else "x" for token in tokens)
+    if re.search(r"[0#?][^0#?]*/", shape) and re.search(r"/[^0#?]*[\d#?]", shape) and "/" in tokens:
+        fraction = re.fullmatch(r"([^0#?]*)([0#?,]+[ x]+)?[0#?]+/([0#?]+|\d+)([^\d#?]*)", shape)
+        return partial(_fraction, tokens, fraction) if fraction else general
     if mark := next((at for at, token in enumerate(lowered) if token in ("e+", "e-")), 0):
-        return partial(_scientific, tokens[:mark], tokens[mark], tokens[mark + 1 :])
+        usual = not {"%", ","}.intersection(tokens)
+        return partial(_scientific, tokens[:mark], tokens[mark], tokens[mark + 1 :]) if usual else general
     return _decimal(tokens)
 
 
@@ -163,21 +168,24 @@ def _scientific(mantissa: list[str], mark: str, power: list[str], value: float) 
     exponent = int(f"{value:.{len(part) if step == 1 else 14}e}".partition("e")[2]) // step * step
     sign = "-" if exponent < 0 else mark[1].strip("-")
     scaled = float(Decimal(value).scaleb(-exponent))
-    return _decimal(mantissa)(scaled) + mark[0] + sign + _decimal(power or ["0"])(abs(exponent))
+    return (
+        _decimal(mantissa)(scaled)
+        + mark[0]
+        + sign
+        + _decimal(["0" if each in _DIGITS else each for each in power] or ["0"])(abs(exponent))
+    )
 
 
-def _fraction(before: list[str], after: list[str], value: float) -> str:
+def _fraction(tokens: list[str], shape: re.Match[str], value: float) -> str:
     from fractions import Fraction
 
-    shape = "".join(token if token in _DIGITS else " " for token in before)
-    below = "".join(token for token in after if token in _DIGITS or token.isdigit())
-    whole, rest = divmod(value, 1) if len(shape.split()) > 1 else (0, value)
+    head, mixed, below, tail = shape.groups()
+    whole, rest = divmod(value, 1) if mixed else (0, value)
     if below.isdigit() and int(below):
         top, bottom = int(rest * int(below) + 0.5), int(below)
     else:
-        top, bottom = Fraction(rest).limit_denominator(10 ** max(len(below), 1) - 1).as_integer_ratio()
-    if top == bottom and len(shape.split()) > 1:
+        top, bottom = Fraction(rest).limit_denominator(10 ** len(below) - 1).as_integer_ratio()
+    if mixed and top == bottom:
         whole, top = whole + 1, 0
-    number = " ".join(filter(None, [f"{whole:.0f}" if whole or not top else "", f"{top}/{bottom}" if top else ""]))
-    head = "".join(map(literal, before[: len(shape) - len(shape.lstrip())]))
-    return head + number + "".join(literal(token) for token in after if token not in _DIGITS and not token.isdigit())
+    number = f"{f'{whole:.0f}' if whole or not top else ''} {f'{top}/{bottom}' if top else ''}".strip()
+    return "".join([*map(literal, tokens[: len(head)]), number, *map(literal, tokens[len(tokens) - len(tail) :])])

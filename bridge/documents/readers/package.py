@@ -13,14 +13,11 @@ from typing import IO, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 
-from ... import wording
 from .elements import without_namespaces
+from .expansion import check_expansion
 from .reading import DamagedError, LockedError
 from .refusals import BROKEN_PART, CUT_SHORT, PASSWORD
 
-MAX_EXPANDED = 2_000_000_000
-MAX_RATIO = 250  # real XML packs up to about 100 to 1; a run of one byte packs 1,000 to 1
-ANY_RATIO_UNDER = 20_000_000
 _CHUNK = 1 << 16
 
 
@@ -42,7 +39,7 @@ def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[IO[
     """No more is unpacked than the size that the entry declares, so that size can be trusted."""
     if entry.flag_bits & 1:
         raise LockedError(PASSWORD)
-    _check_expansion(entry.compress_size, entry.file_size)
+    check_expansion(entry.compress_size, entry.file_size)
     try:
         with archive.open(entry) as part:
             yield part
@@ -50,14 +47,6 @@ def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[IO[
         raise DamagedError("It is packed by an unusual method. Unpack it, or pack it again as a plain zip.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError) as error:
         raise DamagedError(BROKEN_PART) from error
-
-
-def _check_expansion(packed: int, expanded: int) -> None:
-    if expanded > min(MAX_EXPANDED, max(ANY_RATIO_UNDER, MAX_RATIO * packed)):
-        raise DamagedError(
-            f"It expands from {wording.size(packed)} to {wording.size(expanded)}, past the limit "
-            f"({MAX_RATIO} times its size, or {wording.size(MAX_EXPANDED)}). If it is genuine, split it."
-        )
 
 
 class Package:
@@ -82,9 +71,9 @@ class Package:
 
     def check_expansion(self) -> None:
         entries = self.archive.infolist()
-        _check_expansion(sum(entry.compress_size for entry in entries), sum(entry.file_size for entry in entries))
+        check_expansion(sum(entry.compress_size for entry in entries), sum(entry.file_size for entry in entries))
         for entry in entries:
-            _check_expansion(entry.compress_size, entry.file_size)
+            check_expansion(entry.compress_size, entry.file_size)
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
@@ -99,7 +88,7 @@ class Package:
 
     def later(self, name: str) -> Callable[[], bytes]:
         """Reads the part when asked, even after the package is closed."""
-        return partial(_read_again, self.source, name)
+        return partial(self._read_again, name)
 
     def xml(self, name: str) -> Element:
         """The part's tree, without namespaces in its tags: the strict and the usual formats then read alike."""
@@ -159,7 +148,8 @@ class Package:
         name = posixpath.normpath(posixpath.join(folder, target.replace("\\", "/"))).lstrip("/")
         return Link(kind, name if name in self else unquote(name), False)
 
-
-def _read_again(source: Path, name: str) -> bytes:
-    with Package(source) as package:
-        return package.read(name)
+    def _read_again(self, name: str) -> bytes:
+        if self.archive.fp:
+            return self.read(name)
+        with Package(self.source) as reopened:
+            return reopened.read(name)

@@ -34,15 +34,15 @@ _STORIES = {"footnote", "annotation", "atnauthor", "shptxt", "dptxbxtext", "fldi
 _ENTERED = {"shpinst", "shppict", "shp", "shpgrp", "do", "ud", "nesttableprops", "pict", "objdata", "sp", *_STORIES}
 _SKIPPED = {"fonttbl", "colortbl", "stylesheet", "info", "nonshppict", "shprslt", "nonesttables", "xe", "tc", "pn"}
 _SKIPPED |= {"listtable", "listoverridetable", "revtbl", "template", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc"}
+_FIRST_WORD = re.compile(r"[\r\n]*(\\\*\s*)?\\([a-z]+)")
 
 
 def read(source: Path) -> Reading:
     extras = Extras()
-    content = source.read_bytes()
-    text = markdown(content, extras)
-    if extras.incomplete and not text and not extras.reading("").pictures:
+    reading = extras.reading(markdown(source.read_bytes(), extras))
+    if reading.incomplete and not reading.markdown and not reading.pictures:
         raise DamagedError(CUT_SHORT)
-    return extras.reading(text)
+    return reading
 
 
 def markdown(content: bytes, extras: Extras) -> str:
@@ -89,7 +89,7 @@ class _Reader:
             else:
                 self._obey(token["word"] or token["sign"], int(token["number"] or 1))
         self._flush()
-        if len(self._groups) > 1 and not self._text.rstrip("\0\r\n ").endswith("}"):
+        if len(self._groups) > 1:
             self._extras.lose("The file is cut short: its end is missing.")
         while len(self._groups) > 1:
             self._close()
@@ -109,7 +109,7 @@ class _Reader:
 
     def _open(self) -> None:
         self._to_skip = 0
-        first = re.compile(r"[\r\n]*(\\\*\s*)?\\([a-z]+)").match(self._text, self._at)
+        first = _FIRST_WORD.match(self._text, self._at)
         optional, name = first.groups() if first else ("", "")
         if name in _SKIPPED or name in ("pict", "objdata", "sp") or (optional and name not in _ENTERED):
             start, self._at = self._at, group_end(self._text, self._at)

@@ -6,6 +6,7 @@ import re
 import struct
 
 from .extras import PAGE_AREA, Extras, Figure
+from .signatures import COMPOUND
 from .symbols import is_symbolic, symbol
 
 TOKEN = re.compile(
@@ -91,7 +92,7 @@ def picture(group: str, extras: Extras) -> str:
 
 def embedded_object(group: str, extras: Extras) -> str:
     """After a version come the names of the object's class, topic and item, and then its bytes, each with a length."""
-    from .embedded import COMPOUND, embed, embed_packaged
+    from .embedded import embed, embed_packaged
 
     fields: list[bytes] = []
     data, at = _data(group), 8

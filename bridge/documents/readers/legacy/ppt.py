@@ -30,7 +30,8 @@ Text = list[Record]  # a text's head, and the records that follow it
 
 def read(source: Path) -> Reading:
     with open_compound(source) as compound:
-        deck = _Deck(*(stream(compound, name) for name in ("PowerPoint Document", "Current User", "Pictures")))
+        folder = "PP97_DUALSTORAGE/" if compound.exists("PP97_DUALSTORAGE") else ""  # beside a copy for PowerPoint 95
+        deck = _Deck(*(stream(compound, folder + name) for name in ("PowerPoint Document", "Current User", "Pictures")))
     slides = [deck.slide(*listed) for listed in deck.listed(_SLIDES).values()]
     return reading_of(slides, deck.extras, deck.template_text())
 

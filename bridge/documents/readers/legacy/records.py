@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..expansion import most_from
 from ..extras import Extras, Figure
-from ..package import ANY_RATIO_UNDER, MAX_RATIO
 
 GROUP, SHAPE, SHAPE_ID = 0xF003, 0xF004, 0xF00A
 TEXT_BOX_ID, IS_TABLE = 0x0080, 0x039F
@@ -72,7 +72,7 @@ def holding(data: bytes | memoryview) -> Record:
 
 def inflated(packed: memoryview) -> bytes:
     try:
-        return zlib.decompressobj().decompress(packed, max(ANY_RATIO_UNDER, MAX_RATIO * len(packed)))
+        return zlib.decompressobj().decompress(packed, most_from(len(packed)))
     except zlib.error:
         return b""
 

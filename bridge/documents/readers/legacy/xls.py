@@ -12,12 +12,12 @@ import xlrd
 
 from .. import markup
 from ..compound import embed_storages, open_compound, stream
-from ..embedded import COMPOUND
 from ..extras import PAGE_AREA, Extras
 from ..grid import CELL_AREA, Sheet, page_margin, reading_of
 from ..number_formats import BUILT_IN, Shown, formatter, general
 from ..reading import DamagedError, LockedError, Reading
 from ..refusals import PASSWORD
+from ..signatures import COMPOUND
 from . import records
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006

@@ -102,7 +102,7 @@ class Cells:
         group = formula.get("si")
         if group and formula.text:
             self._shared[group] = formula.text, row, column
-        # A library that cannot calculate stores nothing, or a 0 and a request to calculate on opening.
+        # A library that cannot calculate stores nothing, or a 0.
         stored = value not in (None, "") or (value == "" and cell.get("t") == "str" and not self._never_calculated)
         if stored and not (self._never_calculated and value == "0"):
             return text

@@ -26,7 +26,9 @@ _CHANGES = {"ins": markup.INSERTED, "moveTo": markup.INSERTED, "del": markup.DEL
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SETTINGS = frozenset(["pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rubyPr"])
 _REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
-_DRAWN = frozenset(["txbxContent", "textpath", "txBody", "blip", "imagedata", "chart", "relIds", "OLEObject"])
+_DRAWN = frozenset(
+    ["txbxContent", "textpath", "txBody", "blip", "imagedata", "chart", "relIds", "OLEObject", "contentPart"]
+)
 _MAX_SPAN = 63
 
 

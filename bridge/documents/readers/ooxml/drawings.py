@@ -54,6 +54,9 @@ def contents(part: Part, shape: Element, share: float, bullets: bool = False) ->
             yield from paragraphs(part, element, bullets)
         else:
             yield content(part, element, share, description(shape))
+        if element.tag == "oleObj":  # what the slide shows of it is a picture, if the file has one
+            preview = shape.find(".//blip")
+            yield part.extras.missing_picture(share) if preview is None else picture(part, preview, share)
 
 
 def description(shape: Element) -> str:
@@ -67,8 +70,7 @@ def content(part: Part, element: Element, share: float, described: str) -> str:
     if element.tag in ("blip", "imagedata"):
         return picture(part, element, share, described)
     if element.tag in ("oleObj", "OLEObject"):
-        preview = element.find(".//blip")
-        return embedded_file(part, part.target(element)) + ("" if preview is None else picture(part, preview, share))
+        return embedded_file(part, part.target(element))
     if element.tag == "contentPart":
         part.extras.note("Handwriting or drawing in ink is not in the Markdown.")
         return "[Ink]"

@@ -74,6 +74,7 @@ class _Deck:
             if role == "sldNum":
                 continue
             blocks = list(filter(None, drawings.contents(part, element, share, role in ("body", "obj"))))
+            slide.lost |= element.tag == "graphicFrame" and not blocks and element.find(".//tbl") is None
             if role in ("title", "ctrTitle") and not slide.title:
                 slide.title = " ".join(blocks)
             elif role in ("ftr", "dt", "hdr"):
@@ -85,7 +86,7 @@ class _Deck:
         if not slide.title and not slide.body:
             # Tools that export pages as slides often make each page the background.
             slide.body += [drawings.picture(part, each, 1) for each in root.iterfind("cSld/bg//blip")]
-            slide.lost = sum(1 for _ in root.iter("custGeom")) >= _DRAWN_OUTLINES
+            slide.lost |= sum(1 for _ in root.iter("custGeom")) >= _DRAWN_OUTLINES
         if any(link.kind in ("video", "audio", "media") for link in part.package.links(part.name).values()):
             part.extras.note("Sound and video on the slides are not in the Markdown.")
         slide.figures = part.extras.take_figures()

@@ -28,7 +28,9 @@ def read(source: Path) -> Reading:
 
 def _sheets(book: Part) -> Iterator[Sheet]:
     root = book.xml()
-    cells = Cells(book, is_set(root.find("workbookPr"), "date1904"), is_set(root.find("calcPr"), "fullCalcOnLoad"))
+    # Libraries that cannot calculate all write this id, and ask Excel to calculate on opening.
+    never_calculated = is_set(root.find("calcPr[@calcId='124519']"), "fullCalcOnLoad")
+    cells = Cells(book, is_set(root.find("workbookPr"), "date1904"), never_calculated)
     people = {each.get("id", ""): each.get("displayName", "") for part in book.linked("person") for each in part.xml()}
     entries = root.findall("sheets/sheet")
     damaged = 0

@@ -49,8 +49,8 @@ class Content:
         due, self._due = self._due, []
         return due
 
-    def margins(self, styles: Element, kind: str) -> list[str]:
-        found = (each for each in styles.iterfind("master-styles/master-page/*") if each.tag.startswith(kind))
+    def margins(self, masters: Iterable[Element], kind: str) -> list[str]:
+        found = (each for master in masters for each in master if each.tag.startswith(kind))
         return markup.margins(
             kind.title(), (self.story(each) for each in found if attribute(each, "display") != "false")
         )

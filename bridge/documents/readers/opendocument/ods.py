@@ -42,18 +42,19 @@ def _sheets(package: Package, extras: Extras) -> Iterator[Sheet]:
                 _add(sheet, without_namespaces(element), content)
             if finished:
                 book.remove(table)
-                if whole and book.find("{*}table") is None:
-                    sheet.remarks += _margins(shared, content)
+                sheet.remarks += _margins(shared, table, content)
                 yield sheet
                 sheet = None
 
 
-def _margins(shared: Element, content: Content) -> list[str]:
-    """Without the fields, whose stored text is a sample, and so without the stock "Page 1"."""
-    for parent in shared.iterfind("master-styles//*"):
-        if parent.tag in ("sheet-name", "title", "file-name", "date", "time"):
-            parent.text = ""
-    return [*content.margins(shared, "header"), *content.margins(shared, "footer")]
+def _margins(shared: Element, table: Element, content: Content) -> list[str]:
+    masters = [
+        each for each in shared.iter("master-page") if attribute(each, "name") == content.styles.master_page(table)
+    ]
+    for field in (each for master in masters for each in master.iter()):
+        if field.tag in ("sheet-name", "title", "file-name", "date", "time"):
+            field.text = ""  # what a field stores is only a sample
+    return [*content.margins(masters, "header"), *content.margins(masters, "footer")]
 
 
 def _add(sheet: Sheet, element: Element, content: Content) -> None:

@@ -23,7 +23,8 @@ def read(source: Path) -> Reading:
         }
         body = content.story(root.iterfind("body"))
         extras.weigh(body)
+        masters = shared.findall("master-styles/master-page")
         content.styles = Styles(shared)  # which reuses the names of the body's styles
         return extras.reading(
-            markup.join([*content.margins(shared, "header"), body, *content.margins(shared, "footer")])
+            markup.join([*content.margins(masters, "header"), body, *content.margins(masters, "footer")])
         )

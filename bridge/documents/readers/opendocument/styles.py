@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from xml.etree.ElementTree import Element
 
 from .. import markup
@@ -23,6 +24,9 @@ class Styles:
         """What the element's own style says of one property."""
         style = self._defined.get(attribute(element, "style-name"), ())
         return next(filter(None, (attribute(properties, name) for properties in style)), "")
+
+    def master_page(self, element: Element) -> str:
+        return attribute(self._defined.get(attribute(element, "style-name")), "master-page-name")
 
     def marks(self, element: Element) -> int:
         name = attribute(element, "style-name")
@@ -46,4 +50,5 @@ def _level(style: Element) -> tuple[int, Level]:
     shown = range(max(level - integer(style, "display-levels", 1), 0) + 1, level + 1)
     numerals = attribute(style, "num-format")
     form = attribute(style, "num-prefix") + ".".join(f"%{at}" for at in shown) + attribute(style, "num-suffix")
+    form = re.sub(r"%(\d+)%", r"%\1", attribute(style, "num-list-format")) or form  # LibreOffice's fuller form
     return level - 1, Level(form if numerals else "", numerals, integer(style, "start-value", 1))

@@ -33,7 +33,8 @@ def encode(tally: Tally, details: Details) -> bytes:
     evidence = [((kind, about, _safe(name)), found) for (kind, about, name), found in tally.evidence.items()]
     for _, found in evidence:
         found.worst_call = terminal.shorten(_safe(found.worst_call[:_LONGEST_MASKED]), _LONGEST_CALL)
-    totals = msgspec.structs.replace(tally, sources={}, evidence={}, unpriced=set(map(_safe, tally.unpriced)))
+    unpriced, unlisted = set(map(_safe, tally.unpriced)), set(map(_safe, tally.unlisted))
+    totals = msgspec.structs.replace(tally, sources={}, evidence={}, unpriced=unpriced, unlisted=unlisted)
     about = map(_safe, (details.thread, details.parent, details.project, details.title[:_LONGEST_MASKED]))
     thread, parent, project, title = about
     return msgspec.json.encode(Account(thread, parent, project, title, totals, sources, evidence))

@@ -91,6 +91,8 @@ def _audit(
     found = claims.exceptions([accounts.claims(each) for each in oldest_first], adopt_copies=everything)
     exceptions = dict(zip(oldest_first, found))
     wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != accounts.exceptions(each)}
+    for transcript in wrong:  # so that it is reported, and not counted twice, if it cannot be read again
+        accounts.drop(transcript)
     read(list(wrong), wrong, "Auditing forks")
     return _sum(transcripts, exceptions, accounts, list(unreadable), everything=everything)
 

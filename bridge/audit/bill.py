@@ -25,6 +25,7 @@ class Price(Struct, frozen=True):
     output: int = 0
     search: int = 0
     request: int = 0
+    mode: str = ""
 
 
 UNPRICED = Price()
@@ -36,7 +37,9 @@ def price_of(rates: Rates | None) -> Price:
         return UNPRICED
     tokens = rates.cache_read, rates.cache_write_1h, rates.cache_write_5m, rates.input, rates.output
     fees = rates.web_searches, rates.requests
-    return Price(*(units(rate) // 10**6 for rate in tokens), *(units(fee) // 1000 if fee else 0 for fee in fees))
+    read, hour, minutes, uncached, output = (units(rate) // 10**6 for rate in tokens)
+    search, request = (units(fee) // 1000 if fee else 0 for fee in fees)
+    return Price(read, hour, minutes, uncached, output, search, request, rates.mode)
 
 
 def add(request: Request, price: Price, tally: Tally) -> Steps:
@@ -71,7 +74,16 @@ def add(request: Request, price: Price, tally: Tally) -> Steps:
     if price is UNPRICED:
         tally.unpriced.add(request.model)
         booked.unpriced += tokens
-    elif request.searches:
-        tally.bill += request.searches * price.search
-        tally.cost(_WEB_SEARCH_FEES).entering += request.searches * price.search
+    elif request.mode or request.searches:
+        _add_extras(request, price, tally)
     return steps
+
+
+def _add_extras(request: Request, price: Price, tally: Tally) -> None:
+    if request.mode not in ("", price.mode):
+        tally.unlisted.add(f"{request.mode} mode of {request.model}")
+    if fees := request.searches * price.search:
+        tally.bill += fees
+        tally.cost(_WEB_SEARCH_FEES).entering += fees
+    elif request.searches:
+        tally.unlisted.add(f"web searches by {request.model}")

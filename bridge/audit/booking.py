@@ -56,14 +56,14 @@ def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, 
             cost.estimated += tokens * (basis == ESTIMATED)
         if not entry.priced:
             cost.unpriced += tokens
-    if tokens > reloads.SMALLEST:
-        if entry.finding:
-            tally.note((entry.finding, *source), _evidence(entry, tokens, entering + carrying))
-        elif tokens >= LARGE and entry.requests >= LONG and source[0] in RESULTS:
-            tally.note((LARGE_RESULT, *source), _evidence(entry, tokens, carrying))
-        elif source[0] == PREFIX:
-            tally.note((FIXED_PREFIX, *source), _evidence(entry, tokens, entering + carrying))
-
-
-def _evidence(entry: Entry, tokens: int, cost: int) -> Evidence:
-    return Evidence.once(tokens, cost, entry.requests + 1, origins.call_of(entry.item) if entry.item else "")
+    size = tokens or entry.tokens // (len(entry.shares) or 1)  # a fork carries what it did not load
+    if size > reloads.SMALLEST:
+        if entry.finding or source[0] == PREFIX:
+            kind, paid = entry.finding or FIXED_PREFIX, entering + carrying
+        elif size >= LARGE and entry.requests >= LONG and source[0] in RESULTS:
+            kind, paid = LARGE_RESULT, carrying
+        else:
+            return
+        call = origins.call_of(entry.item) if entry.item else ""
+        requests = entry.requests + bool(tokens)
+        tally.note((kind, *source), Evidence(int(tokens > 0), tokens, paid, paid, size, requests, call))

@@ -133,7 +133,7 @@ def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
     if kind == LARGE_RESULT:
         return _LARGE_RESULT_ADVICE[about]
     if kind == FIXED_PREFIX:
-        average = evidence.tokens // evidence.count
+        average = evidence.tokens // evidence.count if evidence.count else evidence.worst_tokens
         saving = f" ({money.dollars(dollars(evidence.cost * 1000 // average))} per 1K tokens)"
         return f"{_PREFIX_ADVICE[about]}{saving if evidence.cost and average > 1000 else ''}."
     if kind == DUPLICATE:

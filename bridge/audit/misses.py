@@ -47,7 +47,7 @@ class Cache:
             if premium > 0:
                 cause = self._cause(request, previous, pause, sent.entries[0].tokens, edited_at)
                 miss = Miss(cause, missed, premium, pause)
-                self._tally.note((CACHE_MISS, self._agent, cause), Evidence.once(missed, premium, pause))
+                self._tally.note((CACHE_MISS, self._agent, cause), Evidence(1, missed, premium, premium, missed, pause))
         if request.cache_write:
             self._lifetime = HOUR if request.cache_write_1h else MINUTES
             written = request.cache_write - request.cache_write_1h - (missed if miss and miss.cause == PAUSE else 0)

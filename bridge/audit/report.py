@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import stat
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from ..transcripts.conversation import AGENTS
 from ..wording import count
 from . import findings
 from .auditor import Audit
-from .sources import FILE, RESULTS, UNEXPLAINED, shown
+from .sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
 from .tally import Cost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
@@ -47,8 +48,10 @@ class Report(NamedTuple):
     title: str  # what was audited
     extent: str  # and how much that is
     total: Decimal
-    sources: list[Row]  # costliest first
-    kinds: list[tuple[str, Decimal]]  # likewise
+    ranked: list[Source]  # costliest first, and the unpriced by their tokens
+    kinds: dict[str, Cost]  # costliest first
+    guessed: int  # the tokens of all files, as size times accesses
+    measured: int  # and as they entered the context
     themes: list[findings.Theme]
     notes: list[str]  # what the total leaves out
     catalog: Catalog
@@ -66,20 +69,21 @@ class Report(NamedTuple):
         share = usd / self.total
         return "<0.1%" if 0 < share < Decimal("0.001") else f"{share:.{int(0 < share < Decimal('0.02'))}%}"
 
+    def rows(self, kinds: Collection[str] = LABELS) -> Iterator[Row]:
+        """Costliest first. Each is made when it is asked for, since a long history has many."""
+        costs = self.audit.tally.sources
+        return (_row(*source, costs[source]) for source in self.ranked if source[0] in kinds)
+
     def result_tokens(self) -> dict[str, int]:
         """How the results of tools were sized."""
-        results = [row for row in self.sources if row.kind in RESULTS]
-        split, estimated = sum(row.split_tokens for row in results), sum(row.estimated_tokens for row in results)
-        measured = sum(row.tokens for row in results) - split - estimated
-        return {"measured": measured, "split": split, "estimated": estimated}
+        results = Cost()
+        for kind in RESULTS & self.kinds.keys():
+            results.add(self.kinds[kind])
+        measured = results.tokens - results.split - results.estimated
+        return {"measured": measured, "split": results.split, "estimated": results.estimated}
 
-    def guess(self) -> dict[str, int]:
-        """The tokens of all files, by size times accesses and as measured."""
-        files = [row for row in self.sources if row.kind == FILE]
-        return {
-            "guess_tokens": sum(row.guess_tokens or 0 for row in files),
-            "measured_tokens": sum(row.tokens for row in files),
-        }
+    def usd(self, *kinds: str) -> Decimal:
+        return dollars(sum(self.kinds[kind].total for kind in kinds if kind in self.kinds))
 
     def findings(self) -> list[findings.Finding]:
         found = [finding for theme in self.themes for finding in theme.findings]
@@ -93,10 +97,10 @@ class Report(NamedTuple):
             "conversations": self.audit.conversations,
             "unpriced": sorted(tally.unpriced),
             "notes": self.notes,
-            "kinds": dict(self.kinds),
+            "kinds": {kind: self.usd(kind) for kind in self.kinds},
             "result_tokens": self.result_tokens(),
-            "size_times_accesses": self.guess(),
-            "sources": [row._asdict() for row in self.sources],
+            "size_times_accesses": {"guess_tokens": self.guessed, "measured_tokens": self.measured},
+            "sources": [row._asdict() for row in self.rows()],
             "findings": [finding._asdict() for finding in self.findings()],
             "price_data": self.catalog.provenance(),
         }
@@ -104,22 +108,23 @@ class Report(NamedTuple):
 
 def of(audit: Audit, catalog: Catalog) -> Report:
     tally = audit.tally
-    costs = dict(tally.sources)
+    costs = tally.sources
     # The bill is summed apart from the sources, so this is a check: attribution is built to leave nothing over.
     if rest := tally.bill - sum(cost.total for cost in costs.values()):
-        costs[UNEXPLAINED, "dollars that were not attributed"] = Cost(entering=rest)
-    ranked = sorted(costs.items(), key=lambda pair: (-pair[1].total, -pair[1].tokens, pair[0]))
-    kinds: Counter[str] = Counter({UNEXPLAINED: 0})
-    for (kind, _), cost in ranked:
-        kinds[kind] += cost.total
+        tally.cost((UNEXPLAINED, "dollars that were not attributed")).entering += rest
+    kinds = defaultdict(Cost, {UNEXPLAINED: Cost()})
+    for (kind, _), cost in costs.items():
+        kinds[kind].add(cost)
     title, extent = _scope(audit)
     return Report(
         audit=audit,
         title=title,
         extent=extent,
         total=dollars(tally.bill),
-        sources=[_row(kind, name, cost) for (kind, name), cost in ranked],
-        kinds=[(kind, dollars(cost)) for kind, cost in kinds.most_common()],
+        ranked=sorted(sorted(costs), key=lambda source: costs[source].total + costs[source].tokens, reverse=True),
+        kinds=dict(sorted(kinds.items(), key=lambda pair: (-pair[1].total, pair[0]))),
+        guessed=sum(_guess(name, cost) for (kind, name), cost in costs.items() if kind == FILE),
+        measured=kinds[FILE].tokens if FILE in kinds else 0,
         themes=findings.themes(tally, audit.projects),
         notes=_notes(audit),
         catalog=catalog,
@@ -136,7 +141,7 @@ def _row(kind: str, name: str, cost: Cost) -> Row:
 
 
 def _guess(path: str, cost: Cost) -> int:
-    """What other tools report. Only this looks at the disk, and never at a network path."""
+    """What other tools report. Only this looks at the disk, and never at a UNC path."""
     size = 0
     if os.path.isabs(path) and not path.startswith(("//", "\\\\")) and not path.lower().endswith(_NOT_TEXT):
         try:
@@ -156,18 +161,17 @@ def _scope(audit: Audit) -> tuple[str, str]:
 
 
 def _notes(audit: Audit) -> list[str]:
-    tally, notes = audit.tally, []
-    if tally.unpriced:
-        notes.append(f"No price, so not in the total: {', '.join(sorted(tally.unpriced))}.")
-    if tally.inherited and not audit.everything:
-        notes.append(f"Left out: {count(tally.inherited, 'request')} copied from another conversation.")
-    if audit.deleted:
-        notes.append(f"`leadline usage` also counts {count(audit.deleted, 'request')} whose transcripts are gone.")
-    if tally.damaged:
-        notes.append(f"Skipped {count(tally.damaged, 'damaged line')}.")
-    if tally.unknown:
-        notes.append(f"Counted the usage in {count(tally.unknown, 'record')} of an unknown kind.")
-    if audit.unreadable:
-        others = f" and {len(audit.unreadable) - 1} more" if audit.unreadable[1:] else ""
-        notes.append(f"Could not read {audit.unreadable[0]}{others}. Check its permissions.")
-    return notes
+    tally, unreadable = audit.tally, audit.unreadable
+    notes = (
+        (tally.unpriced, f"No price, so not in the total: {', '.join(sorted(tally.unpriced))}."),
+        (tally.unlisted, f"No listed rate, so at standard rates or left out: {', '.join(sorted(tally.unlisted))}."),
+        (
+            tally.inherited and not audit.everything,
+            f"Left out: {count(tally.inherited, 'request')} copied from another conversation.",
+        ),
+        (audit.deleted, f"`leadline usage` also counts {count(audit.deleted, 'request')} whose transcripts are gone."),
+        (tally.damaged, f"Skipped {count(tally.damaged, 'damaged line')}."),
+        (tally.unknown, f"Left out the usage in {count(tally.unknown, 'record')} of an unknown kind."),
+        (unreadable, f"Could not read {count(len(unreadable), 'transcript')}, such as {min(unreadable, default='')}."),
+    )
+    return [note for applies, note in notes if applies]

@@ -7,11 +7,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 
 from .. import terminal
 from ..pricing import money
 from ..wording import rounded
 from .findings import SHORT_TITLES, Theme
+from .misses import CACHE_MISS
 from .report import Report, Row
 from .sources import LABELS, RESULTS, UNEXPLAINED
 
@@ -42,10 +44,8 @@ def all_findings(report: Report, closing: Sequence[str] = ()) -> str:
     blocks = []
     for theme in report.themes:
         rows = [(money.cents(each.usd), rounded(each.tokens), each.detail) for each in theme.findings]
-        subjects = dict.fromkeys(each.subject for each in theme.findings)
-        advice = dict.fromkeys(
-            next(each.advice for each in theme.findings if each.subject == subject) for subject in subjects
-        )
+        costliest = {each.subject: each for each in reversed(theme.findings)}  # whose advice stands for its like
+        advice = dict.fromkeys(each.advice for each in theme.findings if each is costliest[each.subject])
         table = terminal.table(("Cost", "Tokens", "Costliest case"), rows, right={0, 1}, shrink=2)
         blocks.append("\n".join([_headline(report, theme), *map(terminal.wrap, advice), table]))
     return "\n\n".join([*(blocks or ["No findings."]), "\n".join([*_small_print(report), *closing])])
@@ -76,17 +76,17 @@ def _width() -> int:
 
 def _kinds(report: Report) -> Iterator[str]:
     if report.total:
-        known = [(LABELS[kind], usd) for kind, usd in report.kinds if kind != UNEXPLAINED and usd]
+        known = [(LABELS[kind], usd) for kind in report.kinds if kind != UNEXPLAINED and (usd := report.usd(kind))]
         if len(known) > _MOST_KINDS + 1:
             known[_MOST_KINDS:] = [("the rest", sum((usd for _, usd in known[_MOST_KINDS:]), Decimal(0)))]
-        known.append((LABELS[UNEXPLAINED], dict(report.kinds)[UNEXPLAINED]))
+        known.append((LABELS[UNEXPLAINED], report.usd(UNEXPLAINED)))
         # A label and its share stay on one line.
         line = ", ".join(f"{label} {report.share(usd)}".replace(" ", "\xa0") for label, usd in known)
         yield terminal.wrap(line[:1].upper() + line[1:]).replace("\xa0", " ")
 
 
 def _sources(report: Report, limit: int) -> Iterator[str]:
-    rows = [row for row in report.sources if row.kind in RESULTS][:limit]
+    rows = list(islice(report.rows(RESULTS), min(limit, sys.maxsize)))
     if not rows:
         return
     header = ["Files, commands, tools", "Loads", "Tokens", "Guess", "Entering", "Carried", "Total"]
@@ -94,10 +94,9 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
     shown = [0, 1, 2, 3, 4, 5, 6] if _width() >= 76 else [0, 2, 3, 6] if _width() >= 48 else [0, 6]
     table = [[line[column] for column in shown] for line in (header, *cells)]
     yield terminal.table(table[0], table[1:], right=range(1, 7), shrink=0)
-    guess = report.guess()
     remarks = ["~ partly estimated."] if any(line[2].startswith("~") for line in cells) and 2 in shown else []
-    if guess["guess_tokens"]:
-        figures = f"{rounded(guess['guess_tokens'])} for all files, measured {rounded(guess['measured_tokens'])}"
+    if report.guessed:
+        figures = f"{rounded(report.guessed)} for all files, measured {rounded(report.measured)}"
         remarks.append(f"Guess is size × accesses: {figures}.")
     if remarks:
         yield _paragraph(" ".join(remarks), "dim")
@@ -129,7 +128,7 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
     if worthwhile[limit:]:
         remarks.append(f"Also {_in_short(worthwhile[limit:])} (see --findings).")
     if trifles := [theme for theme in report.themes if not theme.worth_fixing]:
-        remarks.append(f"Not worth fixing: {_in_short(trifles).replace('cache', 'minor cache')}.")
+        remarks.append(f"Not worth fixing: {_in_short(trifles, 'minor ')}.")
     if not report.themes:
         remarks.append("No findings: nothing here is worth fixing.")
     if remarks:
@@ -142,13 +141,12 @@ def _headline(report: Report, theme: Theme) -> str:
     return _paragraph(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", "yellow")
 
 
-def _in_short(themes: list[Theme]) -> str:
+def _in_short(themes: list[Theme], misses: str = "") -> str:
     by_kind: dict[str, Decimal] = defaultdict(Decimal)
     for theme in themes:
         by_kind[theme.findings[0].kind] += theme.usd or 0
-    return ", ".join(
-        f"{SHORT_TITLES[kind]} {money.cents(usd) if usd else '(no price)'}" for kind, usd in by_kind.items()
-    )
+    titles = SHORT_TITLES | {CACHE_MISS: misses + SHORT_TITLES[CACHE_MISS]}  # which can be in both lists
+    return ", ".join(f"{titles[kind]} {money.cents(usd) if usd else '(no price)'}" for kind, usd in by_kind.items())
 
 
 def _small_print(report: Report) -> Iterator[str]:

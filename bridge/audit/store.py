@@ -39,8 +39,14 @@ class Store:
             if place in wanted and self._stamp(wanted[place]) == stamp:
                 del wanted[place]
             else:
-                self._database.execute(f"DELETE FROM accounts_{FORMAT} WHERE place = ?", (place,))
+                self._drop(place)
         return list(wanted.values())
+
+    def drop(self, transcript: Transcript) -> None:
+        self._drop(_place(transcript))
+
+    def _drop(self, place: bytes) -> None:
+        self._database.execute(f"DELETE FROM accounts_{FORMAT} WHERE place = ?", (place,))
 
     def put(self, transcript: Transcript, stored: Stored) -> None:
         row = _place(transcript), self._stamp(transcript), *stored

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from .sources import Source
 
@@ -80,10 +80,6 @@ class Evidence(Struct, gc=False, array_like=True):
             self.worst_cost, self.worst_tokens = other.worst_cost, other.worst_tokens
             self.worst_length, self.worst_call = other.worst_length, other.worst_call
 
-    @classmethod
-    def once(cls, tokens: int, cost: int, length: int = 0, call: str = "") -> Evidence:
-        return cls(1, tokens, cost, cost, tokens, length, call)
-
 
 Subject = tuple[str, str, str]  # the kind of finding, and then the source or the agent and cause that it is about
 
@@ -95,6 +91,7 @@ class Tally(Struct):
     damaged: int = 0
     unknown: int = 0
     unpriced: set[str] = set()
+    unlisted: set[str] = field(default_factory=set)  # modes and fees with no rate
     hour_premium: dict[str, int] = {}
     sources: dict[Source, Cost] = {}
     evidence: dict[Subject, Evidence] = {}
@@ -116,6 +113,7 @@ class Tally(Struct):
         self.damaged += other.damaged
         self.unknown += other.unknown
         self.unpriced |= other.unpriced
+        self.unlisted |= other.unlisted
         for agent, premium in other.hour_premium.items():
             self.hour_premium[agent] = self.hour_premium.get(agent, 0) + premium
         for source, cost in sources:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> Answer:
     catalog = Catalog()
     audit = auditor.of_everything(catalog) if args.all else auditor.of(_transcripts(args), catalog)
     if audit.unreadable and not audit.tally.requests:
-        raise LeadlineError(f"Could not read {audit.unreadable[0]}. Check its permissions, then try again.")
+        raise LeadlineError(f"Could not read {audit.unreadable[0]}. Check it and its permissions, then try again.")
     result = report.of(audit, catalog)
     page = None if args.html is None else _write_page(result, args.html)
     if args.json:
@@ -94,9 +95,11 @@ def _text(report: Report, args: argparse.Namespace, page: Path | None) -> str:
     from ..audit.findings import Finding
     from ..audit.report import Row
 
+    closing = [f"Page: {page.as_uri()}"] if page else []
     if args.csv:
-        return as_csv(Finding._fields, report.findings()) if args.findings else as_csv(Row._fields, report.sources)
-    closing = [f"Page: {terminal.printable(page.as_uri())}"] if page else []
+        for note in *report.notes, *closing:
+            print(f"leadline: {terminal.printable(note)}", file=sys.stderr)
+        return as_csv(Finding._fields, report.findings()) if args.findings else as_csv(Row._fields, report.rows())
     if not report.audit.tally.requests:
         hint = "`leadline doctor` shows where Leadline looks" if args.all else "Use --all for your other conversations"
         return "\n".join(map(terminal.wrap, [f"No requests to audit yet. {hint}.", *report.notes, *closing]))

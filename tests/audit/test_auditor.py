@@ -42,6 +42,16 @@ def test_a_fork_takes_over_the_bill_of_a_deleted_original(chat, audit):
     assert Decimal(named.source("file", "/work/app/a.py")["usd"]) == 4 * 5000 * READ
 
 
+def test_a_fork_has_findings_about_what_it_inherited(chat, audit):
+    (finding,) = audit(idle(read(chat, "a.py", 9000).reply().fork(), 15)).findings("large_result")
+    assert Decimal(finding["usd"]) == 15 * 9000 * READ and "9,000 tokens in 15 requests" in finding["detail"]
+
+
+def test_says_where_it_assumed_a_rate(chat, audit):
+    (note,) = audit(chat.reply(speed="fast"))["notes"]
+    assert "standard rates" in note and f"fast mode of {chat.model}" in note
+
+
 def test_a_conversation_includes_its_subagents(chat, audit):
     read(chat.reply().subagent().prompt("Find it."), "deep.py", 700).reply().save()
     report = audit(chat)

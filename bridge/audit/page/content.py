@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from ... import terminal
@@ -24,8 +24,7 @@ _BOTTOM_UP = ("prefix", "history", "summary", "notice", "prompt", UNEXPLAINED, "
 
 
 def of(report: Report) -> Json:
-    results = [row for row in report.sources if row.kind in RESULTS]
-    guess, sized = report.guess(), report.result_tokens()
+    sized = report.result_tokens()
     contexts = []
     for number, audited in enumerate(report.audit.costliest, 1):
         terminal.progress(f"Drawing contexts: {number} of {len(report.audit.costliest)}")
@@ -36,12 +35,12 @@ def of(report: Report) -> Json:
         "extent": report.extent,
         "figures": _figures(report),
         "contexts": [context for context in contexts if context["requests"]],
-        "kinds": [_kind(report, kind, usd) for kind, usd in report.kinds if usd or kind == UNEXPLAINED],
-        "sources": [_source(report, row) for row in results[:MOST_SOURCES]],
-        "sourceCount": len(results),
+        "kinds": [_kind(report, kind) for kind, cost in report.kinds.items() if cost.total or kind == UNEXPLAINED],
+        "sources": [_source(report, row) for row in islice(report.rows(RESULTS), MOST_SOURCES)],
+        "sourceCount": sum(kind in RESULTS for kind, _ in report.ranked),
         "themes": [_theme(report, theme) for theme in report.themes],
-        "guess": f"Size × accesses would guess {rounded(guess['guess_tokens'])} tokens for all files; "
-        f"{rounded(guess['measured_tokens'])} entered the context.",
+        "guess": f"Size × accesses would guess {rounded(report.guessed)} tokens for all files; "
+        f"{rounded(report.measured)} entered the context.",
         "notes": [
             *report.notes,
             f"Of the tokens in results, {rounded(sized['measured'])} are the measured growth of a prompt, "
@@ -52,22 +51,18 @@ def of(report: Report) -> Json:
 
 
 def _figures(report: Report) -> list[tuple[str, str, str]]:
-    kinds = dict(report.kinds)
+    misses = [each.usd for each in report.findings() if each.kind == CACHE_MISS and each.usd]
     parts = {
-        "on files, commands and tools": _sum(map(kinds.get, RESULTS)),
-        "extra for cache misses": _sum(each.usd for each in report.findings() if each.kind == CACHE_MISS),
-        "unexplained": kinds[UNEXPLAINED],
+        "on files, commands and tools": report.usd(*RESULTS),
+        "extra for cache misses": sum(misses, Decimal(0)),
+        "unexplained": report.usd(UNEXPLAINED),
     }
     total = (report.total_shown, "", "at list prices")
     return [total, *((money.dollars(usd), report.share(usd), label) for label, usd in parts.items() if report.total)]
 
 
-def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
-    return sum(filter(None, amounts), Decimal(0))
-
-
-def _kind(report: Report, kind: str, usd: Decimal) -> Json:
-    carried = _sum(row.carried_usd for row in report.sources if row.kind == kind)
+def _kind(report: Report, kind: str) -> Json:
+    usd, carried = report.usd(kind), dollars(report.kinds[kind].carrying)
     return {
         "kind": kind,
         "name": LABELS[kind],

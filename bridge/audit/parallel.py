@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 WORTH_SPREADING = 20_000_000  # bytes: less is read before the workers have started
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _MOST_WORKERS = 8  # more would wait for the one process that takes in their results
 _BUNDLE_SECONDS = 0.01
 
@@ -72,7 +73,7 @@ def _in_workers(work: Work[T], transcripts: Sequence[Transcript]) -> Generator[t
     import multiprocessing
     from multiprocessing.connection import wait
 
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context: Any = multiprocessing.get_context(START_METHOD)
     workers, pipes = [], []
     try:
         for share in _shares(transcripts):

@@ -7,8 +7,9 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, filterfalse
-from typing import Any, BinaryIO, Optional, TypeVar
+from typing import Any, BinaryIO, Optional, TypeVar, cast
 
 import msgspec
 
@@ -29,26 +30,24 @@ def _decoder(shape: type[T]) -> msgspec.json.Decoder[T]:
     return _DECODERS[shape]
 
 
-def record(data: bytes, shape: type[T], details: Details) -> T | None:
+def record(data: bytes, shape: type[T], details: Details, at_least: type | None = None) -> T | None:
+    """A record whose content is not in the expected shape still gives the part that `at_least` describes."""
     try:
         return _decoder(shape).decode(data)
     except _UNREADABLE:
-        return _second_try(data, shape, details)
-
-
-def _second_try(data: bytes, shape: type[T], details: Details) -> T | None:
-    """msgspec refuses a byte order mark, bad UTF-8, and the half emoji that JavaScript leaves when it cuts text."""
-    text = data.decode("utf-8", "replace").strip("\ufeff\0 \t\r\n")
-    if not text:
-        return None
-    value = None
+        text = data.decode("utf-8", "replace").strip("\ufeff\0 \t\r\n")
     try:
-        value = json.loads(text)
-        return _decoder(shape).decode(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+        # msgspec refuses a byte order mark, bad UTF-8, and the half emoji that JavaScript leaves when it cuts text.
+        mended = json.dumps(json.loads(text), ensure_ascii=False).encode("utf-8", "replace")
     except _UNREADABLE:
-        # A whole record in a shape that we do not know is no loss, unless it holds usage.
-        details.damaged += not isinstance(value, dict) or 'usage":' in text or 'tokens":' in text
+        details.damaged += bool(text)
         return None
+    for each in shape, at_least or shape:
+        with suppress(*_UNREADABLE):
+            return cast(T, _decoder(each).decode(mended))
+    # A whole record in a shape that is not known is no loss, unless it holds usage.
+    details.damaged += not mended.startswith(b"{") or b'usage":' in mended or b'tokens":' in mended
+    return None
 
 
 def whole_lines(beginning: bytes) -> re.Pattern[bytes]:
@@ -56,13 +55,23 @@ def whole_lines(beginning: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"(?:%s)(?s:.*)(?<=}\n)" % beginning)
 
 
-def lines(path: str, shape: type[T], details: Details, skim: Skim = lambda: None) -> Iterator[T]:
+def lines(
+    path: str, shape: type[T], details: Details, *, skim: Skim = lambda: None, at_least: type | None = None
+) -> Iterator[T]:
     """The records of a JSON Lines file, from the bookmark on. Reading to the end of a line moves the bookmark there.
 
     A line that matches the pattern which `skim` gives at the time is passed over undecoded.
     """
-    batches = (_decoded(batch, shape, details, skim()) for batch in _batches(path, details))
-    return chain.from_iterable(batches)
+
+    def decoded(batch: list[bytes]) -> list[T]:
+        if skipped := skim():
+            batch = list(filterfalse(skipped.match, batch))
+        try:
+            return list(map(_decoder(shape).decode, batch))
+        except _UNREADABLE:
+            return [found for line in batch if (found := record(line, shape, details, at_least)) is not None]
+
+    return chain.from_iterable(map(decoded, _batches(path, details)))
 
 
 def has_only_grown(path: str, bookmark: dict[str, Any]) -> bool:
@@ -94,6 +103,7 @@ def _unpacked(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
     stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
     try:
         yield from _split(io.BufferedReader(stream), details)
+        details.damaged += not stream.tell()  # a file that ends early raises nothing; past one block, a line is cut
     except zstandard.ZstdError:
         details.damaged += 1
 
@@ -110,12 +120,3 @@ def _split(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
                     rest = file.readline(_BATCH)
         yield batch
         size = min(4 * size, _BATCH)
-
-
-def _decoded(batch: list[bytes], shape: type[T], details: Details, skipped: re.Pattern[bytes] | None) -> list[T]:
-    if skipped:
-        batch = list(filterfalse(skipped.match, batch))
-    try:
-        return list(map(_decoder(shape).decode, batch))
-    except _UNREADABLE:
-        return [found for line in batch if (found := record(line, shape, details)) is not None]

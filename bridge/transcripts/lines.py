@@ -11,12 +11,11 @@ from ..errors import LeadlineError
 LONGEST = 128 << 20  # twice what the largest PDF that a model accepts adds to a line
 _CHUNK = 1 << 18
 _BLANK = b"\xef\xbb\xbf\0 \t\r\n"
-_parse = json.JSONDecoder().raw_decode
 
 
 def decode(line: bytes) -> dict[str, Any] | None:
     try:
-        record, _ = _parse(line.lstrip(_BLANK).decode("utf-8", "replace"))
+        record = json.loads(line.strip(_BLANK).decode("utf-8", "replace"))
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None

@@ -109,4 +109,6 @@ def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
         raise LeadlineError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
     if version < FORMAT:
         index.executescript(_SCHEMA)
+    if not {"transcripts", "runs", "checked"} <= {name for (name,) in index.execute("SELECT name FROM sqlite_master")}:
+        raise sqlite3.DatabaseError("a table is missing")
     return index

@@ -53,25 +53,28 @@ class Summary(NamedTuple):
     rows: list[Row]
     total: Row
     at_standard_rates: list[tuple[str, str]]  # a model, and a mode of its requests for which no rates are listed
+    at_later_rates: list[tuple[str, str]]  # the same, where they are listed only from a later date
     searches_unpriced: list[str]  # models
 
 
 def summarise(charges: Iterable[Charge], question: Question) -> Summary:
     groups = _grouped(charges, question)
     parts: dict[tuple[str, ...], list[Row]] = defaultdict(list)
-    at_standard_rates, searches_unpriced = set(), set()
+    at_standard_rates, at_later_rates, searches_unpriced = set(), set(), set()
     for (names, model, mode, rates), (counts, days) in groups.items():
         tokens = Tokens(*map(sum, zip(*counts)))
         usd = rates.cost(tokens).total if rates else None
         parts[names].append(Row(names, tokens, usd, frozenset(() if rates else (model,)), max(days)))
         if rates and mode not in (STANDARD, rates.mode):
             at_standard_rates.add((model, mode))
+        if rates and rates.backdated:
+            at_later_rates.add((model, mode))
         if rates and tokens.web_searches and rates.web_searches is None:
             searches_unpriced.add(model)
     rows = [merged(names, found) for names, found in parts.items()]
     in_time = [place for place, column in enumerate(question.columns) if column in PERIODS]
     rows.sort(key=lambda row: ([row.names[place] for place in in_time], -(row.usd or ZERO), row.names))
-    return Summary(rows, merged((), rows), sorted(at_standard_rates), sorted(searches_unpriced))
+    return Summary(rows, merged((), rows), sorted(at_standard_rates), sorted(at_later_rates), sorted(searches_unpriced))
 
 
 def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:

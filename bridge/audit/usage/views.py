@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
+from pathlib import PureWindowsPath
 
 from ... import terminal, wording
 from ...pricing import money
@@ -17,6 +18,7 @@ from .history import Report
 from .summary import PERIODS, Question, Row, merged
 
 MOST_ROWS = 40
+_ENOUGH = 30  # characters of a path or name, which can give up its middle
 FIGURES = ("requests", "input", "output", "cache_read", "cache_write", "cache_write_1h", "web_searches", "usd")
 
 
@@ -25,10 +27,8 @@ def fields(question: Question) -> list[str]:
 
 
 def figures(row: Row) -> dict[str, object]:
-    tokens = row.tokens
-    written = tokens.cache_write_5m + tokens.cache_write_1h
-    counts = tokens.requests, tokens.input, tokens.output, tokens.cache_read, written, tokens.cache_write_1h
-    values = dict(zip(FIGURES, (*counts, tokens.web_searches, row.usd)))
+    counts = row.tokens.requests, *_kinds(row).values(), row.tokens.cache_write_1h, row.tokens.web_searches
+    values = dict(zip(FIGURES, (*counts, row.usd)))
     return {**values, "unpriced": sorted(row.unpriced), "last_day": row.last_day}
 
 
@@ -57,7 +57,7 @@ def as_text(report: Report, catalog: Catalog, *, whole: bool) -> str:
     remarks = []
     if current := report.current:
         remarks.append(
-            f"This conversation: {_dollars(current).strip()} for {wording.count(current.tokens.requests, 'request')}."
+            f"This conversation: {_dollars(current)} for {wording.count(current.tokens.requests, 'request')}."
         )
     remarks += notes(report)
     zone = f" Days are in {periods.zone()}." if _is_dated(report.question) else ""
@@ -78,6 +78,8 @@ def notes(report: Report) -> list[str]:
         found.append("Left out of the dollars (+): requests whose model was not recorded, such as OpenCode's titles.")
     if modes := [f"{model} ({mode})" for model, mode in summary.at_standard_rates]:
         found.append(f"At standard rates, since none are listed for the mode that was used: {_some(modes)}.")
+    if modes := [f"{model} ({mode})" for model, mode in summary.at_later_rates]:
+        found.append(f"The mode's price is assumed from a later price list for {_some(modes)}.")
     if summary.searches_unpriced:
         found.append(f"Web searches are left out, since no fee is listed for {_some(summary.searches_unpriced)}.")
     if gaps.damaged:
@@ -90,39 +92,58 @@ def notes(report: Report) -> list[str]:
 
 
 def _table(report: Report, whole: bool) -> str:
-    rows, columns = report.summary.rows, report.question.columns
-    blank = ("",) * len(columns)
-    if not whole and len(rows) > MOST_ROWS + 1:
-        more = f"{len(rows) - MOST_ROWS:,} more (--all)"
-        if set(columns) & set(PERIODS):
-            rows = [merged((more, *blank[1:]), rows[:-MOST_ROWS]), *rows[-MOST_ROWS:]]
-        else:
-            rows = [*rows[:MOST_ROWS], merged((more, *blank[1:]), rows[MOST_ROWS:])]
-    rows = [*rows, report.summary.total._replace(names=("Total", *blank[1:]))]
-    names = [[_name(column, name) for column, name in zip(columns, row.names)] for row in rows]
-    header = [{"week": "Week from"}.get(column, column.capitalize()) for column in columns]
-    widest = max(range(len(columns)), key=lambda place: max(len(row[place]) for row in names))
-    room = terminal.columns() - sum(min(30, max(len(row[place]) for row in names)) + 2 for place in range(len(columns)))
+    """In the first of these forms that fits: token counts in full, rounded, or added up; and then with short names."""
+    columns = report.question.columns
+    rows = [*_shown(report.summary.rows, columns, whole), _labelled("Total", columns, [report.summary.total])]
     marked = bool(report.summary.total.unpriced)
-    cells = [
-        [*named, *_counts(row, room), _dollars(row) if marked else _dollars(row).strip()]
-        for named, row in zip(names, rows)
-    ]
-    header += ["Requests", *(("Input", "Output", "Cache read", "Cache write") if room >= 58 else ("Tokens",)), "Cost"]
-    return terminal.table(header, cells, right=range(len(columns), len(header)), shrink=widest)
+    for counts, names in (_in_full, _name), (_rounded, _name), (_added_up, _name), (_added_up, _short_name):
+        cells = [
+            [*map(names, columns, row.names), f"{row.tokens.requests:,}", *counts(row).values(), _dollars(row, marked)]
+            for row in rows
+        ]
+        header = ["Week from" if column == "week" else column.capitalize() for column in columns]
+        header += ["Requests", *counts(rows[0]), "Cost" + " " * marked]
+        widths = [max(map(len, column)) for column in zip(header, *cells)]
+        elastic = columns.index("project") if "project" in columns else widths.index(max(widths[: len(columns)]))
+        if sum(widths) + 2 * len(widths) - 2 - max(0, widths[elastic] - _ENOUGH) <= terminal.columns():
+            break
+    return terminal.table(header, cells, right=range(len(columns), len(header)), shrink=elastic)
 
 
-def _counts(row: Row, room: int) -> list[str]:
-    """In full where there is room, else rounded, else added up."""
+def _shown(rows: list[Row], columns: list[str], whole: bool) -> list[Row]:
+    """The latest periods or else the costliest rows, and one row for the rest."""
+    if whole or len(rows) <= MOST_ROWS + 1:
+        return rows
+    more = f"{len(rows) - MOST_ROWS:,} more (--all)"
+    if set(columns) & set(PERIODS):
+        return [_labelled(more, columns, rows[:-MOST_ROWS]), *rows[-MOST_ROWS:]]
+    return [*rows[:MOST_ROWS], _labelled(more, columns, rows[MOST_ROWS:])]
+
+
+def _labelled(label: str, columns: list[str], rows: list[Row]) -> Row:
+    return merged((label, *[""] * (len(columns) - 1)), rows)
+
+
+def _kinds(row: Row) -> dict[str, int]:
     tokens = row.tokens
-    kinds = [tokens.input, tokens.output, tokens.cache_read, tokens.cache_write_5m + tokens.cache_write_1h]
-    if room >= 78:
-        return [f"{count:,}" for count in (tokens.requests, *kinds)]
-    return [f"{tokens.requests:,}", *map(wording.rounded, kinds if room >= 58 else [sum(kinds)])]
+    written = tokens.cache_write_5m + tokens.cache_write_1h
+    return {"Input": tokens.input, "Output": tokens.output, "Cache read": tokens.cache_read, "Cache write": written}
 
 
-def _dollars(row: Row) -> str:
-    return money.cents(row.usd) + ("+" if row.unpriced and row.usd is not None else " ")
+def _in_full(row: Row) -> dict[str, str]:
+    return {kind: f"{count:,}" for kind, count in _kinds(row).items()}
+
+
+def _rounded(row: Row) -> dict[str, str]:
+    return {kind: wording.rounded(count) for kind, count in _kinds(row).items()}
+
+
+def _added_up(row: Row) -> dict[str, str]:
+    return {"Tokens": wording.rounded(sum(_kinds(row).values()))}
+
+
+def _dollars(row: Row, padded: bool = False) -> str:
+    return money.cents(row.usd) + ("+" if row.unpriced and row.usd is not None else " " * padded)
 
 
 def _name(column: str, name: str) -> str:
@@ -130,6 +151,12 @@ def _name(column: str, name: str) -> str:
         return AGENTS.get(name, name)
     home = os.path.expanduser("~")
     return "~" + name[len(home) :] if column == "project" and (name + os.sep).startswith(home + os.sep) else name
+
+
+def _short_name(column: str, name: str) -> str:
+    if column == "project":
+        return PureWindowsPath(name).name or name  # which splits at either slash
+    return name[:13] if column == "conversation" else _name(column, name)
 
 
 def _is_dated(question: Question) -> bool:

@@ -37,7 +37,9 @@ _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
-    records = decoding.lines(transcript.path, BilledRecord, details, lambda: _NEVER_BILLED if details.project else None)
+    records = decoding.lines(
+        transcript.path, BilledRecord, details, skim=lambda: _NEVER_BILLED if details.project else None
+    )
     for finished in filter(None, map(meter.add, records)):
         yield from finished
     yield from meter.close()
@@ -49,7 +51,7 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
         return
     meter, tree = Meter(transcript, details), _Tree()
     held: list[Event] = []  # what follows a request whose usage may still grow
-    for record in decoding.lines(transcript.path, Record, details):
+    for record in decoding.lines(transcript.path, Record, details, at_least=BilledRecord):
         open_reply = meter.reply
         yield from meter.add(cast(BilledRecord, record))
         begins_reply = meter.reply != open_reply

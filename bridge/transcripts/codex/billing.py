@@ -13,6 +13,7 @@ from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
 from .records import BilledPayload, BilledRecord, Settings, Usage
 
 _MODES = {"priority": "priority", "fast": "priority", "flex": "flex"}
+_RECENT = 8  # totals that may be repeated, as when two programs have one thread open
 _ORDERED = 13  # the leading characters of a UUIDv7, which are its time
 
 
@@ -22,7 +23,7 @@ class Meter:
     def __init__(self, transcript: Transcript, details: Details) -> None:
         self.details = details
         self.state = details.bookmark
-        fresh = {"model": UNKNOWN_MODEL, "provider": "", "mode": "", "turn": "", "total": "", "counted": ""}
+        fresh = {"model": UNKNOWN_MODEL, "provider": "", "mode": "", "turn": "", "totals": [], "counted": ""}
         for name, value in fresh.items():
             self.state.setdefault(name, value)
         self._time = transcript.modified // 10**9
@@ -31,7 +32,7 @@ class Meter:
     @property
     def is_under_way(self) -> bool:
         """Whether every new running total from here on stands for a request in this rollout."""
-        return bool(self.state["total"] or self.state.get("answered") or not self.state.get("forked", True))
+        return bool(self.state["totals"] or self.state.get("answered") or not self.state.get("forked", True))
 
     def add(self, record: BilledRecord) -> Request | None:
         kind, payload = record.get("type"), record.get("payload")
@@ -58,18 +59,21 @@ class Meter:
         kind, state = payload.get("type"), self.state
         if kind == "token_count":
             info = payload.get("info")
-            if not info or (total := _name(info.get("total_token_usage"))) == state["total"] != "":
+            if not info or (total := _name(info.get("total_token_usage"))) in state["totals"]:
                 return None
             # A fork that does not replay its parent still repeats the parent's last count.
             inherited = not self.is_under_way and total != _name(info.get("last_token_usage"))
-            state["total"] = total
+            state["totals"] = [total, *state["totals"][:_RECENT]] if total else []
             if state.pop("recorded", False) or inherited:
                 return None
             return self._request(info.get("last_token_usage"), total, record)
         if kind == "task_started":
             self._begin_turn(payload)
         elif kind == "thread_settings_applied":
-            self._apply({"service_tier": None, **payload.get("thread_settings", {})})
+            settings = payload.get("thread_settings", {})
+            self._apply({"service_tier": settings.get("service_tier")})
+            if state["model"] == UNKNOWN_MODEL:  # otherwise a new model begins with the next turn
+                self._apply(settings)
         elif "usage" in payload or "info" in payload:
             self._note_unknown(payload)
         return None

@@ -22,7 +22,7 @@ _NEVER_BILLED = decoding.whole_lines(
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
     records = decoding.lines(
-        transcript.path, BilledRecord, details, lambda: _NEVER_BILLED if meter.is_under_way else None
+        transcript.path, BilledRecord, details, skim=lambda: _NEVER_BILLED if meter.is_under_way else None
     )
     return filter(None, map(meter.add, records))
 
@@ -32,7 +32,7 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     held: list[Event] = []  # usage is recorded after a reply, and even after the results of its calls
     billed = False  # early versions record it before the reply instead
     last_kind = ""
-    for record in decoding.lines(transcript.path, Record, details):
+    for record in decoding.lines(transcript.path, Record, details, at_least=BilledRecord):
         if request := meter.add(cast(BilledRecord, record)):
             yield request
             yield from held

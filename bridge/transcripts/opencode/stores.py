@@ -48,7 +48,7 @@ def _from_database(connection: sqlite3.Connection, key: str, details: Details, s
         seen = set()  # an upgrade copies version 1's rows under the same ids, with less detail
         for table in rows:
             for message_id, role, time, data in connection.execute(_MESSAGES[table], (key,)):
-                if message_id not in seen and (message := decoding.record(data or b"", shape, details)):
+                if message_id not in seen and (message := decoding.record(data or b"", shape, details, BilledMessage)):
                     seen.add(message_id)
                     message.setdefault("role", role)
                     message.setdefault("time", {}).setdefault("created", time or 0)
@@ -92,7 +92,7 @@ def _from_files(storage: Path, key: str, details: Details, shape: type[BilledMes
     messages = [
         (path.stem, cast(Message, message))
         for path in (storage / "message" / key).glob("*.json")
-        if (message := decoding.record(path.read_bytes(), shape, details))
+        if (message := decoding.record(path.read_bytes(), shape, details, BilledMessage))
     ]
     messages.sort(key=lambda entry: (entry[1].get("time", {}).get("created", 0), entry[0]))
     return Session(about.get("time", {}).get("created", 0), iter(messages), parts)

@@ -18,7 +18,7 @@ def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
 
 def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     meter, tree = Meter(transcript, details), _Tree()
-    for index, entry in enumerate(decoding.lines(transcript.path, Entry, details)):
+    for index, entry in enumerate(decoding.lines(transcript.path, Entry, details, at_least=BilledEntry)):
         if cut := tree.follow(entry):
             yield cut
         if request := meter.add(cast(BilledEntry, entry)):

@@ -89,7 +89,7 @@ class Chat:
 
     def save(self):
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.write_bytes("".join(map(line, self.records)).encode())
+        self.path.write_bytes("".join(map(line, self.records)).encode("utf-8", "backslashreplace"))
         return self.path
 
     @property

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from bridge.documents.conversion import Wishes
+from bridge.documents.convert import convert
 from tests.documents.samples import pdf
 from tests.documents.samples.pdf import Page, build, glyphs, grid, paragraph, prose, text
 
@@ -140,3 +142,15 @@ def test_pages_past_the_thousandth_are_read(read):
 
 def test_a_file_that_only_forbids_copying_is_read(read):
     assert pdf.MEMO in read(build([Page(text(pdf.MEMO))], password=""))[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [("a.docx", b"", b""), ("a.PNG", b"", b""), ("a", b"junk\r\n", b""), ("a.pdf", b"\xef\xbb\xbf", bytes(200_000))],
+    ids=["named as Word", "named as a picture", "no ending and a preamble", "a BOM and padding"],
+)
+def test_a_pdf_reads_the_same_however_it_was_saved(read, tmp_path, name, before, after):
+    clean = read(pdf.report(2))
+    (source := tmp_path / name).write_bytes(before + pdf.report(2) + after)
+    conversion = convert(source, tmp_path, Wishes())
+    assert (conversion, (tmp_path / conversion.markdown).read_text("utf-8")) == clean

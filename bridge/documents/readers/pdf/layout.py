@@ -33,8 +33,16 @@ def markdown_pages(source: Path, pages: int) -> Iterator[str | None]:
             output_format="text",
             quiet=True,
         )
-        parsed = {page.page_num: page for page in parser.parse(str(source)).pages}
+        parsed = {page.page_num: page for page in _parse(parser, source).pages}
         yield from (_page(parsed[number]) if number in parsed else None for number in numbers)
+
+
+def _parse(parser: Any, source: Path) -> Any:
+    """liteparse goes by the ending, and would start LibreOffice for a PDF that is named .docx."""
+    if source.suffix.lower() == ".pdf" and str(source).isprintable():
+        return parser.parse(str(source))
+    content = source.read_bytes()
+    return parser.parse_bytes(content[content.find(b"%PDF-") :])
 
 
 def _page(page: Any) -> str:

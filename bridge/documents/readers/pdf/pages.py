@@ -56,8 +56,10 @@ def open_pdf(source: Path) -> Iterator[Pdf]:
 
 def _lacks_end(source: Path) -> bool:
     with source.open("rb") as file:
-        file.seek(max(0, source.stat().st_size - 65536))
-        ending = file.read()
+        end, ending = source.stat().st_size, b""
+        while end and len(ending) < 1024:  # some programs pad a file with zeros
+            start = file.seek(max(0, end - 65536))
+            end, ending = start, (file.read(end - start) + ending).rstrip(b"\0")
     return ending.rfind(b"%%EOF") <= ending.rfind(b"endobj")
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from .pages import Pixels, open_pdf
 
 SIDE = 1568  # pixels: Claude scales a larger picture down to this
+# A scan's grain does not compress: with every shade kept, eight pages would near the API's limit for a request.
+_SIXTEEN_SHADES = bytes(round(shade / 17) * 17 for shade in range(256))
 
 
 def save(source: Path, number: int, stem: Path) -> Path | None:
@@ -23,7 +25,7 @@ def save(source: Path, number: int, stem: Path) -> Path | None:
 
 def png(pixels: Pixels) -> bytes:
     """From RGB, as grey if it has no colour. Pillow would take longer to import than this takes to run."""
-    data, colour_type = pixels.data, 2
+    data, colour_type = pixels.data.translate(_SIXTEEN_SHADES), 2
     if (grey := data[::3]) == data[1::3] == data[2::3]:
         data, colour_type = grey, 0
     stride = len(data) // pixels.height

@@ -17,7 +17,7 @@ from .sizing import Arrivals, Sizer
 from .sources import PREFIX, PROMPTS, SUMMARIES, Origin
 from .tally import Tally
 
-_BATCH = 256  # events: reading and attributing in turns keeps each one's code and data in the processor's cache
+_BATCH = 1024  # events: reading and attributing in turns keeps each one's code and data in the processor's cache
 _SWEEP = 1000  # entries
 
 

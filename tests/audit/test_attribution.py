@@ -1,9 +1,12 @@
+import random
 from decimal import Decimal
 
 import pytest
 
 from bridge.audit.sizing import FRAME
+from bridge.pricing import o200k
 from tests.audit.chats import READ, WRITE, idle, read, text
+from tests.rig import ROOT
 from tests.transcripts.samples import Claude, Codex, Pi, Usage
 from tests.transcripts.samples.chat import PREFIX
 
@@ -153,3 +156,19 @@ def test_an_unpriced_model_has_tokens_and_no_dollars(scratch_state, audit):
     report = audit(read(Claude(scratch_state, model="homemade-7").prompt("Look."), "a.py", 800).reply())
     file = report.source("file", "/work/app/a.py")
     assert (report["unpriced"], file["tokens"], file["usd"]) == (["homemade-7"], 800, None)
+
+
+def test_gpt_results_are_sized_within_three_percent_of_their_real_tokens(scratch_state, audit):
+    """The provider here counts with o200k_base, and the results are this project's own files."""
+    chance = random.Random(5)
+    files = sorted([*ROOT.glob("bridge/audit/*.py"), *ROOT.glob("bridge/audit/page/page.*"), *ROOT.glob("docs/*.md")])
+    contents = {str(file): file.read_text(encoding="utf-8") for file in chance.sample(files, 30)}
+    chat, waiting = Codex(scratch_state).prompt("Look."), list(contents)
+    while waiting:
+        batch = [waiting.pop() for _ in range(min(len(waiting), chance.choice([1, 1, 1, 2, 3])))]
+        chat.calls([("read_file", {"path": name}, contents[name]) for name in batch])
+        chat.context += sum(o200k.count(contents[name]) + FRAME - len(contents[name]) // 4 for name in batch)
+    report = audit(chat.reply())
+    real = {name: o200k.count(content) for name, content in contents.items()}
+    error = sum(abs(report.source("file", name)["tokens"] - tokens) for name, tokens in real.items())
+    assert error < 0.03 * sum(real.values())

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Optional, TypeVar
 
 from .conversation import Cut, Item
 
 REMEMBERED = 20_000  # more records than any context holds, so that a transcript of any size is read in little memory
-_PICTURES = frozenset({"image", "input_image", "document", "file"})
+_PICTURES = ("image", "input_image", "document", "file")
 
 Branch = tuple[Optional["Branch"], list[int]]  # what it continues, and the numbers of its own items
 T = TypeVar("T")
@@ -66,8 +66,9 @@ def text_and_images(content: object) -> tuple[str, int]:
     for block in blocks:
         if isinstance(block, str):
             texts.append(block)
-        elif isinstance(block, Mapping):
+        elif isinstance(block, dict):
             if isinstance(text := block.get("text"), str):
                 texts.append(text)
-            images += str(block.get("type")) in _PICTURES
+            else:
+                images += block.get("type") in _PICTURES
     return "\n".join(texts), images

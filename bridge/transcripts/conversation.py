@@ -6,7 +6,8 @@ request that sent them, then the items of its reply. Items are numbered from 0 i
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Union
 
@@ -60,7 +61,7 @@ class Item(NamedTuple):
 
     A call and its result both carry the call's `tool` and `arguments`; an MCP tool is `mcp__server__tool` where the
     transcript tells. A tool that takes free text, such as Codex's `exec` and `apply_patch`, has it as "input".
-    A notice is what the host added: its `tool` is the host's name for it, and "path" is the file that it holds.
+    A notice is what the host added: its `tool` is the host's name for it, and "path" or "paths" the files in it.
     """
 
     kind: Kind
@@ -80,6 +81,12 @@ class Cut(NamedTuple):
 
 
 Event = Union[Request, Item, Cut]
+
+# From a tuple of all their fields, in half the time of their constructors: a gigabyte holds half a million of them.
+new_item: Callable[[tuple[Kind, str, str, Mapping[str, Any], int, bool, str]], Item] = partial(tuple.__new__, Item)
+new_request: Callable[[tuple[str, int, str, str, str, str, int, int, int, int, int, int, int, bool, str]], Request] = (
+    partial(tuple.__new__, Request)
+)
 
 
 class Details:

@@ -102,6 +102,17 @@ def test_attachments_count_as_rendered_or_else_by_their_kind(chat):
     ]
 
 
+def test_instructions_name_their_files(chat):
+    chat.attach("instructions", "Be brief.", files=[{"path": "/a/CLAUDE.md"}, {"path": "/CLAUDE.md"}])
+    assert items(chat, "notice")[0].arguments == {"paths": ["/a/CLAUDE.md", "/CLAUDE.md"]}
+
+
+def test_neither_a_line_out_of_order_nor_a_new_file_name_makes_a_request_a_copy(chat):
+    chat.reply().records.insert(0, {"type": "call-started", "timestamp": chat.wait(9).stamp})
+    (renamed,) = readers.at(chat.save().rename(chat.path.with_name("expensive.jsonl")))
+    assert [request.copy for request in readers.requests(renamed, Details())] == [False]
+
+
 def test_a_command_that_the_user_ran_is_a_result(chat):
     chat.prompt("<bash-input>ls -l</bash-input>").prompt("<bash-stdout>a.txt</bash-stdout>")
     assert [item.arguments for item in items(chat, "result")] == [{"command": "ls -l"}]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
 
 if TYPE_CHECKING:  # the status line cannot spare the time to build them
-    from .records import BilledAttachment, BilledRecord, Usage
+    from .records import BilledAttachment, BilledRecord, Record, Usage
 
+_SESSION = re.compile("[0-9a-f-]{36}")
 _COUNTS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
@@ -46,22 +48,24 @@ def _request(counts: Usage, terms: Usage, key: str, time: int, model: str, copy:
         counts.get("server_tool_use"),
         counts.get("output_tokens_details"),
     )
-    return Request(
-        key,
-        time,
-        model,
-        "",
-        "fast" if terms.get("speed") == "fast" else "batch" if terms.get("service_tier") == "batch" else "",
-        "us" if terms.get("inference_geo") == "us" else "",
-        counts.get("input_tokens") or 0,
-        counts.get("output_tokens") or 0,
-        counts.get("cache_read_input_tokens") or 0,
-        written,
-        min(written, lifetimes.get("ephemeral_1h_input_tokens") or 0) if lifetimes else 0,
-        tools.get("web_search_requests") or 0 if tools else 0,
-        output.get("thinking_tokens") or 0 if output else 0,
-        copy,
-        aside,
+    return new_request(
+        (
+            key,
+            time,
+            model,
+            "",
+            "fast" if terms.get("speed") == "fast" else "batch" if terms.get("service_tier") == "batch" else "",
+            "us" if terms.get("inference_geo") == "us" else "",
+            counts.get("input_tokens") or 0,
+            counts.get("output_tokens") or 0,
+            counts.get("cache_read_input_tokens") or 0,
+            written,
+            min(written, lifetimes.get("ephemeral_1h_input_tokens") or 0) if lifetimes else 0,
+            tools.get("web_search_requests") or 0 if tools else 0,
+            output.get("thinking_tokens") or 0 if output else 0,
+            copy,
+            aside,
+        )
     )
 
 
@@ -71,7 +75,7 @@ class Meter:
     def __init__(self, transcript: Transcript, details: Details) -> None:
         self.details = details
         self.reply: str | None = None  # the id of the reply that is open
-        self._first: BilledRecord = {}
+        self._first: BilledRecord | Record = {}
         self._usage: Usage = {}
         self._time = transcript.modified // 10**9
         self._started: str = details.bookmark.get("started", "")
@@ -81,9 +85,10 @@ class Meter:
         if self._is_subagent and "subagents" in path.parts[-4:]:
             details.parent = next(folder.parent.name for folder in path.parents if folder.name == "subagents")
             details.thread = f"{details.parent}/{path.stem}"
+        self._session = path.stem if _SESSION.fullmatch(path.stem) else ""  # unless the file was renamed
 
-    def add(self, record: BilledRecord) -> Sequence[Request]:
-        if not (self._started and self.details.project):
+    def add(self, record: BilledRecord | Record) -> Sequence[Request]:
+        if not self.details.project:
             self._note_beginning(record)
         message = record.get("message")
         if message and (usage := message.get("usage")):
@@ -109,12 +114,14 @@ class Meter:
         model = record["message"].get("model") or UNKNOWN_MODEL
         if model == "<synthetic>":  # an error that the host words as a reply
             return []
-        stamp, owner = record.get("timestamp", ""), self.details.parent or self.details.thread
-        copy = stamp < self._started or "forkedFrom" in record or record.get("sessionId", owner) != owner
+        stamp, owner = record.get("timestamp", ""), self._session
+        copy = (
+            stamp < self._started or "forkedFrom" in record or bool(owner and record.get("sessionId", owner) != owner)
+        )
         self._time = times.from_text(stamp, self._time)
         return list(filter(self.details.accept, requests_of(self._usage, reply, self._time, model, copy)))
 
-    def _call(self, attachment: BilledAttachment, record: BilledRecord) -> Sequence[Request]:
+    def _call(self, attachment: BilledAttachment, record: BilledRecord | Record) -> Sequence[Request]:
         """The host's own calls name their model when they are sent, and their usage when the answer comes."""
         if attachment.get("type") != "model_call":
             self._note_unknown(attachment.get("usage"))
@@ -134,9 +141,11 @@ class Meter:
         )
         return list(filter(self.details.accept, found))
 
-    def _note_beginning(self, record: BilledRecord) -> None:
-        self._started = self.details.bookmark["started"] = self._started or record.get("timestamp", "")
-        self.details.project = self.details.project or record.get("cwd", "")
+    def _note_beginning(self, record: BilledRecord | Record) -> None:
+        # A fork queues its first prompt before it copies its history. Other early lines may be out of order.
+        if record.get("type") == "queue-operation" and not self._started:
+            self._started = self.details.bookmark["started"] = record.get("timestamp", "")
+        self.details.project = record.get("cwd", "")
         if self._is_subagent:  # at first they lay beside their conversations
             self.details.parent = self.details.parent or record.get("sessionId", "")
 

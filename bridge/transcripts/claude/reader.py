@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import cast
 
 from .. import decoding
-from ..context import Branch, Context, forget_oldest, text_and_images
-from ..conversation import Details, Event, Item, Request, Transcript
+from ..context import REMEMBERED, Branch, Context, forget_oldest, text_and_images
+from ..conversation import Details, Event, Item, Request, Transcript, new_item
 from .billing import Meter
 from .records import Attachment, BilledRecord, Block, CompactMetadata, Record
 
@@ -28,9 +27,11 @@ _SHOWN = {
     "skill_listing": "content",
 }
 # How the bulky lines that never carry usage begin. A line in any other form is decoded.
+_BOOKKEEPING = rb'{"type":"(?:file-history-|api-request-|last-prompt"|mode"|permission-mode")'
+_NEVER_READ = decoding.whole_lines(_BOOKKEEPING)
 _NEVER_BILLED = decoding.whole_lines(
     rb'{"parentUuid":[^{]*(?:"type":"(?:user|progress)"|"attachment":{"type":"(?:hook_|file"|skill_|prompt_snapshot"))'
-    rb'|{"type":"(?:file-history-|api-request-|last-prompt"|mode"|permission-mode"|ai-title")'
+    rb"|" + _BOOKKEEPING
 )
 _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
@@ -51,9 +52,10 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
         return
     meter, tree = Meter(transcript, details), _Tree()
     held: list[Event] = []  # what follows a request whose usage may still grow
-    for record in decoding.lines(transcript.path, Record, details, at_least=BilledRecord):
+    for record in decoding.lines(transcript.path, Record, details, skim=lambda: _NEVER_READ, at_least=BilledRecord):
         open_reply = meter.reply
-        yield from meter.add(cast(BilledRecord, record))
+        if finished := meter.add(record):
+            yield from finished
         begins_reply = meter.reply != open_reply
         if begins_reply:
             yield from held
@@ -81,7 +83,8 @@ class _Tree:
         self._typed_command = ""
 
     def follow(self, record: Record, *, begins_turn: bool) -> list[Event]:
-        context, cuts = self._context, []
+        context = self._context
+        cuts: list[Event] = []
         if parent := record.get("parentUuid"):
             if (known := self._records.get(parent)) and known[0] is not context.tip:
                 cuts.append(context.rewind(known[0]))
@@ -89,9 +92,10 @@ class _Tree:
             cuts.append(context.rewind(None))
         if begins_turn:
             context.branch()
-            for remembered in self._records, self._calls, self._results:
-                forget_oldest(remembered)  # type: ignore[misc]
-        return cast("list[Event]", cuts)
+            if len(self._records) > 2 * REMEMBERED:
+                for remembered in self._records, self._calls, self._results:
+                    forget_oldest(remembered)  # type: ignore[misc]
+        return cuts
 
     def read(self, record: Record, *, followed: bool) -> list[Event]:
         context, kind = self._context, record.get("type")
@@ -104,7 +108,7 @@ class _Tree:
         elif kind == "user":
             found = self._user(record)
         elif kind == "attachment":
-            found = [context.add(item) for item in _notices(record)]
+            found = list(map(context.add, _notices(record)))
         elif record.get("subtype") == "compact_boundary":
             found = [context.compact(self._preserved(record.get("compactMetadata", {})))]
         elif cleared := record.get("microcompactMetadata", {}).get("compactedToolIds"):
@@ -119,7 +123,9 @@ class _Tree:
             if kind == "text":
                 found.append(add(Item("reply", block.get("text", ""))))
             elif kind.endswith("tool_use"):
-                call = Item("call", "", block.get("name", ""), block.get("input", {}), cwd=record.get("cwd", ""))
+                call = new_item(
+                    ("call", "", block.get("name", ""), block.get("input", {}), 0, False, record.get("cwd", ""))
+                )
                 self._calls[block.get("id", "")] = call
                 found.append(add(call))
             elif kind.endswith("thinking"):
@@ -154,7 +160,7 @@ class _Tree:
         text, images = text_and_images(block.get("content"))
         self._results[key] = self._context.count
         failed = bool(block.get("is_error"))
-        return self._context.add(Item("result", text, call.tool, call.arguments, images, failed, call.cwd))
+        return self._context.add(new_item(("result", text, call.tool, call.arguments, images, failed, call.cwd)))
 
     def _preserved(self, metadata: CompactMetadata) -> list[int]:
         records = self._records
@@ -182,8 +188,15 @@ def _notices(record: Record) -> list[Item]:
         return []
     if kind == "queued_command":
         return [Item("prompt", text, images=images)]
-    path = attachment.get("filename") or attachment.get("path")
-    return [Item("notice", text, kind, {"path": path} if path else {}, images)]
+    return [Item("notice", text, kind, _files(attachment), images)]
+
+
+def _files(attachment: Attachment) -> dict[str, object]:
+    if path := attachment.get("filename") or attachment.get("path"):
+        return {"path": path}
+    listed = attachment["files"] if isinstance(attachment.get("files"), list) else ()
+    paths = [file["path"] for file in listed if isinstance(file, dict) and isinstance(file.get("path"), str)]
+    return {"path": paths[0]} if len(paths) == 1 else {"paths": paths} if paths else {}
 
 
 def _unrendered(attachment: Attachment) -> object:

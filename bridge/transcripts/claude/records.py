@@ -79,6 +79,7 @@ class Attachment(BilledAttachment, total=False):
     filename: str
     path: str
     prompt: Any  # of a queued_command: text or blocks
+    files: Any  # of instructions: each with its path
     snippet: str
     planContent: str
     addedLines: list[str]

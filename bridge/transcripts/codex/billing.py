@@ -9,8 +9,8 @@ from __future__ import annotations
 import os
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
-from .records import BilledPayload, BilledRecord, Settings, Usage
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
+from .records import BilledPayload, BilledRecord, Record, Settings, Usage
 
 _MODES = {"priority": "priority", "fast": "priority", "flex": "flex"}
 _RECENT = 8  # totals that may be repeated, as when two programs have one thread open
@@ -34,7 +34,7 @@ class Meter:
         """Whether every new running total from here on stands for a request in this rollout."""
         return bool(self.state["totals"] or self.state.get("answered") or not self.state.get("forked", True))
 
-    def add(self, record: BilledRecord) -> Request | None:
+    def add(self, record: BilledRecord | Record) -> Request | None:
         kind, payload = record.get("type"), record.get("payload")
         if not payload:
             return None
@@ -55,7 +55,7 @@ class Meter:
             self._note_unknown(payload)
         return None
 
-    def _event(self, payload: BilledPayload, record: BilledRecord) -> Request | None:
+    def _event(self, payload: BilledPayload, record: BilledRecord | Record) -> Request | None:
         kind, state = payload.get("type"), self.state
         if kind == "token_count":
             info = payload.get("info")
@@ -78,7 +78,7 @@ class Meter:
             self._note_unknown(payload)
         return None
 
-    def _request(self, usage: Usage | None, total: str, record: BilledRecord) -> Request | None:
+    def _request(self, usage: Usage | None, total: str, record: BilledRecord | Record) -> Request | None:
         state = self.state
         if not usage or total == state["counted"] != "":
             return None
@@ -88,21 +88,24 @@ class Meter:
         prompt = usage.get("input_tokens") or 0
         read = min(prompt, usage.get("cached_input_tokens") or 0)
         written = min(prompt - read, usage.get("cache_write_input_tokens") or 0)
-        request = Request(
-            f"{state['turn'] or self.details.thread}:{total or stamp}",
-            self._time,
-            record["payload"].get("model") or state["model"],
-            state["provider"],
-            state["mode"],
-            "",
-            prompt - read - written,
-            usage.get("output_tokens") or 0,
-            read,
-            written,
-            0,
-            0,
-            usage.get("reasoning_output_tokens") or 0,
-            state.get("replaying", False),
+        request = new_request(
+            (
+                f"{state['turn'] or self.details.thread}:{total or stamp}",
+                self._time,
+                record["payload"].get("model") or state["model"],
+                state["provider"],
+                state["mode"],
+                "",
+                prompt - read - written,
+                usage.get("output_tokens") or 0,
+                read,
+                written,
+                0,
+                0,
+                usage.get("reasoning_output_tokens") or 0,
+                state.get("replaying", False),
+                "",
+            )
         )
         return request if self.details.accept(request) else None
 

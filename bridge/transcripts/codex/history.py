@@ -7,10 +7,11 @@ import re
 from urllib.parse import unquote
 
 from ..context import Branch, Context, forget_oldest, text_and_images
-from ..conversation import Event, Item
+from ..conversation import Event, Item, new_item
 from .records import Completed, Payload, Record
 
 _FROM_HOST = re.compile(r"\s*<([a-z_ ]+)>|# (AGENTS\.md) instructions")  # in the user's role
+_THINKING = Item("thinking", "")  # which is stored encrypted
 _SUMMARY = "Another language model started to solve this problem"
 
 
@@ -65,7 +66,7 @@ class History:
             call = self._calls[payload.get("call_id") or ""] = _call(payload, self._cwd)
             return call
         if kind == "reasoning":
-            return Item("thinking", "")
+            return _THINKING
         if kind.endswith("message"):
             return _message(payload)
         return Item("summary", "") if kind.startswith("compaction") else None  # which only the server can read
@@ -77,7 +78,7 @@ class History:
         arguments, commands, self._commands = call.arguments, self._commands, []
         if commands and call.tool in ("exec", "wait"):
             arguments = {**arguments, "commands": commands}
-        return Item("result", text, call.tool, arguments, images, False, call.cwd)
+        return new_item(("result", text, call.tool, arguments, images, False, call.cwd))
 
 
 def _call(payload: Payload, cwd: str) -> Item:
@@ -93,7 +94,7 @@ def _call(payload: Payload, cwd: str) -> Item:
         arguments = json.loads(given)
     except (ValueError, RecursionError):  # the model wrote them
         arguments = {}
-    return Item("call", given, name, arguments if isinstance(arguments, dict) else {}, cwd=cwd)
+    return new_item(("call", given, name, arguments if isinstance(arguments, dict) else {}, 0, False, cwd))
 
 
 def _message(payload: Payload) -> Item:

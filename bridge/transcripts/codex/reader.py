@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import cast
 
 from .. import decoding
 from ..conversation import Details, Event, Item, Request, Transcript
@@ -13,9 +12,13 @@ from .records import BilledRecord, Record
 
 _FROM_MODEL = frozenset({"reply", "thinking", "call"})
 # How the bulky lines that never carry usage begin. A line in any other form is decoded.
+_RECORD = rb'{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:%s)'
+_ECHOES = (
+    rb'event_msg","payload":{"type":"(?:agent_message|agent_reasoning|user_message|exec_command_end|patch_apply_end)"'
+)
+_NEVER_READ = decoding.whole_lines(_RECORD % _ECHOES)
 _NEVER_BILLED = decoding.whole_lines(
-    rb'{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:response_item"|compacted"|world_state"|event_msg","payload":'
-    rb'{"type":"(?:agent_message|agent_reasoning|user_message|exec_command_end|patch_apply_end|item_completed)")'
+    _RECORD % (rb'response_item"|compacted"|event_msg","payload":{"type":"item_completed"|' + _ECHOES)
 )
 
 
@@ -32,8 +35,8 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     held: list[Event] = []  # usage is recorded after a reply, and even after the results of its calls
     billed = False  # early versions record it before the reply instead
     last_kind = ""
-    for record in decoding.lines(transcript.path, Record, details, at_least=BilledRecord):
-        if request := meter.add(cast(BilledRecord, record)):
+    for record in decoding.lines(transcript.path, Record, details, skim=lambda: _NEVER_READ, at_least=BilledRecord):
+        if request := meter.add(record):
             yield request
             yield from held
             held, billed = [], not held

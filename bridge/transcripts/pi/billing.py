@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
-from .records import Billed, BilledEntry
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
+from .records import Billed, BilledEntry, Entry
 
 # Where usage is recorded, by a message's role or an entry's type, and why that request is no step of the context.
 _ASIDES = {
@@ -29,7 +29,7 @@ class Meter:
         self._time = transcript.modified // 10**9
         details.thread = details.thread or os.path.basename(transcript.path).removesuffix(".jsonl")
 
-    def add(self, entry: BilledEntry) -> Request | None:
+    def add(self, entry: BilledEntry | Entry) -> Request | None:
         if message := entry.get("message"):
             return self._request(message, message.get("role"), entry) if "usage" in message else None
         kind = entry.get("type")
@@ -40,7 +40,7 @@ class Meter:
             self.state.update(model=entry["modelId"], provider=entry.get("provider") or "")
         return self._request(entry, kind, entry)
 
-    def _request(self, billed: Billed, kind: str | None, entry: BilledEntry) -> Request | None:
+    def _request(self, billed: Billed, kind: str | None, entry: BilledEntry | Entry) -> Request | None:
         usage, state = billed.get("usage"), self.state
         if not usage:
             return None
@@ -52,21 +52,23 @@ class Meter:
             state["model"], state["provider"] = model, provider
         stamp, written = entry.get("timestamp", ""), usage.get("cacheWrite") or 0
         self._time = times.from_text(stamp, self._time)
-        request = Request(
-            f"{stamp}:{entry.get('id') or (usage.get('output'), usage.get('cacheRead'))}",  # format 1 has no ids
-            self._time,
-            model,
-            provider,
-            "",
-            "",
-            usage.get("input") or 0,
-            usage.get("output") or 0,
-            usage.get("cacheRead") or 0,
-            written,
-            min(written, usage.get("cacheWrite1h") or 0),
-            0,
-            usage.get("reasoning") or 0,
-            stamp < state["started"],
-            _ASIDES[kind],
+        request = new_request(
+            (
+                f"{stamp}:{entry.get('id') or (usage.get('output'), usage.get('cacheRead'))}",  # format 1 has no ids
+                self._time,
+                model,
+                provider,
+                "",
+                "",
+                usage.get("input") or 0,
+                usage.get("output") or 0,
+                usage.get("cacheRead") or 0,
+                written,
+                min(written, usage.get("cacheWrite1h") or 0),
+                0,
+                usage.get("reasoning") or 0,
+                stamp < state["started"],
+                _ASIDES[kind],
+            )
         )
         return request if self.details.accept(request) else None

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import cast
 
 from .. import decoding
 from ..context import Branch, Context, forget_oldest, text_and_images
-from ..conversation import Cut, Details, Event, Item, Request, Transcript
+from ..conversation import Cut, Details, Event, Item, Request, Transcript, new_item
 from .billing import Meter
 from .records import BilledEntry, Entry, Message
 
@@ -21,7 +20,7 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     for index, entry in enumerate(decoding.lines(transcript.path, Entry, details, at_least=BilledEntry)):
         if cut := tree.follow(entry):
             yield cut
-        if request := meter.add(cast(BilledEntry, entry)):
+        if request := meter.add(entry):
             yield request
         yield from tree.read(entry, entry.get("id") or str(index))
         if entry.get("type") == "session_info":
@@ -77,7 +76,7 @@ class _Tree:
         text, images = text_and_images(content)
         if role == "toolResult":
             call = self._calls.pop(message.get("toolCallId", ""), None) or Item("call", "", message.get("toolName", ""))
-            return [Item("result", text, call.tool, call.arguments, images, message.get("isError", False))]
+            return [new_item(("result", text, call.tool, call.arguments, images, message.get("isError", False), ""))]
         if role == "system":
             return [Item("system", text_and_images([text, *message.get("sections", {}).values()])[0])]
         if role == "user":
@@ -91,7 +90,7 @@ class _Tree:
         items = []
         for block in content:
             if block.get("type") == "toolCall":
-                items.append(Item("call", "", block.get("name", ""), block.get("arguments") or {}))
+                items.append(new_item(("call", "", block.get("name", ""), block.get("arguments") or {}, 0, False, "")))
                 self._calls[block.get("id", "")] = items[-1]
             elif block.get("type") == "thinking":
                 items.append(Item("thinking", block.get("thinking", "")))

@@ -139,7 +139,7 @@ def _plugin(name: str) -> Iterator[Check]:
 def _codex(name: str) -> Iterator[Check]:
     codex = codex_program.find()
     if not codex:
-        yield Check(name, State.NOTE, "not on PATH, so hand-offs and sync cannot run", codex_program.INSTALL)
+        yield Check(name, State.NOTE, "not on PATH", f"For hand-offs, install it with `{codex_program.INSTALL}`.")
     elif codex_program.is_new_enough(version := codex.version()):
         yield Check(name, State.OK, f"{version} at {codex.path}, with its home in {locations.codex_home()}")
     else:

@@ -26,8 +26,10 @@ _CODE = {
     "py": (
         "import os\n\nLIMIT = 512\n\n",
         "",
-        'def {a}_{n}({b}, {c}=None):\n    """Return the {a} of each {b}."""\n    found = []\n    for item in {b}.all():\n'
-        '        if item.{c} > {n} and item.kind != "{a}":\n            found.append({{"{b}": item.id, "n": len(found)}})\n'
+        'def {a}_{n}({b}, {c}=None):\n    """Return the {a} of each {b}."""\n    found = []\n'
+        "    for item in {b}.all():\n"
+        '        if item.{c} > {n} and item.kind != "{a}":\n'
+        '            found.append({{"{b}": item.id, "n": len(found)}})\n'
         "    return sorted(found, key=lambda row: row['n'])\n\n\n",
         'def ask_{n}(client, {b}):\n    params = {{"model": "{model}", "messages": {b}}}\n'
         '    params["max_tokens"] = 2 * LIMIT\n    return client.messages.create(**params)\n\n\n',
@@ -45,7 +47,8 @@ _CODE = {
         "package app\n\nconst limit = 512\n\n",
         "",
         "// {a}{n} counts each {b}.\nfunc {a}{n}({b} []Row, {c} int) (int, error) {{\n\ttotal := 0\n"
-        '\tfor _, row := range {b} {{\n\t\tif row.Size > {c} {{\n\t\t\treturn 0, fmt.Errorf("{a}: %d", row.Size)\n\t\t}}\n'
+        "\tfor _, row := range {b} {{\n\t\tif row.Size > {c} {{\n"
+        '\t\t\treturn 0, fmt.Errorf("{a}: %d", row.Size)\n\t\t}}\n'
         "\t\ttotal += row.Size\n\t}}\n\treturn total, nil\n}}\n\n",
         "func ask{n}(ctx context.Context, c Client) {{\n"
         '\tc.Messages.New(ctx, anthropic.MessageNewParams{{Model: "{model}", MaxTokens: limit}})\n}}\n\n',

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from .shapes import SPREAD, Group, contains, field, parts, text
-from .syntax import enclosing, shape
+from .surroundings import enclosing
+from .syntax import shape
 from .variables import Variables
 
 

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from . import vocabulary
 from .shapes import Group, Item, text
-from .syntax import context, shape, unwrapped
+from .surroundings import context
+from .syntax import shape, unwrapped
 from .vocabulary import squashed
 
 _MAKERS = ("", "builder", "new", "default", "dict")
@@ -45,7 +46,8 @@ def sets_model(group: Group) -> bool:
 def sends(call: Group) -> bool:
     """Whether this call makes the request, so that its result is a reply."""
     owner, name = _owner(call).lower(), squashed(call.name)
-    if not call.called or owner.endswith("chats") or is_setter(call):
+    makes_a_client = owner.endswith("chats") or (name.endswith(("client", "agent", "model")) and "invoke" not in name)
+    if not call.called or makes_a_client or is_setter(call):
         return False
     if [text(value) for value in call.positional] in (["true"], ["false"]):  # a builder's .stream(true)
         return False
@@ -67,7 +69,8 @@ def is_mid_chain(call: Node) -> bool:
 
 
 def only_mentions(call: Group) -> bool:
-    return call.called and vocabulary.ONLY_MENTIONS.fullmatch(squashed(call.name)) is not None
+    is_recorded = vocabulary.RECORDERS.search(_owner(call).lower())
+    return call.called and bool(is_recorded or vocabulary.ONLY_MENTIONS.fullmatch(squashed(call.name)))
 
 
 def holds_options(group: Group) -> bool:
@@ -105,4 +108,7 @@ def _constructs(group: Group) -> bool:
 
 def _owner(call: Group) -> str:
     """The end of what a method is called on."""
-    return text(call.receiver)[-60:] if call.receiver else ""
+    node = call.receiver
+    while node and node.end_byte - node.start_byte > 200 and node.children:
+        node = node.children[-1]
+    return text(node)[-60:] if node else ""

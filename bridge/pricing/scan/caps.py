@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from . import calls, vocabulary
+from .arithmetic import whole_number
+from .bindings import Kind
 from .cap import Cap, Limit, either
 from .languages import PYTHON
+from .order import FUNCTIONS, always_runs, may_precede
 from .shapes import POSITIONAL, SPREAD, Group, Literal, Member, Name, contains, field, text
 from .source import line_of
-from .syntax import context, shape, unwrapped
-from .values import Value, Values, change_to, whole_number
-from .variables import FUNCTIONS, Kind, always_runs, may_precede
+from .surroundings import context
+from .syntax import shape, unwrapped
+from .values import Value, Values, change_to
 from .vocabulary import squashed
 
 _STEPS = 2000  # for one request, so that circular and ever-branching definitions end
@@ -70,7 +73,7 @@ class Caps:
 
     def after_changes(self, variable: Node, cap: Cap | None, since: Node | None, use: Node | None) -> Cap | None:
         """`cap`, or what is set on the variable after `since` and before `use`. With no use, before its scope ends."""
-        for statement, changed, is_merge in self._changes(variable, use):
+        for statement, changed, is_merge in self._changes(since or variable, use):
             if since and not may_precede(since, statement):
                 continue
             if is_merge and changed and changed.doubt:
@@ -143,7 +146,7 @@ class Caps:
 
     def _changes(self, variable: Node, use: Node | None) -> Iterator[tuple[Node, Cap | None, bool]]:
         """Each statement that changes a variable's cap, the new cap, and whether that only may replace the old."""
-        for other in self.variables.uses(variable):
+        for other in self.variables.uses_of_value(variable):
             if use and (contains(other, use) or not may_precede(other, use)):
                 continue
             if removal := _removal(other):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from . import literals
 from .languages import JSON
+from .slots import is_only_mentioned
 from .source import Source, ancestors
 
 _MODEL = re.compile(rb'model\\?"\s*:\s*\\?"')
@@ -24,7 +25,7 @@ def bodies(source: Source) -> Iterator[tuple[int, Source]]:
     )
     for string in filter(None, dict.fromkeys(strings)):
         body = _BODY.fullmatch(source.content, string.start_byte, string.end_byte)
-        if body and _PROMPT.search(body[1]):
+        if body and _PROMPT.search(body[1]) and not is_only_mentioned(string):
             line_start = source.content.rfind(b"\n", 0, body.start(1)) + 1
             margin = b" " * len(source.content[line_start : body.start(1)].decode("utf-8", "replace"))
             content = margin + re.sub(rb'\\"(?=[\w{])|(\\")', lambda quote: b'" ' if quote[1] else b' "', body[1])

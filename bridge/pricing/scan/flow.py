@@ -13,12 +13,15 @@ from tree_sitter import Node
 from . import calls
 from .cap import Cap, either
 from .caps import Caps
-from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation
-from .syntax import context, shape, unwrapped
+from .order import may_precede
+from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field
+from .surroundings import context, position
+from .syntax import shape, unwrapped
 from .values import Values, change_to
 from .vocabulary import squashed
 
 _STEPS = 150
+_FALLBACKS = ("or", "||", "??")
 
 
 class End(NamedTuple):
@@ -63,12 +66,14 @@ class Flow:
             return [End(Cap(doubt="it is used in too many places to follow"), is_sent=True)]
         self._seen.add(start)
         node, above = context(start)
+        if node.parent and field(node.parent, "function") == node and isinstance(call := shape(node.parent), Group):
+            return [End(self.caps.set_by(call, cap), is_sent=True)]  # what functools.partial made
         found = above and shape(above)
         if above and isinstance(found, Group):
             if found.receiver == node:
                 return self._as_receiver(above, found, cap, is_request)
             return self._as_item(node, above, found, cap, is_request)
-        if above and isinstance(found, (Choice, Operation)):
+        if above and (isinstance(found, Choice) or (isinstance(found, Operation) and found.operator in _FALLBACKS)):
             return self._from(above, cap, is_request)
         if above and isinstance(found, Member):  # client.chat.create(…) sends it; f(request.user) does not
             return [] if is_request else self._from(above, cap, is_request)
@@ -88,15 +93,17 @@ class Flow:
         return self._from(call, cap, is_request)
 
     def _as_item(self, node: Node, outer: Node, group: Group, cap: Cap | None, is_request: bool) -> list[End]:
-        index, key = next((index, key) for index, (key, value) in enumerate(group.items) if value == node)
-        before, after = group._replace(items=group.items[:index]), group._replace(items=group.items[index + 1 :])
-        is_sent = calls.sends(group)
-        if calls.only_mentions(group) or (key == SPREAD and calls.sets_model(after)):
+        index, is_sent = position(outer, node), calls.sends(group)
+        key = group.items[index].key
+        if calls.only_mentions(group):
             return []
         if key == SPREAD:
-            cap = self.caps.set_by(after, cap or self.caps.set_by(before))
+            after = group._replace(items=group.items[index + 1 :])
+            if calls.sets_model(after):
+                return []
+            cap = self.caps.set_by(after, cap or self.caps.set_by(Group(group.items[:index])))
         elif key.lower() == "model" or (key == POSITIONAL and (is_request or is_sent or calls.is_setter(group))):
-            beside = self.caps.of_request(group._replace(items=before.items + after.items))
+            beside = self.caps.of_request(group._replace(items=group.items[:index] + group.items[index + 1 :]))
             # What stands beside a whole request is about its transport, unless it is seen to hold a cap.
             cap = cap if beside is None or (cap and is_request and not beside.limits) else beside
         else:
@@ -105,16 +112,9 @@ class Flow:
 
     def _from_variable(self, variable: Node, cap: Cap | None, is_request: bool) -> list[End]:
         ends = []
-        for use in self.variables.uses(variable):
-            if self._still_holds(variable, use) and not (change_to(use) or calls.setter_statement(use)):
+        for use in self.variables.uses_of_value(variable):
+            if may_precede(variable, use) and not (change_to(use) or calls.setter_statement(use)):
                 ends += self._from(use, self.caps.after_changes(variable, cap, variable, use), is_request)
                 if len(self._seen) > _STEPS:
                     break
         return ends or [End(self.caps.after_changes(variable, cap, variable, None))]
-
-    def _still_holds(self, variable: Node, use: Node) -> bool:
-        """Whether a later use sees the value that the variable has here."""
-        reaching = self.variables.reaching(use)
-        if any(binding.target == variable for binding in self.variables.bindings(variable)):
-            return any(binding.target == variable for binding in reaching)
-        return use.start_byte > variable.start_byte and reaching == self.variables.reaching(variable)

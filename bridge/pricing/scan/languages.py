@@ -24,6 +24,8 @@ class Language(NamedTuple):
 
 
 JSON = Language("JSON", "json", ".json .jsonc", is_data=True)
+YAML = Language("YAML", "yaml", ".yaml .yml", is_data=True)
+GO = Language("Go", "go", ".go")
 RUST = Language("Rust", "rust", ".rs")
 PYTHON = Language("Python", "python", ".py .pyw", assignment_declares=True)
 LANGUAGES = (
@@ -31,12 +33,12 @@ LANGUAGES = (
     Language("JavaScript", "javascript", ".js .jsx .mjs .cjs"),
     Language("TypeScript", "typescript", ".ts .mts .cts", "language_typescript"),
     Language("TypeScript", "typescript", ".tsx", "language_tsx"),
-    Language("Go", "go", ".go"),
+    GO,
     Language("Java", "java", ".java", bare_fields=True),
     Language("C#", "c_sharp", ".cs .csx", bare_fields=True),
     Language("Ruby", "ruby", ".rb .rake", assignment_declares=True, bare_fields=True),
     RUST,
-    Language("YAML", "yaml", ".yaml .yml", is_data=True),
+    YAML,
     JSON,
     Language("TOML", "toml", ".toml", is_data=True),
 )

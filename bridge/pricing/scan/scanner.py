@@ -7,14 +7,16 @@ import os
 from typing import NamedTuple
 
 from ... import wording
-from . import embedded, mentions, sites, syntax
+from . import embedded, mentions, sites, surroundings
 from .imports import Imports
-from .languages import Language
+from .languages import YAML, Language
 from .source import Position, Source, normalised
 from .values import Values
 from .walk import File
 
-LARGEST = 2_000_000  # bytes; a syntax tree can take 60 times the size of its file
+LARGEST = 1_000_000  # bytes; a syntax tree can take 200 times the size of its file
+_LARGEST_SEARCHED = 50_000_000
+_YAML_LINES = 32_767  # its grammar counts lines in 16 bits
 
 
 class Gap(NamedTuple):
@@ -39,11 +41,21 @@ class Scanner:
         """None for a file that was met in a folder, and names no model or is ignored."""
         try:
             content = _read(file.path)
+            if len(content) > LARGEST and file.rules and (file.is_ignored() or self._is_only_data(file.path)):
+                return None
         except OSError as error:
             return None if file.is_ignored() else unreadable(error)
         if file.rules is None or (self.is_worth_parsing(content) and not file.is_ignored()):
             return self.scan(file.path, content, file.language)
         return None
+
+    def _is_only_data(self, path: str) -> bool:
+        """Whether a file that is too large to parse names no model, and so is no loss."""
+        if os.path.getsize(path) > _LARGEST_SEARCHED:
+            return False
+        with open(path, "rb") as file:
+            pieces = iter(lambda: file.read(LARGEST // 2) + file.readline(LARGEST // 2), b"")
+            return not any(map(self.is_worth_parsing, pieces))
 
     def is_worth_parsing(self, content: bytes) -> bool:
         return bool(_refusal(content)) or mentions.may_call_a_model(content, run_time_models=self.run_time_models)
@@ -54,6 +66,8 @@ class Scanner:
         source, gap = Source(path, normalised(content), language), None
         if error := source.first_error():
             reason = f"The file does not parse as {language.name} here, so calls may be missing. Check the syntax."
+            if language is YAML and content.count(b"\n") > _YAML_LINES:
+                reason = f"YAML is scanned only as far as line {_YAML_LINES:,}. If calls follow, split the file."
             gap = Gap(reason, source.span(error).start)
         try:
             found = sites.find(self._imports.values_in(source), run_time_models=self.run_time_models)
@@ -61,7 +75,7 @@ class Scanner:
                 found += [site.moved_down(lines) for site in sites.find(Values(body))]
             return Scanned(path, sorted(found, key=lambda site: site.span), gap)
         finally:
-            syntax.shape.cache_clear()
+            surroundings.forget()
             self._imports.forget_if_many()
 
 

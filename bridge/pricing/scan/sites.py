@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from . import callers, model_ids, slots, vocabulary
+from .bindings import Binding
 from .cap import Cap
 from .caps import Caps
 from .flow import Flow
@@ -16,7 +17,6 @@ from .slots import Slot
 from .source import Span, line_of
 from .syntax import shape
 from .values import Value, Values
-from .variables import Binding
 
 
 class Site(NamedTuple):

@@ -11,7 +11,8 @@ from tree_sitter import Node
 from . import calls, mentions, vocabulary
 from .shapes import SPREAD, Assignment, Group, Member, Name, text
 from .source import ancestors
-from .syntax import context, enclosing, shape, unwrapped
+from .surroundings import context, enclosing, position
+from .syntax import shape, unwrapped
 from .variables import Variables
 from .vocabulary import squashed
 
@@ -92,10 +93,17 @@ def _may_be_a_request(node: Node, group: Group) -> bool:
         return False
     if any(vocabulary.marks_no_request(key) for key, _ in group.items):
         return False
-    outer: Node | None = node
-    inner = None
-    while outer and isinstance(found := shape(outer), Group) and not (inner and found.receiver == inner):
-        if calls.only_mentions(found) or calls.sends(found):
-            return not calls.only_mentions(found)
+    return not calls.only_mentions(group) and not is_only_mentioned(node)
+
+
+def is_only_mentioned(node: Node) -> bool:
+    """Whether a value is part of what a call logs or compares, or of a request's metadata."""
+    inner, outer = context(node)
+    while outer and isinstance(found := shape(outer), Group) and found.receiver != inner:
+        key = found.items[position(outer, inner)].key
+        if calls.only_mentions(found) or vocabulary.DESCRIBES.fullmatch(squashed(key)):
+            return True
+        if calls.sends(found):
+            break
         inner, outer = context(outer)
-    return True
+    return False

@@ -33,6 +33,7 @@ def normalised(content: bytes) -> bytes:
 class Source:
     def __init__(self, path: str, content: bytes, language: Language) -> None:
         self.path, self.content, self.language = path, content, language
+        self._is_ascii = content.isascii()
         self.root = language.parse(content if content.endswith(b"\n") else content + b"\n")
 
     def node_at(self, start: int, end: int | None = None) -> Node:
@@ -50,6 +51,8 @@ class Source:
         return Span(self._position(node.start_byte, *node.start_point), self._position(node.end_byte, *node.end_point))
 
     def _position(self, offset: int, row: int, bytes_into_line: int) -> Position:
+        if self._is_ascii:
+            return Position(row + 1, bytes_into_line + 1)
         return Position(row + 1, len(self.content[offset - bytes_into_line : offset].decode("utf-8", "replace")) + 1)
 
     def first_error(self) -> Node | None:

@@ -1,4 +1,4 @@
-"""The shape of a node, whichever grammar it is from, and the expression that a node is part of.
+"""The shape of a node, whichever grammar it is from.
 
 The grammars' node types hardly ever clash, so one set of tables serves them all.
 """
@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
-from itertools import islice
 
 from tree_sitter import Node
 
@@ -16,7 +15,6 @@ from . import groups, literals
 from .shapes import (
     Assignment,
     Choice,
-    Group,
     Literal,
     Member,
     Name,
@@ -28,7 +26,6 @@ from .shapes import (
     text,
     words,
 )
-from .source import ancestors
 
 NAMES = words(
     "identifier constant shorthand_property_identifier shorthand_property_identifier_pattern property_identifier "
@@ -59,7 +56,7 @@ _CONVERTS_RECEIVER = re.compile(r"into|to_?string|as_?str(ing)?|to_(owned|s|i|js
 
 @cache
 def shape(node: Node) -> Shape:
-    """None for what is only known at run time. The cache keeps its trees alive: clear it after each file."""
+    """None for what is only known at run time."""
     reader = _READERS.get(node.type)
     return reader(node) if reader else _group(node)
 
@@ -68,53 +65,6 @@ def unwrapped(node: Node) -> Node:
     while isinstance(found := shape(node), Wrapper):
         node = found.inner
     return node
-
-
-def context(node: Node) -> tuple[Node, Node | None]:
-    """The node with its wrappers, and the expression that it is an item, receiver, owner, option or value of."""
-    above, steps = node.parent, 0
-    while above and steps < 5:
-        found = shape(above)
-        if isinstance(found, Wrapper) and found.inner == node:
-            node, steps = above, 0
-        elif node in _operands(found) and not _is_part_of_a_call(above):
-            return node, above
-        above, steps = above.parent, steps + 1
-    return node, None
-
-
-def enclosing(word: Node) -> Node | None:
-    """The call, record or assignment that a word is directly in."""
-    if "comment" in word.type:
-        return None
-    for node in islice(ancestors(word), 9):
-        if node.type.endswith(("block", "body")):
-            break
-        if isinstance(shape(node), (Group, Assignment)) and not _is_part_of_a_call(node):
-            return node
-    return None
-
-
-def _is_part_of_a_call(node: Node) -> bool:
-    """Whether this is the `a.b` of `a.b()`, or the braces (or an entry in them) of `T{…}`."""
-    above = node.parent
-    if above is None:
-        return False
-    if above.type in ("generic_function", "initializer_expression"):
-        return node.type not in groups.CALLS and node.type != "anonymous_object_creation_expression"
-    return above.type in groups.CALLS and (node.type in groups.RECORDS or field(above, "function") == node)
-
-
-def _operands(found: Shape) -> list[Node | None]:
-    if isinstance(found, Group):
-        return [found.receiver, *(item.value for item in found.items)]
-    if isinstance(found, Assignment):
-        return [side for pair in found.pairs for side in pair]
-    if isinstance(found, Member):
-        return [found.owner]
-    if isinstance(found, Operation):
-        return [found.left, found.right]
-    return list(found.options) if isinstance(found, Choice) else []
 
 
 def _group(node: Node) -> Shape:
@@ -163,6 +113,13 @@ def _wrapper(index: int) -> Callable[[Node], Shape]:
     return lambda node: Wrapper(inside[index]) if (inside := parts(node)) else None
 
 
+def _macro(node: Node) -> Shape:
+    """json!({…}) and json! {…} stand for their braces."""
+    tokens = node.children[-1]
+    inner = tokens.children[1] if tokens.child_count == 3 else tokens
+    return Wrapper(inner) if text(node.children[0]).endswith("json") else None
+
+
 def _unary(node: Node) -> Shape:
     operator, operand = node.children[0].type, node.children[-1]
     if operator == "-" and operand.type in literals.TYPES:
@@ -196,7 +153,7 @@ def _assignment(node: Node, declares: bool) -> Shape:
     operator = field(node, "operator")
     if (operator and text(operator) not in ("=", "||=")) or node.type in ("inc_statement", "dec_statement"):
         value = node  # `x += 1`: not a value that can be worked out
-    if targets[0].type == "expression_list":
+    if targets[0].type in ("expression_list", "pattern_list"):
         targets = parts(targets[0])
     values: list[Node | None] = list(parts(value)) if value and value.type == "expression_list" else [value]
     values += [value and node] * (len(targets) - len(values))  # Go's `client, err := New()`
@@ -216,6 +173,7 @@ _READERS = {
     **_each("subscript subscript_expression index_expression element_access_expression element_reference", _index),
     **_each(_WRAPS_FIRST, _wrapper(0)),
     **_each(_WRAPS_LAST + " flow_node block_node", _wrapper(-1)),
+    **_each("macro_invocation", _macro),
     **_each("unary_expression unary_operator prefix_unary_expression unary", _unary),
     **_each("binary_operator boolean_operator binary_expression binary", _operation),
     **_each("conditional_expression ternary_expression conditional if_expression", _choice),

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-import math
-import operator
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from . import literals
+from . import arithmetic
+from .bindings import Binding, Kind, is_a_field_with_a_default
+from .languages import GO
+from .order import may_precede
 from .shapes import SPREAD, Assignment, Choice, Group, Literal, Member, Name, Operation, field, text
 from .source import Source
-from .syntax import context, shape, unwrapped
-from .variables import Binding, Kind, Variables, may_precede
+from .surroundings import context
+from .syntax import shape, unwrapped
+from .variables import Variables
 from .vocabulary import squashed
 
 _STEPS = 400  # for one question, so that circular and ever-branching definitions end
 _DEPTH = 40
-_ARITHMETIC: dict[str, Callable[[int, int], float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "/": lambda left, right: left // right if left % right == 0 else math.nan,  # languages differ on the rest
-    "**": lambda left, right: left**right if 0 <= right <= 64 else math.nan,
-    "<<": lambda left, right: left << right if 0 <= right <= 64 else math.nan,
-}
 _HAS_DEFAULT = re.compile(r".*env.*|get|fetch|getordefault|getproperty|getvalue|or|config|unwrapor(?:else)?|orelse")
 
 
@@ -102,7 +95,13 @@ class Values:
         for change in filter(None, map(change_to, self.variables.uses(use) if members else ())):
             if change.key == members[-1] and may_precede(change.statement, use):
                 return []
-        return self._of_bindings(self.variables.reaching(use), members)
+        found = self._of_bindings(self.variables.reaching(use), members)
+        return _as_defaults(found) if self.source.language is GO and self._is_a_flag(use) else found
+
+    def _is_a_flag(self, variable: Node) -> bool:
+        """Go's flag.IntVar(&variable, …)."""
+        calls = (shape(above) for use in self.variables.uses(variable) if (above := context(use)[1]))
+        return b"Var" in self.source.content and any(isinstance(call, Group) and "Var" in call.name for call in calls)
 
     def _of_binding(self, binding: Binding, members: tuple[str, ...]) -> list[Value]:
         if binding.kind is Kind.IMPORT and self._imported:
@@ -116,7 +115,8 @@ class Values:
             return [Value(binding.target)]
         if binding.kind is Kind.CLASS and members:
             return self._of_bindings(self.variables.within(binding.value, members[0]), members[1:])
-        return self.of(binding.value, members)
+        found = self.of(binding.value, members)
+        return _as_defaults(found) if is_a_field_with_a_default(binding) else found
 
     def _of_member(self, group: Group, members: tuple[str, ...]) -> list[Value]:
         overridable = False
@@ -158,19 +158,16 @@ class Values:
     def _of_operation(self, node: Node, operation: Operation, members: tuple[str, ...]) -> list[Value]:
         left, right = self.of(operation.left, members), self.of(operation.right, members)
         if operation.operator in ("or", "||", "??"):
-            settled = [value for value in left if _is_group(value) or (value.constant and value.constant.value)]
+            settled = [value for value in left if _is_made_here(value) or (value.constant and value.constant.value)]
             if len(settled) == len(left):
                 return settled
-            return (
-                right
-                if [value.constant for value in left] == [Literal(None)] and not left[0].is_default
-                else (_as_defaults(settled or right))
-            )
+            is_null = all(value.constant == Literal(None) and not value.is_default for value in left)
+            return right if is_null else _as_defaults(settled or right)
         if operation.operator == "&&":  # ...(limited && { max_tokens })
             return [Value(node, Literal(None)), *right]
         if members or len(left) != 1 or len(right) != 1:
             return []
-        result = _calculate(operation.operator, left[0].constant, right[0].constant)
+        result = arithmetic.calculate(operation.operator, left[0].constant, right[0].constant)
         return [Value(node, result, left[0].is_default or right[0].is_default)]
 
 
@@ -184,21 +181,9 @@ def change_to(use: Node) -> Change | None:
     return None
 
 
-def whole_number(constant: Literal | None) -> int | None:
-    value = constant.value if constant else None
-    if isinstance(value, str):
-        value = literals.number(value)
-    return int(value) if value is not None and abs(value) < 1e18 and value == int(value) else None
-
-
-def _calculate(symbol: str, left: Literal | None, right: Literal | None) -> Literal | None:
-    if left and right and isinstance(left.value, str) and isinstance(right.value, str):
-        return Literal((left.value + right.value)[:1000]) if symbol == "+" else None
-    first, second = whole_number(left), whole_number(right)
-    if first is None or not second or symbol not in _ARITHMETIC:
-        return None
-    result = _ARITHMETIC[symbol](first, second)
-    return Literal(result) if abs(result) < 1e18 else None
+def _is_made_here(value: Value) -> bool:
+    """A record, and not what a call such as `getenv(…)` returns."""
+    return isinstance(group := shape(value.node), Group) and not group.called
 
 
 def _is_group(value: Value) -> bool:

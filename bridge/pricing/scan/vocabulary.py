@@ -14,7 +14,9 @@ _CAP_KEY = re.compile(
 )
 # What stands before "model" or "max tokens" without making it one of several: default_model, OPENAI_MODEL.
 _GENERAL = re.compile(r"(?:default|chat|completion|language|llm|ai|api|azure|openai|anthropic|claude|gemini)*")
-_NOT_CALLED = re.compile(r"expected|response|tokeniz|tiktoken|encoding|^old|previous|^is|^has|^supports")
+_NOT_CALLED = re.compile(
+    r"expected|response|tokeniz|tiktoken|encoding|^old|previous|retired|deprecated|^is|^has|^supports"
+)
 _ROLE = (
     "generation|generate|inference|model|llm|chat|request|default|completion|call|sampling|text|extra|additional|"
     "litellm|run|execution|prompt|content|invocation|openai|api"
@@ -22,7 +24,9 @@ _ROLE = (
 _OPTIONS = "config|configuration|cfg|settings|options|opts|params|parameters|kwargs|args|body"
 
 # A key or setter whose value holds more of the same request's settings.
-OPTIONS_KEY = re.compile(f"(?:set|with)?(?:{_ROLE})*(?:{_OPTIONS})|bind|update|configure|merge|assign")
+OPTIONS_KEY = re.compile(
+    f"(?:set|with)?(?:{_ROLE})*(?:{_OPTIONS})|provideroptions|openai|bind|update|configure|merge|assign"
+)
 # A type or variable that holds a request's settings, unless it is also one of OTHER_LIMITS.
 OPTIONS_NAME = re.compile(f"{_OPTIONS}|request|^req$|payload|overrides|map$|^dict|^hash$")
 OPTIONS_VALUE = re.compile(f"(?:{_OPTIONS})$")
@@ -38,7 +42,7 @@ TAKES_MODEL = re.compile(
     r"(?:service|request|withapikey|withmodel)?"
     r"|(?:chat|async|azure)?(?:openai|anthropic|claude|gemini|google|azure|bedrock|vertex|groq|mistral|xai|deepseek"
     r"|cohere|openrouter|gateway|togetherai|fireworks|perplexity|ollama|litellm)(?:chat|responses)?(?:model|text)?"
-    r"|getmodel|agent|extractor|llm|lm|acompletion|generatecontent(?:stream)?(?:async)?|frompr?ovider"
+    r"|getmodel|agent|extractor|llm|lm|acompletion|generatecontent(?:stream)?(?:async)?|fromprovider|getchatcompletions(?:stream)?(?:async)?"
 )
 # A function that is given a model's id but makes no request.
 ONLY_MENTIONS = re.compile(
@@ -46,6 +50,11 @@ ONLY_MENTIONS = re.compile(
     r"|to(?:have|be|equal|match|strict|contain).*|.*containing|deep(?:strict)?equal|track|capture|labels|inc|observe"
     r"|.*(?:count|num|calculate|estimate).*(?:tokens?|cost).*|token(?:counter|izer)|.*(?:encoding|encoder).*|.*cost"
     r"|fromtiktoken.*|retrieve|filter(?:by)?|where|find(?:by|one)?|mock.*|magicmock"
+)
+# An object whose methods all do that, and a key whose value only describes a request.
+RECORDERS = re.compile(r"(?:^|\W)_?(?:log|logger|logging|slog|console|metrics|analytics|span|tracer|mdc|headers)$")
+DESCRIBES = re.compile(
+    r"(?:extra|default)?(?:meta|metadata|tags|labels|headers|attributes|properties|dimensions)|extra"
 )
 PROMPT_KEYS = frozenset({"messages", "prompt", "input", "contents"})
 # Keys that mark a record as a reply, a log entry or a row of a price list.

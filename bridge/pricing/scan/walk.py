@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import LeadlineError
 from .languages import LANGUAGES, Language, language_of
@@ -106,7 +106,7 @@ def _rules_above(top: str) -> Rules:
 def _patterns(text: str) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in text.splitlines():
         with suppress(ValueError, re.error):  # git passes over a malformed line too
             patterns += GitIgnoreSpec.from_lines([line]).patterns

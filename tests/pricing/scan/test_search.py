@@ -43,15 +43,17 @@ def test_what_is_asked_for_by_name_is_scanned_once_even_if_ignored():
     assert [path for path, _ in sites("build", "build/a.py")] == ["build/a.py"]
 
 
-def test_libraries_and_links_are_passed_over():
-    write({"node_modules/a.js": CALL, "env/pyvenv.cfg": "", "env/b.py": CALL, "c.py": CALL})
+def test_libraries_links_and_plain_data_are_passed_over():
+    write(
+        {"node_modules/a.js": CALL, "env/pyvenv.cfg": "", "env/b.py": CALL, "c.py": CALL, "d.json": "0" * 2 * LARGEST}
+    )
     Path("loop").symlink_to(".")
     assert [path for path, _ in sites()] == ["c.py"]
 
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(CALL.encode("utf-16"), "UTF-16"), (b" " * LARGEST + b"x", "2.0 MB")],
+    [(CALL.encode("utf-16"), "UTF-16"), (b"\n" * LARGEST + CALL.encode(), "1.0 MB")],
     ids=["utf-16", "large"],
 )
 def test_a_file_that_is_not_read_is_named(content, reason):

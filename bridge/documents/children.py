@@ -59,6 +59,7 @@ class Child:
             time.sleep(0.0005)
 
     def _fork(self, module: str) -> None:
+        assert sys.platform != "win32"
         theirs, ours = os.pipe()
         self.pid = os.fork()
         if not self.pid:
@@ -67,6 +68,7 @@ class Child:
         self._input, self._poll = os.fdopen(ours, "wb"), self._reap
 
     def _reap(self) -> int | None:
+        assert sys.platform != "win32"
         ended, status = os.waitpid(self.pid, os.WNOHANG)
         return os.waitstatus_to_exitcode(status) if ended else None
 
@@ -90,6 +92,7 @@ def failed_write(status: int) -> str | None:
 
 
 def _become(module: str, pipe: int) -> NoReturn:
+    assert sys.platform != "win32"
     status = 255
     try:
         gc.freeze()  # collecting would copy every page of the parent

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
+from .. import processes
 from ..errors import LeadlineError
 from ..runtime import environment
 from .readers.pdf import safety
 
 _SECONDS = 20
+# For one request: https://platform.claude.com/docs/en/build-with-claude/pdf-support
+_MOST_PAGES, _MOST_PAGES_IN_A_LONG_CONTEXT, _LONG_CONTEXT = 100, 600, 1_000_000
 _UNCHECKED = "It looks locked or damaged, and Leadline's libraries are not there to check it. Run `leadline setup`."
 
 
-def objection(source: Path) -> str | None:
+def objection(source: Path, context_window: int) -> str | None:
     """Why the PDF must not be sent, or None. PDFium opens it in a child process; without that, a quick look decides."""
-    import subprocess
-
     try:
         libraries = environment.ensure(wait=0 if safety.looks_sound(source) else _SECONDS)
-        command = libraries.command("documents.inspection", str(source))
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
+        done = _run(libraries.command("documents.inspection", str(source)))
     except (LeadlineError, OSError):
         done = None
     except subprocess.TimeoutExpired:
@@ -30,10 +31,32 @@ def objection(source: Path) -> str | None:
         return None if safety.looks_sound(source) else _UNCHECKED
     if done.returncode:
         return "It crashes the PDF library."
-    answer: str | None = json.loads(done.stdout.splitlines()[-1])
-    return answer
+    fault, pages = json.loads(done.stdout.splitlines()[-1])
+    most = _MOST_PAGES_IN_A_LONG_CONTEXT if context_window >= _LONG_CONTEXT else _MOST_PAGES
+    if pages > most and not _host_can_count_pages(source):
+        return f"It has {pages:,} pages, and the API takes {most}."
+    return str(fault) if fault else None
 
 
 def main() -> int:
-    print(json.dumps(safety.objection(Path(sys.argv[1]))))
+    from .readers.pdf.pages import open_pdf
+
+    pages = 0
+    if not (fault := safety.objection(source := Path(sys.argv[1]))):
+        with open_pdf(source) as pdf:
+            pages = pdf.pages
+    print(json.dumps([fault, pages]))
     return 0
+
+
+def _host_can_count_pages(source: Path) -> bool:
+    """With poppler, Read sends the first pages of a long PDF. Without it, Read sends the whole file."""
+    try:
+        program = processes.find_program("pdfinfo")
+        return bool(program and not _run([program, str(source)]).returncode)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def _run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)

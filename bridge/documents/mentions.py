@@ -63,7 +63,7 @@ def _starts(prompt: str, floor: int, end: int, hasty: bool) -> list[int]:
 
 def _can_begin(before: str, opening: str) -> bool:
     """`before` is up to three characters, and `opening` the path's first two."""
-    third, second, last = before.rjust(3)
+    third, second, last = tuple(before.rjust(3))
     if last == ":" and opening[0] in "/\\":
         return opening != "//" and third.isalnum()  # or else it is part of a URL, or follows a drive
     if last == "_":  # emphasis

@@ -1,6 +1,8 @@
-"""PreToolUse: stops Read from sending a locked or broken PDF. It never allows or redirects, so the rules hold."""
+"""PreToolUse: stops Read from sending a PDF that the API would reject. It never allows or redirects a Read."""
 
 from __future__ import annotations
+
+from typing import cast
 
 from ..documents.mentions import Mention
 from ..errors import explain
@@ -15,9 +17,12 @@ def handle(event: Event) -> Output:
         return {}
     from ..documents import inspection, pointer
 
-    if not (objection := inspection.objection(path)):
+    window = cast(Output, event).get("context_window", {}).get("context_window_size", 0)
+    if not (objection := inspection.objection(path, window)):
         return {}
-    reason = pointer.about(path.name, f"was not sent, since the API would reject the whole conversation. {objection}")
+    reason = pointer.about(
+        path.name, f"was not sent, since a PDF that the API rejects breaks the conversation. {objection}"
+    )
     try:
         instead = documents.deliver(event, [Mention(path, attached=False)]).to_model
     except Exception as error:  # the Read must be stopped all the same

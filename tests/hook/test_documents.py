@@ -249,6 +249,13 @@ def test_a_locked_or_broken_pdf_never_reaches_the_api(home, ask, place, sample):
     assert '"type": "document"' not in sent
 
 
+def test_a_locked_pdf_that_is_named_with_an_at_sign_is_not_sent_either(home, ask):
+    save(home.project / "a.pdf", pdf.locked())
+    sent = ask("See @a.pdf")
+    assert "is locked" in sent
+    assert '"type": "document"' not in sent
+
+
 def test_a_locked_pdf_is_stopped_even_without_the_libraries(home):
     home.env |= {"LEADLINE_RUNTIME": str(save(home.root / "file") / "runtime")}
     for content, decision in (pdf.locked(), "deny"), (pdf.memo(), None):
@@ -256,13 +263,31 @@ def test_a_locked_pdf_is_stopped_even_without_the_libraries(home):
         assert reply.get("hookSpecificOutput", {}).get("permissionDecision") == decision
 
 
-def test_a_read_that_fails_gets_the_pointer_and_the_pictures(home, ask):
-    save(home.root / "bin/pdftoppm", b"#!/bin/sh\nexit 127\n").chmod(0o755)  # no poppler, whatever the machine has
+@pytest.fixture
+def no_poppler(home):
+    for name in "pdftoppm", "pdfinfo":
+        save(home.root / "bin" / name, b"#!/bin/sh\nexit 127\n").chmod(0o755)
     home.env["PATH"] = f"{home.root / 'bin'}{os.pathsep}{home.env['PATH']}"
+
+
+def test_a_read_that_fails_gets_the_pointer_and_the_pictures(home, ask, no_poppler):
     read = Tool("Read", file_path=str(save(home.project / "long.pdf", pdf.report(30))), pages="21-22")
     sent = ask("Look around.", calls=[read])
     assert [path.name for path in paths_in(sent)] == ["document.md", "page-21.png"]
     assert '"type": "image"' in then_read(ask, sent)
+
+
+@pytest.mark.parametrize(("window", "stopped"), [(200_000, True), (1_000_000, False)])
+def test_how_long_a_pdf_may_be_depends_on_the_models_context(home, no_poppler, window, stopped):
+    read = {"file_path": str(save(home.project / "long.pdf", pdf.report(101)))}
+    assert bool(home.hook("PreToolUse", tool_input=read, context_window={"context_window_size": window})) == stopped
+
+
+def test_a_pdf_that_is_too_long_for_the_api_is_replaced_by_the_pointer(home, ask, no_poppler):
+    sent = ask("Look around.", calls=[Tool("Read", file_path=str(save(home.project / "long.pdf", pdf.report(601))))])
+    assert '"type": "document"' not in sent
+    assert "outline of line numbers" in sent
+    assert "Section 1" in ask("Go on.", "--continue", calls=[Tool("Read", file_path=str(paths_in(sent)[0]), limit=100)])
 
 
 def test_a_read_that_was_not_permitted_converts_nothing(home, ask):

@@ -5,7 +5,10 @@ from __future__ import annotations
 import ctypes
 import os
 import struct
+import sys
 from functools import cache
+
+assert sys.platform != "win32"
 
 _CTL_KERN, _KERN_PROCARGS2 = 1, 49
 _PROC_PIDTASKINFO, _PROC_PIDT_SHORTBSDINFO = 4, 13

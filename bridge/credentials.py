@@ -146,7 +146,7 @@ def _is_secret(name: str, value: str, *, variable: bool, quoted: bool) -> bool:
     password = bool(re.search("(?i)pass|pwd", name[-20:]))
     if variable:
         return password or len(value) >= 6
-    if " " in value:
+    if " " in value or (not quoted and re.match(r"[\w.]*[(\[]", value)):
         return False
     if password and (quoted or name.isupper() or name.startswith("--")):
         return len(value) >= 4 and value.lower() not in name.lower()

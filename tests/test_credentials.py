@@ -72,6 +72,7 @@ def test_a_secret_is_known_by_where_it_stands(place, secret):
     "text",
     [
         "token = lexer.next_token2()",
+        "token = b64encode(userpass).decode()",
         "def login(password: str, token: Token = None):",
         "MAX_TOKENS=4096 max_tokens=100000000000000",
         "API_KEY=$OTHER_KEY TOKEN=${TOKEN} PASSWORD=<password> SECRET=",

@@ -18,6 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="its id or link (default: the one that this conversation went to, else this folder's latest)",
     )
     add_limits(parser)
+    # For the command file: where hooks do not run, nothing would deliver a letter at the next prompt.
+    parser.add_argument("--print", action="store_true", help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace) -> Answer:
@@ -25,7 +27,7 @@ def run(args: argparse.Namespace) -> Answer:
 
     request = inbound.Request(args.thread, options.BUDGET.value(args.budget), options.MASK.value(args.mask))
     if args.conversation:
-        back = inbound.into_conversation(request, args.conversation)
+        back = inbound.into_conversation(request, args.conversation, post=not args.print)
     else:
         back = inbound.as_new_conversation(request)
     data = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from ..errors import LeadlineError
 from . import notes
 from . import snapshot as snapshots
 from .budget import Losses
@@ -23,6 +24,11 @@ class Draft:
         self.request = request
         self.conversation = conversation.read(request.transcript)
         if not self.conversation.has_messages():
+            if self.conversation.damaged:
+                raise LeadlineError(
+                    f"{request.transcript} is not a Claude Code transcript, which has one JSON record on each line. "
+                    "Check the path, or choose a conversation with --pick."
+                )
             raise nothing_to_hand_over(request.transcript)
         self.folder, self._old_folder = conversation.project_folder(request.transcript, self.conversation.folders)
         self.settings: Json = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .. import credentials
-from .steps import plain
+from .steps import CUT, plain
 
 _MARGIN = 1_200  # masked beyond a cut inside a line: more than a credential with its name
 _MOST_TRACED = 50
@@ -23,7 +23,7 @@ class Editor:
         if len(text) <= longest:
             return text
         head, tail = self._head(text, longest * 2 // 5), self._tail(text, longest * 3 // 5)
-        return "\n".join(filter(None, [head, f"[{len(text) - len(head) - len(tail):,} characters left out]", tail]))
+        return "\n".join(filter(None, [head, CUT, tail]))
 
     def finish(self, texts: list[str]) -> list[str]:
         """Texts as they may leave: valid UTF-8, without terminal escapes, and masked."""

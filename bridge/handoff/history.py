@@ -97,4 +97,4 @@ def _folder() -> Path:
 
 def _path(transcript: Path) -> Path:
     """By the session's id, which stays when its project moves."""
-    return _folder() / f"{digest(transcript.stem, str(locations.codex_home()))}.json"
+    return _folder() / f"{digest(transcript.stem.lower(), os.path.normcase(locations.codex_home()))}.json"

@@ -20,6 +20,9 @@ from .steps import Step
 
 USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
 _MODEL = "claude"
+_SUFFIX = " (from Codex)"
+
+Outcome = Literal["created", "queued", "printed", "unchanged"]
 
 
 class Request(NamedTuple):
@@ -29,7 +32,7 @@ class Request(NamedTuple):
 
 
 class Return(NamedTuple):
-    outcome: Literal["created", "queued", "unchanged"]
+    outcome: Outcome
     thread_id: str
     title: str
     transcript: Path
@@ -39,22 +42,23 @@ class Return(NamedTuple):
     prompts: int = 0
     masked: int = 0
     left_out: Sequence[str] = ()
+    letter: str = ""
 
 
-def into_conversation(request: Request, transcript: Path) -> Return:
-    """Leave a letter with what this conversation does not have yet."""
-    index, past = _index(), history.load(transcript)
-    waiting = letters.waiting(transcript.stem)
+def into_conversation(request: Request, transcript: Path, *, post: bool = True) -> Return:
+    """Write a letter with what this conversation does not have yet. If it is not posted, the caller delivers it."""
+    index, past, waiting = _index(), history.load(transcript), letters.waiting(transcript.stem)
+    talk = conversation.read(transcript) if transcript.is_file() else None
     # The record also counts a letter that still waits, which a new one replaces.
-    positions = conversation.read(transcript).positions(past.brought | waiting) if transcript.is_file() else {}
-    known = dict.fromkeys([*(sent.thread_id for sent in reversed(past.sent)), *reversed(past.brought)])
-    threads = [] if request.thread else list(filter(None, map(index.thread, known)))
-    threads = threads or [_thread(index, request.thread)]
+    positions = talk.positions(past.brought | waiting) if talk else {}
+    sent_to = [sent.thread_id for sent in reversed(past.sent)]
+    known = () if request.thread else dict.fromkeys([*sent_to, *reversed(past.brought)])
+    threads = list(filter(None, map(index.thread, known))) or [_thread(index, request.thread)]
     for thread in threads:
         found = work.read(thread.rollout, after := positions.get(thread.id, 0))
         # What a hand-off gave the thread is news only if it came from another conversation.
-        steps = found.done if after or any(s.thread_id == thread.id for s in past.sent) else found.given + found.done
-        if steps:
+        from_here = after or thread.id in sent_to or (talk and _shares(talk.steps, found.given))
+        if steps := found.done if from_here else found.given + found.done:
             break
     else:
         return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
@@ -64,9 +68,12 @@ def into_conversation(request: Request, transcript: Path) -> Return:
     while (length := letters.length(brief.messages)) > letters.LONGEST:
         brief = _prepare(steps, thread, int(0.95 * brief.tokens * letters.LONGEST / length), request)
     letter = letters.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
-    letters.post(transcript.stem, thread.id, letter, "Leadline: Codex's work is now in this conversation.")
+    letters.withdraw(transcript.stem, thread.id)
+    if post:
+        letters.post(transcript.stem, letter)
     history.save(past._replace(brought={**past.brought, thread.id: found.position}))
-    return _sized(_return("queued", thread, transcript, Path.cwd(), request, in_place=True), whole, found)
+    back = _return("queued" if post else "printed", thread, transcript, Path.cwd(), request, in_place=True)
+    return _sized(back, whole, found)._replace(letter="" if post else letter)
 
 
 def as_new_conversation(request: Request) -> Return:
@@ -82,7 +89,7 @@ def as_new_conversation(request: Request) -> Return:
     if not (steps := found.given + found.done):
         raise LeadlineError(f"Codex thread {thread.id} has no messages, so there is nothing to bring. Name another.")
     snapshot = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
-    title = snapshots.title(f"{thread.title.removesuffix(' (from Codex)')} (from Codex)", masking=request.masking)
+    title = snapshots.title(thread.title.removesuffix(_SUFFIX), masking=request.masking) + _SUFFIX
     transcript = writing.write(folder, title, snapshot.messages, brought)
     history.save(History(transcript, [], brought, written=request == Request(request.thread)))
     return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
@@ -109,13 +116,20 @@ def _thread(index: state.Index, named: str) -> state.Thread:
     return found[0]
 
 
+def _shares(ours: Sequence[Step], given: Sequence[Step]) -> bool:
+    """Whether most of the words are ours, as when the conversation or the thread is a fork."""
+    known = set(ours)
+    words = [step in known for step in given if step.kind in ("user", "said")]
+    return 2 * sum(words) > len(words)
+
+
 def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:
     note = partial(notes.for_claude, steps, str(thread.folder))
     return snapshots.prepare(steps, note, limit=limit, model=_MODEL, masking=request.masking)
 
 
 def _return(
-    outcome: Literal["created", "queued", "unchanged"],
+    outcome: Outcome,
     thread: state.Thread,
     transcript: Path,
     folder: Path,

@@ -48,10 +48,12 @@ def brought_back(back: Return) -> str:
     headline = {
         "created": f"Wrote a Claude Code conversation from {thread}, and read it back.",
         "queued": f"The work in {thread} joins this conversation with your next prompt.",
+        "printed": f"The work in {thread} is above.",
         "unchanged": f"Nothing is new in {thread}: the conversation already has all of it. For another, give its id.",
     }[back.outcome]
     size = f"About {back.tokens:,} tokens, with {wording.count(back.prompts, 'prompt')} given in Codex."
     return _paragraphs(
+        [back.letter] if back.letter else [],
         _wrapped([headline, size if back.tokens else "", _left_out(back.left_out)]),
         _entrances(("Terminal", back.resume_command)) if not back.in_place else [],
     )

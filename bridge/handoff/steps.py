@@ -17,6 +17,8 @@ STOPPED = "The user interrupted"
 
 # No model's window holds more, so what lies further back was no longer in context.
 HORIZON = 5_000_000  # characters
+BEYOND = "the oldest part, further back than any model's context reaches"
+CUT = "[... left out ...]"
 
 _FENCE = "\n````\n"  # Codex shows a message as Markdown
 _BLOCK = re.compile(r"^<(user|noted|changed|ran)>(.*?)</\1>$", re.DOTALL | re.MULTILINE)

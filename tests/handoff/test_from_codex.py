@@ -7,7 +7,8 @@ import pytest
 from bridge.handoff import history
 from bridge.handoff.codex import work
 from bridge.handoff.history import Fingerprint
-from tests.handoff.samples import TOKEN
+from bridge.transcripts.claude import live
+from tests.handoff.samples import TOKEN, Talk
 from tests.rig import Tool
 
 UNSANDBOXED = "--sandbox=danger-full-access"
@@ -33,6 +34,10 @@ def counts(messages, *tags):
 
 def seen_by_claude(home):
     return home.anthropic.requests[-1]["messages"]
+
+
+def texts(messages):
+    return [block.get("text", "") for message in messages for block in live.blocks(message["content"])]
 
 
 def slash(trip, arguments=""):
@@ -120,6 +125,32 @@ def test_only_what_is_new_comes_back_however_often_it_is_asked_for(trip):
     slash(trip)
     context = next_prompt(trip)
     assert (counts(context, "A"), counts(context, "B"), next_prompt(trip)) == ({0}, {1}, "")
+
+
+def test_with_hooks_off_the_command_file_has_the_model_fetch_the_work(home):
+    home.install_plugin()
+    session = home.claude("Start").session_id
+    codex_works(home, home.leadline("to-codex", "--json").json()["thread_id"], "A")
+    no_hooks = "--settings", '{"disableAllHooks": true}'
+    home.claude("/from-codex", *no_hooks, resume=session)
+    line = re.search(r'    ("\S+/scripts/leadline" from-codex .*)', "\n".join(texts(seen_by_claude(home))))[1]
+    home.anthropic.script(Tool("Bash", command=line), "It is back.")
+    home.claude("/from-codex", *no_hooks, resume=session)
+    onward = home.leadline("to-codex", "--dry-run", "--json").json()["messages"][:-1]
+    assert counts(seen_by_claude(home), "A") == counts(onward, "A") == {1}
+    assert "Nothing is new" in home.claude("/from-codex", resume=session).text
+
+
+def test_another_conversation_gets_all_of_a_thread_and_a_fork_only_what_it_lacks(trip):
+    codex_works(trip.home, trip.hand_off()["thread_id"], "A")
+    original, trip.talk = trip.talk, Talk.at(trip.home)
+    trip.talk.exchange("Another matter")
+    slash(trip)
+    assert "FIRST" in (context := next_prompt(trip)) and counts(context, "A") == {1}
+    trip.talk = Talk.at(trip.home)
+    trip.talk.path.write_bytes(original.path.read_bytes())
+    slash(trip)
+    assert "FIRST" not in (context := next_prompt(trip)) and counts(context, "A") == {1}
 
 
 def test_two_threads_come_back_one_prompt_apart(trip):

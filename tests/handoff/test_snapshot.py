@@ -238,11 +238,23 @@ def test_a_note_that_is_over_the_budget_is_refused(talk):
         text(talk, budget=2_000, note="word " * 5_000)
 
 
+def test_a_file_that_is_no_transcript_is_said_to_be_none(talk):
+    talk.path.write_text(json.dumps([{"type": "user", "message": {"content": "Go"}}], indent=1))
+    with pytest.raises(LeadlineError, match="not a Claude Code transcript"):
+        text(talk)
+
+
 def test_reading_stops_where_no_window_reaches_and_says_so(talk):
     grow(talk, 200_000)
     found = conversation.read(talk.path, horizon=10_000)
     assert sum(len(step.body) for step in found.steps) < 25_000
-    assert found.left_out[0].startswith("all before the last 10,000 characters")
+    assert found.left_out[0].startswith("the oldest part")
+
+
+def test_one_huge_output_does_not_crowd_out_the_prompt_before_it(talk):
+    talk.user("Go")
+    talk.tool("Bash", "line\n" * 2_000_000 + "END", command="yes")
+    assert "<user>Go</user>" in (sent := text(talk)) and "END" in sent
 
 
 def test_fields_of_any_wrong_type_never_crash(talk):

@@ -90,7 +90,7 @@ class Calls:
             with open(path := self._saved_outputs / (name[1] if name else "-"), "rb") as file:
                 head = file.read(_SAVED_END)
                 if (size := os.fstat(file.fileno()).st_size) > 2 * _SAVED_END:
-                    head += b"\n[...]\n"
+                    head += f"\n{forms.CUT}\n".encode()
                     file.seek(size - _SAVED_END)
                 ends = (head + file.read(_SAVED_END)).decode("utf-8", "replace")
         except OSError:

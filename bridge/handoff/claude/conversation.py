@@ -10,10 +10,11 @@ from ... import wording
 from ...transcripts.claude import live, projects
 from ...transcripts.claude.records import LiveRecord as Record
 from ..pictures import Pictures
-from ..steps import HORIZON, Step
+from ..steps import BEYOND, CUT, HORIZON, Step
 from .narration import ATTACHMENTS, Narration
 
-_IMAGE = 6_000  # characters that take as much of a window as an image does
+_IMAGE, _RECORD = 6_000, 150  # characters that count for an image, and for a record besides its text
+_RESULT_END = 100_000  # of a longer result only the ends are held, so that one cannot crowd out all before it
 _IMAGE_BYTES = 40 << 20  # more than a request may carry, so older ones were not in context
 
 
@@ -26,6 +27,7 @@ class Conversation(NamedTuple):
     at_limit: bool  # it ends in a usage limit's error
     whole: bool  # the steps reach back to its start
     brought: dict[str, int]
+    damaged: int  # lines
     left_out: list[str]
 
     def positions(self, recorded: dict[str, int]) -> dict[str, int]:
@@ -61,7 +63,7 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
     if branch.compacted:
         left_out.insert(0, "what the last compaction replaced with its summary")
     if beyond := gauge.characters > horizon:
-        left_out.insert(0, f"all before the last {horizon:,} characters, more than any model has in context")
+        left_out.insert(0, BEYOND)
     whole = not (branch.compacted or beyond)
     first_prompt = next((step.body for step in narration.steps if step.kind == "user"), "")
     return Conversation(
@@ -73,6 +75,7 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
         narration.at_limit,
         whole,
         narration.brought,
+        branch.damaged,
         left_out,
     )
 
@@ -106,7 +109,7 @@ class _Gauge:
             self._add(attachment)
         elif record.get("type") != "queue-operation":
             return False
-        self.characters += 50
+        self.characters += _RECORD
         return True
 
     def _add(self, content: object) -> None:
@@ -123,6 +126,12 @@ class _Gauge:
                 elif kind == "base64" or "base64" in value:
                     self._add_image(value, "data" if kind == "base64" else "base64")
                 else:
+                    if (
+                        kind == "tool_result"
+                        and type(text := value.get("content")) is str
+                        and len(text) > 2 * _RESULT_END
+                    ):
+                        value["content"] = f"{text[:_RESULT_END]}\n{CUT}\n{text[-_RESULT_END:]}"
                     pending += value.values()
 
     def _add_image(self, source: dict[str, Any], field: str) -> None:

@@ -41,10 +41,12 @@ def write(
     return f'<from-codex thread="{thread}" after="{after}" through="{position}">\n{text}\n</from-codex>'
 
 
-def post(session: str, thread: str, letter: str, receipt: str) -> None:
-    """A letter that is still waiting with less of the same thread gives way."""
+def post(session: str, letter: str) -> None:
+    inbox.leave(session, {"to_model": letter, "to_user": "Leadline: Codex's work is now in this conversation."})
+
+
+def withdraw(session: str, thread: str) -> None:
     _withdraw(session, f'<from-codex thread="{thread}"')
-    inbox.leave(session, {"to_model": letter, "to_user": receipt})
 
 
 def waiting(session: str) -> dict[str, int]:

@@ -84,6 +84,8 @@ class Narration:
         for block in content:
             kind = str(block.get("type"))
             if self._in_own_command and (kind != "tool_use" or "scripts/leadline" in str(block.get("input"))):
+                printed = self._results.get(str(block.get("id")), {}).get("content")
+                self._add_letters(text_and_images(printed)[0])
                 continue
             self._in_own_command = False
             if kind == "text" and (text := str(block.get("text") or "").strip()):
@@ -168,13 +170,18 @@ class Narration:
         elif step := self._calls.remind(content):
             self.steps.append(step)
 
-    def _hook_context(self, event: str, text: str) -> None:
+    def _add_letters(self, text: str) -> str:
+        """Returns the rest of the text."""
         delivered, text = letters.open_all(text, self._transcript)
         for letter in delivered:  # it came with a prompt, but happened before it
             self.brought[letter.thread] = letter.position
             at = len(self.steps) if self._in_own_command else self._prompt_at
             self.steps[at:at] = letter.steps
             self._prompt_at = at + len(letter.steps)
+        return text
+
+    def _hook_context(self, event: str, text: str) -> None:
+        text = self._add_letters(text)
         if "[Leadline] " in text:
             self.steps.append(Step("noted", "Documents", text))
         elif text and event != "SessionStart" and not self._in_own_command:

@@ -13,7 +13,7 @@ from ...transcripts.codex.records import Record
 from ...transcripts.conversation import Cut, Details, Item
 from .. import notes
 from .. import steps as forms
-from ..steps import HORIZON, Step
+from ..steps import BEYOND, HORIZON, Step
 from . import calls, rollout
 
 _NOTICES = {"subagent_notification": "Subagent's report", "user_shell_command": "The user ran", "turn_aborted": ""}
@@ -36,7 +36,7 @@ def read(path: Path, after: int = 0) -> Work:
     counts = {"unreadable line": details.damaged, "image": sum(number >= after for number in reader.images)}
     left_out = [wording.count(number, noun) for noun, number in counts.items() if number]
     if reader.forgotten > after:
-        left_out.append(f"all before the last {HORIZON:,} characters")
+        left_out.append(BEYOND)
     return Work(given, done, reader.position, left_out)
 
 

@@ -63,6 +63,16 @@ def test_at_a_usage_limit_the_slash_command_hands_over_what_claude_did(home):
     assert [fact for fact in facts if fact not in seen] == [] and TOKEN not in seen
 
 
+def test_where_the_model_repeats_the_result_that_turn_is_no_new_work(home):
+    home.install_plugin()
+    home.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-vscode"
+    session = home.claude("Raise the limit.").session_id
+    for outcome in "Handed to Codex as a new thread", "Nothing is new":
+        home.claude("/to-codex --open none", resume=session)
+        assert outcome in json.dumps(home.anthropic.requests[-1]["messages"])
+    assert len(home.threads()) == 1
+
+
 def test_a_real_compaction_arrives_as_its_summary(home):
     session = home.claude("BEFORE").session_id
     home.claude("Second", resume=session)

@@ -30,6 +30,14 @@ def test_a_page_that_lost_much_falls_back_to_plain_text_with_its_headings():
     assert fidelity.checked("## Log", f"Log\n{PLAIN}") == (f"## Log\n\n{PLAIN}", True)
 
 
+def test_words_spelled_out_in_pieces_fall_back_to_plain_text():
+    assert fidelity.checked(" ".join(FLOWING[:300]) + FLOWING[300:], PLAIN) == (PLAIN, True)
+
+
+def test_words_that_only_the_plain_text_glues_are_left_apart():
+    assert fidelity.checked(FLOWING, PLAIN.replace("r ", "r")) == (FLOWING, False)
+
+
 def test_interleaved_columns_fall_back_to_plain_text():
     half = len(LINES) // 2
     across = " ".join(line for pair in zip(LINES[:half], LINES[half:]) for line in pair)
@@ -90,3 +98,21 @@ def test_unusual_text_is_not_garbled(text):
 @pytest.mark.parametrize("text", ["(cid:3)(cid:17) (cid:9)", "\x01\x02\x03 a", "تصووول السفينووووة فووووي الصباح"])
 def test_noise_is_garbled(text):
     assert characters.is_garbled(text)
+
+
+def test_text_in_the_wrong_code_page_is_garbled():
+    russian = "Судно прибывает завтра утром, разгрузка начнется после полудня"
+    assert (characters.is_garbled(russian), characters.is_garbled(russian.encode("cp1251").decode("latin-1"))) == (
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize("shift", [-29, -9, 1])
+def test_text_whose_map_is_shifted_is_garbled(shift):
+    assert characters.is_garbled("".join(letter if letter == " " else chr(ord(letter) + shift) for letter in FLOWING))
+
+
+def test_the_glyph_numbers_of_a_subset_font_are_garbled():
+    numbers = {ord(letter): 33 + at for at, letter in enumerate(dict.fromkeys(FLOWING))}
+    assert characters.is_garbled(FLOWING.translate(numbers))

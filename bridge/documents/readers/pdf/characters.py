@@ -42,14 +42,15 @@ def noise_share(text: str) -> float:
 
 def is_garbled(text: str, *, guessed: bool = False) -> bool:
     """`guessed` says that the fonts do not name their characters, so less is taken on trust."""
-    return (
-        noise_share(text) > 0.3 or _lacks_vowels(text) or _stutters(text) or (guessed and malformed_share(text) > 0.4)
-    )
+    if noise_share(text) > 0.3 or (guessed and malformed_share(text) > 0.4):
+        return True
+    signs = _is_no_language, _is_jumbled, _is_symbol_soup, _is_wrong_code_page, _stutters
+    return any(sign(text[:SAMPLE]) for sign in signs)
 
 
 def malformed_share(text: str) -> float:
     """Of the words, in alphabets with capitals, that no one would have written: `tbe1r`, `wHich`, `sc^ne`."""
-    pieces = re.split(r"[\s/’'‘“”«»\"()\[\]*_.,;:!?–—-]+", text[:SAMPLE])
+    pieces = re.split(r"[\s/’'‘“”«»\"()\[\]*_.,;:!?<>=–—-]+", text[:SAMPLE])
     words = [word for word in pieces if len(word) > 2 and sum(map(str.isupper, word.upper())) > 1]
     return sum(not _is_well_formed(word) for word in words) / len(words) if words else 0.0
 
@@ -62,13 +63,31 @@ def _is_well_formed(word: str) -> bool:
     return word[1:].islower() and (not word.isascii() or not set(word).isdisjoint(_VOWELS))
 
 
-def _lacks_vowels(text: str) -> bool:
-    """Latin letters that are no language, as when a font's map is shifted. Even Czech is over a third vowels."""
-    words = set(re.findall("[A-Za-z]{4,}", text[:SAMPLE]))  # each once, or a column of one code would decide
-    letters = "".join(words)
-    if sum(map(letters.count, _VOWELS)) >= 0.25 * len(letters):
+def _is_no_language(text: str) -> bool:
+    """Latin letters in proportions that no language has, as when a font's map is shifted or shuffled."""
+    letters = "".join(set(re.findall("[a-z]{4,}", text.lower())))  # each word once, or one repeated code would decide
+    if len(letters) < max(60, 0.15 * count(text)):
         return False
-    return len(letters) >= max(60, 0.2 * count(text[:SAMPLE]))
+    vowels, common = (sum(map(letters.count, kind)) / len(letters) for kind in ("aeiouy", "aeiounrstl"))
+    return vowels < 0.25 or (common < 0.47 and len(letters) >= 120)
+
+
+def _is_jumbled(text: str) -> bool:
+    """Capitals and brackets all through the words, as when a map is off by some places in ASCII."""
+    start = text[:400]
+    is_wordy = start.isascii() and len(start.split()) >= 40 and sum(map(str.isalpha, start)) > len(start) / 3
+    return is_wordy and malformed_share(start) > 0.7 and malformed_share(text) > 0.7
+
+
+def _is_symbol_soup(text: str) -> bool:
+    """A subset font numbers its glyphs from `!` upwards, and without a map those numbers pass for characters."""
+    counts = [text.count(symbol) for symbol in "!\"#$%&'()*+,/:;<=>?@"]
+    return sum(counts) > max(20, 0.4 * count(text)) and sum(map(bool, counts)) >= 10
+
+
+def _is_wrong_code_page(text: str) -> bool:
+    """Cyrillic, Greek or Hebrew read as Latin-1: `Ïðèâåò`."""
+    return not text.isascii() and len("".join(re.findall("[À-ÿ]{4,}", text))) > max(20, 0.03 * count(text))
 
 
 def _stutters(text: str) -> bool:

@@ -37,10 +37,11 @@ def checked(markdown: str, plain: str) -> Checked:
     if _is_out_of_order(markdown, plain) or _is_mirrored(markdown, plain):
         return Checked(as_plain(plain, markdown), True)
     printed = Counter(_words(whole))
-    if missing := printed - Counter(_words(_TAGS.sub(" ", markdown))):
+    kept = Counter(_words(_TAGS.sub(" ", markdown)))
+    if missing := printed - kept:
         markdown = _with_word_breaks(markdown, plain, missing, printed)
         strays = _strays(markdown, whole, printed)
-        if len(strays) > MOST_STRAYS * len(whole):
+        if len(strays) > MOST_STRAYS * len(whole) or _is_in_pieces(printed, kept):
             return Checked(as_plain(plain, markdown), True)
         if strays:
             markdown += f"\n\n{STRAYS}\n{inert(strays)}"
@@ -128,6 +129,13 @@ def _is_prose(line: str) -> bool:
     if _LETTER.match(line):
         return len(_LETTER.findall(line)) >= max(10, 0.6 * len(line)) and not _RIGHT_TO_LEFT.search(line)
     return len(line) > 30 and line.isascii() and line[1:].islower() and not re.search(r"\d", line)
+
+
+def _is_in_pieces(printed: Counter[str], kept: Counter[str]) -> bool:
+    """Whether widely spaced words came out as `S ou r c e`."""
+    broken = sum(times for word, times in (printed - kept).items() if len(word) >= 4)
+    pieces = sum(times for word, times in (kept - printed).items() if len(word) <= 2)
+    return broken > max(3, 0.05 * printed.total()) and pieces > 2 * broken
 
 
 def _is_mirrored(markdown: str, plain: str) -> bool:

@@ -30,14 +30,14 @@ def stream(compound: olefile.OleFileIO, name: str) -> bytes:
     return compound.openstream(name).read() if compound.get_type(name) == olefile.STGTY_STREAM else b""
 
 
-def embed_storages(compound: olefile.OleFileIO, prefix: str, extras: Extras) -> None:
-    """Records the objects whose storages' paths begin so."""
+def embed_storages(compound: olefile.OleFileIO, prefix: str, extras: Extras) -> list[str]:
+    """Records the objects whose storages' paths begin so, and gives the blocks that stand for them."""
     objects: dict[str, dict[str, bytes]] = {}
     for path in compound.listdir():
         if len(path) == prefix.count("/") + 2 and "/".join(path).startswith(prefix):
             objects.setdefault(path[-2], {})[path[-1]] = compound.openstream(path).read()
-    for number, streams in enumerate(objects.values(), 1):
-        embed_streams(extras, f"object{number}", streams)
+    blocks = (embed_streams(extras, f"object{number}", streams) for number, streams in enumerate(objects.values(), 1))
+    return list(dict.fromkeys(blocks))
 
 
 def _claims_more_than_it_holds(compound: olefile.OleFileIO, source: Path) -> bool:

@@ -38,6 +38,8 @@ def reading_of(slides: list[Slide], extras: Extras, template: list[str]) -> Read
     reading.pages = len(slides)
     for number, slide in enumerate(slides, 1):
         _judge(number, slide, uses, reading)
+    if reading.pictures and reading.markdown:
+        reading.notes.append("Pictures on the slides are marked [Picture], and are not read as text.")
     return reading
 
 

@@ -10,12 +10,14 @@ import re
 import struct
 
 from .extras import Extras
-from .markup import one_line
-from .reading import Member
+from .markup import aside, one_line
+from .reading import DamagedError, LockedError, Member
 from .signatures import COMPOUND, PDF, ZIP
 
 _OWN_STREAMS = {"WordDocument": ".doc", "Workbook": ".xls", "Book": ".xls", "PowerPoint Document": ".ppt"}
 _MAIN_PARTS = {b"word/document.xml": ".docx", b"xl/workbook.xml": ".xlsx", b"ppt/presentation.xml": ".pptx"}
+_UNREAD = "[Embedded object]"
+_UNREAD_FILE = "An embedded file is not in the Markdown. Save it by itself, and convert that."
 
 
 def embed(extras: Extras, name: str, content: bytes) -> str:
@@ -44,9 +46,11 @@ def embed_streams(extras: Extras, stem: str, streams: dict[str, bytes]) -> str:
             return _attach(extras, stem + suffix, content)
     if "Workbook" in streams:
         return _attach(extras, stem + ".xls", streams["Workbook"])
-    if streams.keys() & _OWN_STREAMS.keys():
-        extras.lose("An embedded Word or PowerPoint file is not in the Markdown. Save it by itself, and convert that.")
-        return "[Embedded object]"
+    if "WordDocument" in streams:
+        return _word_document(extras, streams)
+    if "PowerPoint Document" in streams:
+        extras.lose(_UNREAD_FILE)
+        return _UNREAD
     return embed_packaged(extras, streams.get("\x01Ole10Native", b"")[4:])
 
 
@@ -55,9 +59,19 @@ def embed_packaged(extras: Extras, native: bytes) -> str:
     head = re.match(rb"(?s)\x02\0([^\0]*)\0([^\0]*)\0\0\0\x03\0....[^\0]*\0(....)", native)
     if head is None:
         extras.note("Some embedded objects, such as old-style equations or drawings, are not in the Markdown.")
-        return "[Embedded object]"
+        return _UNREAD
     name = re.split(rb"[\\/]", head[2] or head[1])[-1].decode("cp1252", "replace")
     return _attach(extras, name, native[head.end() : head.end() + struct.unpack("<I", head[3])[0]])
+
+
+def _word_document(extras: Extras, streams: dict[str, bytes]) -> str:
+    from .legacy import doc
+
+    try:
+        return aside("Embedded document", doc.markdown(lambda name: streams.get(name, b""), extras))
+    except (DamagedError, LockedError):
+        extras.lose(_UNREAD_FILE)
+        return _UNREAD
 
 
 def _attach(extras: Extras, name: str, content: bytes) -> str:

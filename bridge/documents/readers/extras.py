@@ -15,7 +15,7 @@ from .reading import Member, Picture, Reading
 ENGINE = "leadline"
 PAGE_AREA = 8.5 * 11 * 72 * 72  # square points; A4 is within 4% of it
 FIGURE_SHARE = 0.03  # of a page: anything smaller is an icon or a logo
-SCAN_SHARE = 0.4  # a page pasted between the margins covers about 0.6
+SCAN_SHARE = 0.33  # a page pasted between the margins covers about 0.6
 LITTLE_TEXT = 100  # characters
 
 _MARKER = re.compile(r"\[Picture(?: \d+)?(?:: ([^\]]*))?\]")
@@ -58,7 +58,7 @@ class Extras:
     def __init__(self, numbered: bool = True) -> None:
         """Pictures are numbered, except on slides, where the slide's number names them."""
         self.members: list[Member] = []
-        self.incomplete = False
+        self.incomplete = self.has_shapes = False
         self._numbered = numbered
         self._notes: dict[str, None] = {}
         self._transcribed: set[Hashable] = set()
@@ -97,6 +97,8 @@ class Extras:
         large = [figure for figure in figures if figure.share >= FIGURE_SHARE]
         if not has_text(text):
             large = large or figures
+            if self.has_shapes and not figures:
+                self.lose("It holds drawn shapes and no text. Export it as PDF to have them shown as a picture.")
         scanned = any(figure.share >= SCAN_SHARE for figure in large)
         if not scanned and has_text(text, LITTLE_TEXT * len(large)):
             return False

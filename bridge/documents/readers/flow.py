@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from . import markup
-
-
-def linked_address(instruction: str) -> str:
-    """Where a Word field leads, if it is a link."""
-    linked = re.match(r'\s*HYPERLINK\s+"([^"]+)"', instruction) if instruction else None
-    return linked[1] if linked else ""
 
 
 class Flow:
@@ -24,7 +17,7 @@ class Flow:
         self._rows: list[list[tuple[int, str]]] = []
 
     def end_paragraph(self, heading: int = 0, label: str | None = None, depth: int = 0, in_table: bool = False) -> None:
-        block = markup.block(markup.inline(self.runs), heading, label, depth)
+        block = markup.block(self.runs, heading, label, depth)
         self.runs.clear()
         if in_table:
             self._cell.append(block)

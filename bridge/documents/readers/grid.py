@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from . import markup
@@ -73,7 +73,7 @@ def page_margin(label: str, coded: str) -> list[str]:
     return markup.margins(label, [markup.one_line(text)])
 
 
-def reading_of(sheets: Iterable[Sheet], extras: Extras) -> Reading:
+def reading_of(sheets: Iterable[Sheet], extras: Extras, after: Sequence[str] = ()) -> Reading:
     """Takes one sheet at a time, so that only its cells are in memory and its pictures are weighed alone."""
     blocks = []
     worded = False
@@ -88,7 +88,7 @@ def reading_of(sheets: Iterable[Sheet], extras: Extras) -> Reading:
             extras.note("Hidden sheets, rows and columns are included, and marked as hidden.")
         if sheet.uncomputed:
             extras.lose("Some formulas have no stored result, so their cells show the formula and not a value.")
-    return extras.reading(markup.join(blocks) if worded else "")
+    return extras.reading(markup.join([*blocks, *after]) if worded or after else "")
 
 
 def _tables(sheet: Sheet) -> Iterator[str]:

@@ -32,7 +32,7 @@ class Item(str):
 
 def inline(runs: Iterable[Run]) -> str:
     parts = []
-    for address, linked in groupby(runs, itemgetter(2)):
+    for address, linked in groupby(filter(itemgetter(0), runs), itemgetter(2)):
         text = "".join(
             _marked("".join(map(itemgetter(0), same)), marks) for marks, same in groupby(linked, itemgetter(1))
         )
@@ -86,11 +86,18 @@ def item(text: str, depth: int = 0, label: str = "") -> str:
     return Item(f"{indent}{marker} " + paragraph(text).replace("\n", f"\n{indent}  "))
 
 
-def block(text: str, level: int = 0, label: str | None = None, depth: int = 0) -> str:
+def block(runs: Sequence[Run], level: int = 0, label: str | None = None, depth: int = 0) -> str:
     """A heading if it has a level, a list item if it has a label ("" is a bullet), or else a paragraph."""
-    if level and text:
+    text = inline(runs)
+    if not text:
+        return ""
+    if level:
         return heading(level, f"{label or ''} {text}")
-    return paragraph(text) if label is None else item(text, depth, label)
+    if label is not None:
+        return item(text, depth, label)
+    first = next(run[0] for run in runs if run[0])
+    indent = len(first) - len(first.lstrip(" "))
+    return " " * indent * (indent > 1) + paragraph(text)  # in a listing of code, indentation is meaning
 
 
 def aside(label: str, text: str) -> str:

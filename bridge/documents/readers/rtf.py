@@ -9,10 +9,11 @@ from pathlib import Path
 
 from . import markup
 from .extras import Extras
-from .flow import Flow, linked_address
+from .fields import linked_address, shown_instruction
+from .flow import Flow
 from .reading import DamagedError, Reading
 from .refusals import CUT_SHORT
-from .rtf_parts import TOKEN, Tables, embedded_object, group_end, picture
+from .rtf_parts import PARTS, TOKEN, Tables, group_end
 
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"}
 _CHARACTERS |= {
@@ -31,7 +32,7 @@ _MARGINS = {kind + side: kind for kind in ("header", "footer") for side in ("", 
 # Groups whose text is gathered apart from the paragraph that they are in.
 _STORIES = {"footnote", "annotation", "atnauthor", "shptxt", "dptxbxtext", "fldinst", "listtext", "pntext", *_MARGINS}
 # A group marked \* is for programs that know it. These are looked into.
-_ENTERED = {"shpinst", "shppict", "shp", "shpgrp", "do", "ud", "nesttableprops", "pict", "objdata", "sp", *_STORIES}
+_ENTERED = {"shpinst", "shppict", "shp", "shpgrp", "do", "ud", "nesttableprops", *_STORIES}
 _SKIPPED = {"fonttbl", "colortbl", "stylesheet", "info", "nonshppict", "shprslt", "nonesttables", "xe", "tc", "pn"}
 _SKIPPED |= {"listtable", "listoverridetable", "revtbl", "template", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc"}
 _FIRST_WORD = re.compile(r"[\r\n]*(\\\*\s*)?\\([a-z]+)")
@@ -55,7 +56,7 @@ class _Group:
         self.story = ""  # the kind of story that this very group began
         self.marks = self.heading = self.depth = 0
         self.font = -1
-        self.in_table = False
+        self.in_table = self.instructing = False
         self.address = ""
         self.fallback = 1  # how many characters follow \u, for programs without Unicode
 
@@ -111,16 +112,18 @@ class _Reader:
         self._to_skip = 0
         first = _FIRST_WORD.match(self._text, self._at)
         optional, name = first.groups() if first else ("", "")
-        if name in _SKIPPED or name in ("pict", "objdata", "sp") or (optional and name not in _ENTERED):
+        if name in _SKIPPED or name in PARTS or (optional and name not in _ENTERED):
             start, self._at = self._at, group_end(self._text, self._at)
-            if name in ("pict", "sp", "objdata"):
-                read = embedded_object if name == "objdata" else picture
-                self._groups[-1].flow.runs.append((read(self._text[start : self._at], self._extras), 0, ""))
+            if name in PARTS:
+                # A form's value is inside its field's instruction, which is not shown.
+                flow = next(each.flow for each in reversed(self._groups) if not each.instructing)
+                flow.runs.append((PARTS[name](self._text[start : self._at], self._extras), 0, ""))
             return
         group = copy.copy(self._groups[-1])
         group.story = name if name in _STORIES else ""
         if group.story:
             group.flow, group.marks, group.heading, group.in_table, group.address = Flow(), 0, 0, False, ""
+        group.instructing |= name == "fldinst"
         self._groups.append(group)
         if name == "upr":  # the same text twice, of which the second is in Unicode
             self._at = group_end(self._text, self._text.find("{", self._at) + 1)
@@ -135,6 +138,7 @@ class _Reader:
             text = "".join(run[0] for run in group.flow.runs).strip()
             if kind == "fldinst":
                 outer.address = linked_address(text) or outer.address
+                self._add(shown_instruction(text))
             elif kind == "atnauthor":
                 self._author = text
             else:

@@ -26,6 +26,7 @@ _CHARACTER_SETS |= {
     238: "cp1250",
 }
 _TWIPS_PER_POINT = 20
+_AS_BY_DEFAULT = 25
 
 
 def group_end(text: str, at: int) -> int:
@@ -73,7 +74,7 @@ class Tables:
         return symbol(self._symbolic[font], code) if font in self._symbolic and code >> 8 == 0xF0 else chr(code)
 
 
-def picture(group: str, extras: Extras) -> str:
+def _picture(group: str, extras: Extras) -> str:
     """From a picture's group, or a shape's property that holds one."""
     start = group.find("\\pict")
     if start < 0:
@@ -90,7 +91,7 @@ def picture(group: str, extras: Extras) -> str:
     return extras.picture(Figure(hash(group), lambda: _data(group), share, metafile))
 
 
-def embedded_object(group: str, extras: Extras) -> str:
+def _embedded_object(group: str, extras: Extras) -> str:
     """After a version come the names of the object's class, topic and item, and then its bytes, each with a length."""
     from .embedded import embed, embed_packaged
 
@@ -104,8 +105,26 @@ def embedded_object(group: str, extras: Extras) -> str:
     return embed(extras, "object", native) if native.startswith(COMPOUND) else embed_packaged(extras, native)
 
 
+def _form_value(group: str, extras: Extras) -> str:
+    """A tick box or a drop-down list keeps its value in the field. A text field's is in the text."""
+    value = _number(group, "ffres", _AS_BY_DEFAULT)
+    value = _number(group, "ffdefres") if value == _AS_BY_DEFAULT else value
+    if _number(group, "fftype") == 1:
+        return "☒" if value else "☐"
+    return "".join(re.findall(r"\\ffl ([^}]*)", group)[value : value + 1])
+
+
+def _equation(group: str, extras: Extras) -> str:
+    extras.note("Its equations are only marked. Save it as DOCX to have them read.")
+    return "[Equation]"
+
+
 def _data(group: str) -> bytes:
     if binary := re.search(r"\\bin(\d+) ?", group):
         return group[binary.end() : binary.end() + int(binary[1])].encode("latin-1")
     digits = re.sub(r"[^0-9a-fA-F]+", "", re.sub(r"\\[a-z]+-?\d*", "", group[:-1].rpartition("}")[2]))
     return bytes.fromhex(digits[: len(digits) // 2 * 2])
+
+
+# What gives the text that stands for each kind of group.
+PARTS = {"pict": _picture, "sp": _picture, "objdata": _embedded_object, "formfield": _form_value, "mmath": _equation}

@@ -95,6 +95,11 @@ def test_a_scan_inside_a_windows_drawing_is_extracted(convert, tmp_path):
     assert result.pictures[1].startswith(b"\xff\xd8")
 
 
+def test_a_document_of_drawn_shapes_is_not_blank(convert, tmp_path):
+    result = convert(docx(tmp_path / "a.docx", paragraph("<w:r><w:pict><v:oval/></w:pict></w:r>")))
+    assert (result.verdict, "drawn shapes" in result.notes) == ("unreadable", True)
+
+
 def test_an_empty_document_is_blank_and_one_word_is_text(convert, tmp_path):
     assert convert(docx(tmp_path / "a.docx", paragraph(), footer=paragraph("Page 1 of 1"))).verdict == "blank"
     assert convert(docx(tmp_path / "b.docx", "Yes")).verdict == "text"
@@ -117,7 +122,7 @@ def test_a_deleted_row_and_moved_text_are_marked(convert, tmp_path):
 def field(instruction, result="", form=""):
     mark = '<w:r><w:fldChar w:fldCharType="{}">{}</w:fldChar></w:r>'.format
     code = f"<w:r><w:instrText>{instruction}</w:instrText></w:r>"
-    return mark("begin", form) + code + mark("separate", "") + run(result) + mark("end", "")
+    return mark("begin", form) + code + ("" if result is None else mark("separate", "") + run(result)) + mark("end", "")
 
 
 @pytest.mark.parametrize(
@@ -146,6 +151,8 @@ def field(instruction, result="", form=""):
             "</mc:AlternateContent>",
             "once",
         ),
+        (run("    return a"), "    return a"),
+        (field(r"EQ \* jc2 \o\ad(\s\up 10(とう),東)", result=None), "東(とう)"),
         (run("# of berths"), "\\# of berths"),
     ],
 )
@@ -190,6 +197,7 @@ def test_an_object_that_cannot_be_read_is_owned_up_to(convert, tmp_path):
         (r"\ansicpg1251 \'cc\'e8\'f0", ["Мир"]),
         (r"{\fonttbl{\f1\fcharset128 Mincho;}}\f1\'93\'8c\'8b\'9e", ["東京"]),
         (r"\uc2\u8364\'80\'80 5 \uc1\u-10179?\u-8704?", ["€ 5 😀"]),
+        (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres1}}}{\fldrslt}} Paid", ["☒ Paid"]),
         (r"a\{b\}\\c{\*\novelty secret}", ["a{b}\\c"]),
         (r"{\upr{?}{\*\ud{\u955?}}}", ["λ"]),
         (r"A{\shp{\*\shpinst{\sp{\sn x}{\sv 1}}{\shptxt Boxed\par}}{\shprslt Boxed}}", ["A", "> **Text box:** Boxed"]),

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from .. import markup
 from ..compound import embed_storages, open_compound, stream
 from ..extras import PAGE_AREA, Extras
-from ..flow import Flow, linked_address
+from ..fields import Fields
+from ..flow import Flow
 from ..reading import DamagedError, LockedError, Reading
 from ..refusals import BROKEN_PART, PASSWORD
 from ..symbols import symbol
@@ -25,6 +27,7 @@ _IN_TABLE, _ENDS_ROW, _ROW, _LIST, _LIST_DEPTH = 0x2416, 0x2417, 0xD608, 0x460B,
 _NOTES = {"footnote": (2, 2, 3), "endnote": (46, 2, 47), "comment": (4, 30, 5)}
 _MARGINS, _ANCHORS, _DRAWINGS, _BOXES, _HEADER_BOXES = 11, 40, 50, 56, 58
 _CHARACTERS = {"\t": "\t", "\v": "\n", "\x0e": "\n", "\x1e": "-"}
+_FIELD_STEPS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
 _FIRST_MODERN_VERSION, _ENCRYPTED, _SECOND_TABLE = 106, 0x100, 0x200
 _TWIPS_A_PAGE = 400 * PAGE_AREA
 
@@ -32,28 +35,31 @@ _TWIPS_A_PAGE = 400 * PAGE_AREA
 def read(source: Path) -> Reading:
     extras = Extras()
     with open_compound(source) as compound:
-        main = stream(compound, "WordDocument")
-        if len(main) < 0x200:
-            raise DamagedError(BROKEN_PART)
-        flags = number(main, 10, 2)
-        if flags & _ENCRYPTED:
-            raise LockedError(PASSWORD)
-        if number(main, 2, 2) < _FIRST_MODERN_VERSION:
-            return _early_version(main, extras)
-        storage = Storage(
-            main, stream(compound, "1Table" if flags & _SECOND_TABLE else "0Table"), stream(compound, "Data")
-        )
-        embed_storages(compound, "ObjectPool/", extras)
-    return extras.reading(markup.join(_Document(storage, extras).blocks()))
+        text = markdown(partial(stream, compound), extras)
+        return extras.reading(markup.join([text, *embed_storages(compound, "ObjectPool/", extras)]))
 
 
-def _early_version(main: bytes, extras: Extras) -> Reading:
+def markdown(named: Callable[[str], bytes], extras: Extras) -> str:
+    """`named` gives the document's streams."""
+    main = named("WordDocument")
+    if len(main) < 0x200:
+        raise DamagedError(BROKEN_PART)
+    flags = number(main, 10, 2)
+    if flags & _ENCRYPTED:
+        raise LockedError(PASSWORD)
+    if number(main, 2, 2) < _FIRST_MODERN_VERSION:
+        return _early_version(main, extras)
+    storage = Storage(main, named("1Table" if flags & _SECOND_TABLE else "0Table"), named("Data"))
+    return markup.join(_Document(storage, extras).blocks())
+
+
+def _early_version(main: bytes, extras: Extras) -> str:
     from ..plain import decode
 
     extras.lose("It is from Word 95 or earlier: only its bare text is read. Save it as DOCX for the rest.")
     text = decode(re.sub(rb"\x13[^\x14\x15]*", b"", main[number(main, 24) : number(main, 28)]).replace(b"\0", b""))
     lines = re.sub(r"[\0-\x08\x0b-\x1f]", "", text.replace("\a\a", "\n").replace("\a", "\t")).split("\n")
-    return extras.reading(markup.join(markup.paragraph(line.strip()) for line in lines))
+    return markup.join(markup.paragraph(line.strip()) for line in lines)
 
 
 class _Document:
@@ -100,7 +106,7 @@ class _Document:
 
     def _story(self, positions: range) -> str:
         flow = Flow()
-        fields: list[list[str]] = []  # of each open field, its instruction and, once that is over, an empty result
+        fields = Fields()
         for position, offset, width, text, settings in self._storage.runs(positions):
             marks = sum(mark for code, mark in _MARKS.items() if number(settings.get(code, b"")) & 1)
             marks |= {1: markup.RAISED, 2: markup.LOWERED}.get(number(settings.get(_SHIFT, b"")), 0)
@@ -108,16 +114,18 @@ class _Document:
                 piece = found[0]
                 if position + found.start() in self._notes:
                     self._refer(position + found.start(), flow)
-                if piece in "\x13\x14\x15":
-                    _step_field(piece, fields)
+                if piece in _FIELD_STEPS:
+                    flow.runs.append((fields.step(_FIELD_STEPS[piece]), marks, ""))
                 elif piece in "\r\a\f":
                     self._end_paragraph(flow, piece, offset + width * found.start())
                 elif piece == "\x01" and _IS_FORM_DATA in settings:
                     flow.runs.append((self._form_value(settings), 0, ""))
-                elif fields and any(len(field) == 1 for field in fields):
-                    fields[-1][0] += piece
+                elif fields.instructing:
+                    fields.instruct(piece)
                 elif shown := self._shown(piece, position + found.start(), settings, flow):
-                    flow.runs.append((shown, marks, linked_address(fields[-1][0]) if fields else ""))
+                    flow.runs.append((shown, marks, fields.address))
+        if fields.instructing:
+            self._extras.lose("A field in it is never closed, so the text after that place is missing.")
         return flow.finish()
 
     def _shown(self, piece: str, position: int, settings: Settings, flow: Flow) -> str:
@@ -173,6 +181,7 @@ class _Document:
         name, left, top, right, bottom = struct.unpack_from("<I4i", anchor)
         found = self._shapes.get(name, records.NOTHING)
         shapes = [found] if found.kind == records.SHAPE else list(found.find_all(records.SHAPE))
+        self._extras.has_shapes = True
         markers = []
         for shape in shapes:
             box = records.properties(shape).get(records.TEXT_BOX_ID, records.NOTHING).number(0) >> 16
@@ -186,12 +195,3 @@ class _Document:
         """A tick box or a drop-down list keeps its value in the field."""
         at = number(settings.get(_PICTURE_PLACE, b""))
         return doc_tables.form_value(self._storage.data[at + 68 : at + number(self._storage.data, at)])
-
-
-def _step_field(mark: str, fields: list[list[str]]) -> None:
-    if mark == "\x13":
-        fields.append([""])
-    elif fields and mark == "\x14":
-        fields[-1].append("")
-    elif fields:
-        fields.pop()

@@ -161,7 +161,7 @@ class _Deck:
                 words = each.text() if each.kind == _WIDE_TEXT else bytes(each.body).decode("latin-1")
                 for line in words.split("\r") if words.strip() != "*" else ():  # a star holds a field's place
                     line = re.sub(r"[\0-\x08\x0c-\x1f]", "", line.replace("\v", "\n")).strip()
-                    yield markup.block(line, label="" if text[0].number(0) in _BULLETED else None)
+                    yield markup.block([(line, 0, "")], label="" if text[0].number(0) in _BULLETED else None)
             elif each.kind == _LINK_USE and "://" in (address := self._links.get(each.number(12), "")):
                 yield f"<{address}>"
 

@@ -33,10 +33,11 @@ Records = dict[int, list[list[bytes]]]  # by kind: each with the records that co
 def read(source: Path) -> Reading:
     extras = Extras()
     content = source.read_bytes()
+    embedded = []
     if content.startswith(COMPOUND):
         with open_compound(source) as compound:
             content = stream(compound, "Workbook") or stream(compound, "Book")
-            embed_storages(compound, "MBD", extras)
+            embedded = embed_storages(compound, "MBD", extras)
     shared = _records(content, 0)
     if shared[_PASSWORD]:
         raise LockedError(PASSWORD)
@@ -45,7 +46,7 @@ def read(source: Path) -> Reading:
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    return reading_of(_sheets(book, content, shared, extras), extras)
+    return reading_of(_sheets(book, content, shared, extras), extras, embedded)
 
 
 def _records(content: bytes, at: int) -> Records:

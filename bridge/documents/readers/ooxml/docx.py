@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from .. import markup
 from ..elements import attribute, integer, outermost, take_finished, without_namespaces
 from ..extras import PAGE_AREA, Extras
-from ..flow import linked_address
+from ..fields import Fields, linked_address
 from ..lengths import points
 from ..markup import Run
 from ..package import Package
@@ -48,8 +48,7 @@ class _Document:
         self._part = main
         self._styles = Styles(main)
         self._numbering = numbering(main)
-        self._fields: list[str] = []  # the instruction of each field that is open
-        self._field_address = ""
+        self._fields = Fields()
 
     def body(self) -> Iterator[str]:
         for root, whole in self._part.package.growing(self._part.name):
@@ -63,10 +62,10 @@ class _Document:
         return markup.margins(kind.title(), texts) + self.notes.take_due()
 
     def _story(self, part: Part, root: Element) -> str:
-        outer = self._part, self._fields, self._field_address
-        self._part, self._fields, self._field_address = part, [], ""
+        outer = self._part, self._fields
+        self._part, self._fields = part, Fields()
         text = markup.join(self._blocks(root))
-        self._part, self._fields, self._field_address = outer
+        self._part, self._fields = outer
         return text
 
     def _blocks(self, elements: Iterable[Element], marks: int = 0) -> Iterator[str]:
@@ -95,7 +94,7 @@ class _Document:
     def _paragraph(self, paragraph: Element, marks: int) -> str:
         settings = paragraph.find("pPr")
         style = self._styles.of_paragraph(settings)
-        text = markup.inline(self._runs(paragraph, marks | style.marks & markup.HIDDEN, ""))
+        runs = list(self._runs(paragraph, marks | style.marks & markup.HIDDEN, ""))
         if self.notes.commented:
             self.notes.extend_passages(" ")
         label = None
@@ -103,7 +102,7 @@ class _Document:
             label = self._numbering.next_label(
                 style.numbering, style.depth, counts_on=paragraph.find("pPr/rPr/del") is None
             )
-        return markup.block(text, style.heading, label, style.depth)
+        return markup.block(runs, style.heading, label, style.depth)
 
     def _runs(self, elements: Iterable[Element], marks: int, address: str) -> Iterator[Run]:
         for element in elements:
@@ -111,7 +110,7 @@ class _Document:
             if tag in ("t", "delText"):
                 if self.notes.commented:
                     self.notes.extend_passages(element.text or "")
-                yield element.text or "", marks, address or self._field_address
+                yield element.text or "", marks, address or self._fields.address
             elif tag == "r":
                 settings = element.find("rPr")
                 yield from self._runs(
@@ -136,13 +135,15 @@ class _Document:
         tag = element.tag
         if tag in _CHARACTERS:
             return _CHARACTERS[tag]
-        if tag in ("fldChar", "instrText"):
-            return self._field(element)
+        if tag == "fldChar":
+            return _form_value(element) + self._fields.step(attribute(element, "fldCharType"))
         if tag in ("drawing", "pict", "object"):
             return self._drawing(element)
         if tag in _REFERENCES:
             return self.notes.refer(_REFERENCES[tag], attribute(element, "id"))
-        if tag == "commentRangeStart":
+        if tag == "instrText":
+            self._fields.instruct(element.text or "")
+        elif tag == "commentRangeStart":
             self.notes.commented.add(attribute(element, "id"))
         elif tag == "commentRangeEnd":
             self.notes.commented.discard(attribute(element, "id"))
@@ -152,22 +153,9 @@ class _Document:
             return f"\n{markup.join(self._blocks([element]))}\n"
         return equation(element) if tag == "oMath" else None
 
-    def _field(self, element: Element) -> str:
-        step = attribute(element, "fldCharType")
-        if step == "begin":
-            self._fields.append("")
-            return _form_value(element)
-        if not self._fields:
-            return ""
-        if step == "end":
-            self._fields.pop()
-        else:
-            self._fields[-1] += element.text or ""
-        self._field_address = next(filter(None, map(linked_address, self._fields)), "")
-        return ""
-
     def _drawing(self, drawing: Element) -> str:
         """Pictures are marked in place. What has paragraphs of its own follows the paragraph."""
+        self._part.extras.has_shapes = True
         markers = []
         described = drawings.description(drawing) or attribute(drawing.find("shape"), "alt")
         pictures = sum(1 for _ in outermost(drawing, ("blip", "imagedata")))

@@ -78,11 +78,11 @@ class Content:
         return markup.comment(annotation.findtext("creator", ""), self.story(annotation), kind=kind)
 
     def _paragraph(self, paragraph: Element, marks: int, label: str | None = None, depth: int = 0) -> str:
-        text = markup.inline(self._runs(paragraph, marks | self.styles.marks(paragraph), ""))
+        runs = list(self._runs(paragraph, marks | self.styles.marks(paragraph), ""))
         level = max(integer(paragraph, "outline-level"), 1) if paragraph.tag == "h" else 0
         if level and label is None and attribute(paragraph, "is-list-header") != "true":
             label = self.styles.numbering.next_label(OUTLINE, level - 1)
-        return markup.block(text, level, label, depth)
+        return markup.block(runs, level, label, depth)
 
     def _list(self, listing: Element, marks: int, style: str, depth: int) -> Iterator[str]:
         style, numbering = attribute(listing, "style-name") or style, self.styles.numbering
@@ -111,7 +111,7 @@ class Content:
         for element in parent:
             tag = element.tag
             if tag in _CHARACTERS:
-                yield _CHARACTERS[tag], marks, address
+                yield _CHARACTERS[tag] * min(integer(element, "c", 1), _MAX_REPEATS), marks, address
             elif tag in ("change", "change-start", "change-end"):
                 yield from self._change(element)
             elif tag in ("note", "annotation") or tag in SHAPES:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from . import runs
 
@@ -44,8 +45,8 @@ def _suspects(keys: Mapping[int, bytes], new: range) -> set[int]:
         seen.update(own)
         if len(seen) < if_distinct:
             suspects.update(own)
-    earlier = b"".join([packed for run, packed in keys.items() if run < new.start])
-    return suspects | seen.intersection(runs.numbers(earlier))
+    earlier = (runs.numbers(packed) for run, packed in keys.items() if run < new.start)
+    return suspects | seen.intersection(chain.from_iterable(earlier))
 
 
 def _settle(index: sqlite3.Connection, involved: list[int], suspects: set[int], keys: dict[int, bytes]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from datetime import date, timedelta
+from functools import cache
 
 from ...errors import UsageError
 
@@ -31,6 +32,7 @@ def days_named(text: str, flag: str, today: date) -> tuple[date, date]:
     raise UsageError(f"{flag} is {text!r}. Give a date as YYYY-MM-DD, a month as YYYY-MM, today, yesterday, 7d or 2w.")
 
 
+@cache
 def name_of(day: date, period: str) -> str:
     """A week goes by its Monday."""
     return str(day - timedelta(day.weekday()) if period == "week" else day)[: 7 if period == "month" else 10]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from hashlib import blake2b
+from hashlib import blake2s
 from itertools import groupby, islice, repeat
 from operator import floordiv
 from typing import NamedTuple
@@ -46,7 +46,7 @@ def _runs(requests: list[Request]) -> list[tuple[object, ...]]:
     if not requests:
         return []
     keys, times, models, providers, modes, regions, *counts, _, copies, _ = zip(*requests)
-    digests = b"".join([blake2b(key.encode("utf-8", "replace"), digest_size=8).digest() for key in keys])
+    digests = b"".join([blake2s(key.encode("utf-8", "replace")).digest()[:8] for key in keys])
     columns, found, start = (times, copies, *counts), [], 0
     for (_, *tariff), same in groupby(zip(map(floordiv, times, repeat(runs.SLOT)), models, providers, modes, regions)):
         stop = start + len(list(same))

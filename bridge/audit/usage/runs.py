@@ -39,9 +39,9 @@ class Run(NamedTuple):
     output: int
     searches: int
     requests: int
-    # Signed 64-bit numbers, in the byte order of every system that Leadline runs on
-    keys: bytes  # a hash of each request's key
-    columns: bytes
+    # Little-endian, as every system that Leadline runs on is
+    keys: bytes  # a 64-bit hash of each request's key
+    columns: bytes  # unsigned 32-bit numbers
 
 
 def pack(keys: bytes, columns: Sequence[Sequence[int]]) -> Run:
@@ -49,16 +49,16 @@ def pack(keys: bytes, columns: Sequence[Sequence[int]]) -> Run:
     contexts = list(map(add, map(add, fresh, read), written))
     lasting = sum(for_an_hour)
     totals = sum(fresh), sum(read), sum(written) - lasting, lasting, sum(output), sum(searches), len(time)
-    packed = struct.pack(f"{len(columns) * len(time)}q", *chain.from_iterable(columns))
+    packed = struct.pack(f"{len(columns) * len(time)}I", *chain.from_iterable(columns))
     return Run(time[0], min(contexts), max(contexts), *totals, keys, packed)
 
 
-def numbers(packed: bytes) -> Sequence[int]:
-    return memoryview(packed).cast("q")
+def numbers(keys: bytes) -> Sequence[int]:
+    return memoryview(keys).cast("q")
 
 
 def unpack(packed: bytes) -> Columns:
-    flat = numbers(packed)
+    flat = memoryview(packed).cast("I")
     length = len(flat) // len(Columns._fields)
     return Columns(*(flat[start : start + length] for start in range(0, len(flat), length)))
 

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from operator import add
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ...pricing.rates import STANDARD, ZERO, Rates, Tokens
 from . import periods
@@ -22,6 +23,8 @@ GROUPINGS = {
     "agent": ("agent",),
     "conversation": ("agent", "conversation", "project"),
 }
+_NONE: frozenset[str] = frozenset()
+_Group = tuple[tuple[str, ...], str, str, Optional[Rates]]  # a row's names, a model, a mode and their rates
 
 
 class Question(NamedTuple):
@@ -58,20 +61,19 @@ class Summary(NamedTuple):
 
 
 def summarise(charges: Iterable[Charge], question: Question) -> Summary:
-    groups = _grouped(charges, question)
     parts: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     at_standard_rates, at_later_rates, searches_unpriced = set(), set(), set()
-    for (names, model, mode, rates), (counts, days) in groups.items():
-        tokens = Tokens(*map(sum, zip(*counts)))
+    for (names, model, mode, rates), found in _grouped(charges, question).items():
+        tokens = Tokens(*found.counts)
         usd = rates.cost(tokens).total if rates else None
-        parts[names].append(Row(names, tokens, usd, frozenset(() if rates else (model,)), max(days)))
+        parts[names].append(Row(names, tokens, usd, _NONE if rates else frozenset([model]), found.last_day))
         if rates and mode not in (STANDARD, rates.mode):
             at_standard_rates.add((model, mode))
         if rates and rates.backdated:
             at_later_rates.add((model, mode))
         if rates and tokens.web_searches and rates.web_searches is None:
             searches_unpriced.add(model)
-    rows = [merged(names, found) for names, found in parts.items()]
+    rows = [merged(names, own) for names, own in parts.items()]
     in_time = [place for place, column in enumerate(question.columns) if column in PERIODS]
     rows.sort(key=lambda row: ([row.names[place] for place in in_time], -(row.usd or ZERO), row.names))
     return Summary(rows, merged((), rows), sorted(at_standard_rates), sorted(at_later_rates), sorted(searches_unpriced))
@@ -79,7 +81,7 @@ def summarise(charges: Iterable[Charge], question: Question) -> Summary:
 
 def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
     if not rows:
-        return Row(names, Tokens(requests=0), ZERO, frozenset(), None)
+        return Row(names, Tokens(requests=0), ZERO, _NONE, None)
     if len(rows) == 1:
         return Row(names, *rows[0][1:])
     priced = [row.usd for row in rows if row.usd is not None]
@@ -87,32 +89,31 @@ def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
         names,
         Tokens(*map(sum, zip(*(row.tokens for row in rows)))),
         sum(priced, ZERO) if priced else None,
-        frozenset().union(*(row.unpriced for row in rows)),
+        _NONE.union(*(row.unpriced for row in rows)),
         max(row.last_day or date.min for row in rows),
     )
 
 
-def _grouped(
-    charges: Iterable[Charge], question: Question
-) -> dict[tuple[tuple[str, ...], str, str, Rates | None], tuple[list[Sequence[int]], set[date]]]:
+class _Sum:
+    __slots__ = ("counts", "last_day")
+
+    def __init__(self) -> None:
+        self.counts, self.last_day = [0] * len(Tokens._fields), date.min
+
+
+def _grouped(charges: Iterable[Charge], question: Question) -> dict[_Group, _Sum]:
     """Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates."""
-    groups: dict[tuple[tuple[str, ...], str, str, Rates | None], tuple[list[Sequence[int]], set[date]]] = {}
-    columns, last = question.columns, None
-    group = None
+    groups: dict[_Group, _Sum] = defaultdict(_Sum)
+    columns, last, group = question.columns, None, None
     for conversation, time, model, mode, rates, counts in charges:
         day = date.fromtimestamp(time)
         if (conversation, day, model, mode, rates) != last:  # most charges continue the one before
             last, group = (conversation, day, model, mode, rates), None
             if question.since <= day <= question.until and question.covers(conversation):
-                known = {
-                    "agent": conversation.agent,
-                    "conversation": conversation.id,
-                    "project": conversation.project,
-                    "model": model,
-                }
-                names = tuple(known[c] if c in known else periods.name_of(day, c) for c in columns)
-                group = groups.setdefault((names, model, mode, rates), ([], set()))
-                group[1].add(day)
+                known = dict(zip(("agent", "conversation", "project"), conversation), model=model)
+                names = tuple([known[each] if each in known else periods.name_of(day, each) for each in columns])
+                group = groups[names, model, mode, rates]
+                group.last_day = max(group.last_day, day)
         if group:
-            group[0].append(counts)
+            group.counts = list(map(add, group.counts, counts))
     return groups

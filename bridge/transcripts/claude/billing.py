@@ -77,7 +77,7 @@ class Meter:
         self.reply: str | None = None  # the id of the reply that is open
         self._first: BilledRecord | Record = {}
         self._usage: Usage = {}
-        self._time = transcript.modified // 10**9
+        self._time = times.of_file(transcript)
         self._started: str = details.bookmark.get("started", "")
         path = PurePath(transcript.path)
         self._is_subagent = path.name.startswith("agent-") or path.suffix == ".record"

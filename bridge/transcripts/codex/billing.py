@@ -26,7 +26,7 @@ class Meter:
         fresh = {"model": UNKNOWN_MODEL, "provider": "", "mode": "", "turn": "", "totals": [], "counted": ""}
         for name, value in fresh.items():
             self.state.setdefault(name, value)
-        self._time = transcript.modified // 10**9
+        self._time = times.of_file(transcript)
         details.thread = details.thread or os.path.basename(transcript.path).partition(".")[0][-36:]
 
     @property

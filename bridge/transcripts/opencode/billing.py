@@ -11,7 +11,7 @@ from .stores import Session
 class Meter:
     def __init__(self, transcript: Transcript, details: Details, session: Session) -> None:
         self.details, self.session = details, session
-        self._time = times.from_milliseconds(session.created, transcript.modified // 10**9)
+        self._time = times.from_milliseconds(session.created, times.of_file(transcript))
         # Undoing a step deletes its message but leaves it in the totals, so the bookmark remembers what was counted.
         self._counted: dict[str, list[int]] = details.bookmark.setdefault("counted", {})
 

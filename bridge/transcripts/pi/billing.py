@@ -6,7 +6,7 @@ import os
 
 from .. import times
 from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
-from .records import Billed, BilledEntry, Entry
+from .records import Billed, BilledEntry, Usage
 
 # Where usage is recorded, by a message's role or an entry's type, and why that request is no step of the context.
 _ASIDES = {
@@ -26,47 +26,45 @@ class Meter:
         self.state = details.bookmark
         for name, value in {"model": UNKNOWN_MODEL, "provider": "", "started": ""}.items():
             self.state.setdefault(name, value)
-        self._time = transcript.modified // 10**9
+        self._time = times.of_file(transcript)
         details.thread = details.thread or os.path.basename(transcript.path).removesuffix(".jsonl")
 
-    def add(self, entry: BilledEntry | Entry) -> Request | None:
-        if message := entry.get("message"):
-            return self._request(message, message.get("role"), entry) if "usage" in message else None
-        kind = entry.get("type")
-        if kind == "session":
-            self.details.thread, self.details.project = entry.get("id", self.details.thread), entry.get("cwd", "")
-            self.state["started"] = entry.get("timestamp", "")
-        if "modelId" in entry:
-            self.state.update(model=entry["modelId"], provider=entry.get("provider") or "")
-        return self._request(entry, kind, entry)
+    def add(self, entry: BilledEntry) -> Request | None:
+        if message := entry.message:
+            return self._request(message.usage, message, message.role, entry) if message.usage else None
+        if entry.type == "session":
+            self.details.thread, self.details.project = entry.id or self.details.thread, entry.cwd
+            self.state["started"] = entry.timestamp
+        if entry.model_id:
+            self.state.update(model=entry.model_id, provider=entry.provider or "")
+        return self._request(entry.usage, entry, entry.type, entry) if entry.usage else None
 
-    def _request(self, billed: Billed, kind: str | None, entry: BilledEntry | Entry) -> Request | None:
-        usage, state = billed.get("usage"), self.state
-        if not usage:
-            return None
+    def _request(self, usage: Usage, billed: Billed, kind: str, entry: BilledEntry) -> Request | None:
         if kind not in _ASIDES:
-            self.details.unknown += any(usage.values())
+            self.details.unknown += usage != Usage()
             return None
-        model, provider = billed.get("model") or state["model"], billed.get("provider") or state["provider"]
+        state, stamp, written = self.state, entry.timestamp, usage.cache_write or 0
+        model, provider = billed.model or state["model"], billed.provider or state["provider"]
         if kind == "assistant":  # a compaction names no model
             state["model"], state["provider"] = model, provider
-        stamp, written = entry.get("timestamp", ""), usage.get("cacheWrite") or 0
         self._time = times.from_text(stamp, self._time)
         request = new_request(
             (
-                f"{stamp}:{entry.get('id') or (usage.get('output'), usage.get('cacheRead'))}",  # format 1 has no ids
+                f"{stamp}:{entry.id}"
+                if entry.id
+                else f"{stamp}:{usage.output}:{usage.cache_read}",  # format 1 has no ids
                 self._time,
                 model,
                 provider,
                 "",
                 "",
-                usage.get("input") or 0,
-                usage.get("output") or 0,
-                usage.get("cacheRead") or 0,
+                usage.input or 0,
+                usage.output or 0,
+                usage.cache_read or 0,
                 written,
-                min(written, usage.get("cacheWrite1h") or 0),
+                min(written, usage.cache_write_1h) if usage.cache_write_1h else 0,
                 0,
-                usage.get("reasoning") or 0,
+                usage.reasoning or 0,
                 stamp < state["started"],
                 _ASIDES[kind],
             )

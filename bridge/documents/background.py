@@ -31,6 +31,7 @@ def collect(jobs: Sequence[Job], libraries: Environment, seconds: float) -> dict
     ready: dict[str, Document] = {}
     converter: Child | None = None
     while True:
+        # Claims first: whoever gives one up has left its result by then.
         is_idle = converter is None or converter.status() is not None
         free = [job for job in jobs if job.key not in ready and is_idle and not cache.is_claimed(job.key)]
         ready |= {job.key: found for job in jobs if job.key not in ready and (found := _result(job))}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from .permissions import command_line
 from .permissions.policy import Policy
 from .permissions.scopes import UnreadableSettingsError
 
+_USUAL_FILES = ("document.md", "page-1.png", "page-1.jpg")
 _WOULD_SKIP_THE_PROMPT = (
     "Reading it needs permission, but reading its Markdown in Leadline's cache would not. Name it with @ to allow that."
 )
@@ -54,9 +56,10 @@ class Conversation:
             if self._folder:
                 copies.withdraw(source, self._folder)
             return Withheld(reason)
-        if not (attached or self._policy.needs_no_prompt(source)) and self._policy.needs_no_prompt(cache.root()):
-            return Withheld(_WOULD_SKIP_THE_PROMPT)
-        return None
+        if attached or self._policy.needs_no_prompt(source):
+            return None
+        results = (cache.root() / ("0" * cache.KEY_LENGTH) / name for name in _USUAL_FILES)
+        return Withheld(_WOULD_SKIP_THE_PROMPT) if any(map(self._policy.needs_no_prompt, results)) else None
 
     def place(self, document: Document, *, attached: bool = False) -> Document:
         """The document, with its files where Read asks for permission only if it would for the original."""
@@ -83,8 +86,6 @@ def _is_id(session: str) -> bool:
 
 def _first_folder(transcript: Path | None) -> str | None:
     """Where the conversation began. The Bash tool is not told, and may have moved since."""
-    import json
-
     with suppress(OSError, ValueError), open(transcript or "", "rb") as lines:
         return next((str(json.loads(line).get("cwd") or "") for line in lines if b'"cwd"' in line), None)
     return None

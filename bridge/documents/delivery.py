@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..errors import LeadlineError, explain
 from ..runtime import environment
@@ -26,7 +27,8 @@ def deliver(
     paths = list(dict.fromkeys(mention.path for mention in (*named, *earlier)))[:MOST_DOCUMENTS]
     admitted = {(mention := Mention(path, path in attached)): _admit(conversation, mention, wishes) for path in paths}
     jobs = [item for item in admitted.values() if isinstance(item, Job)]
-    made = _convert(jobs, [mention.path for mention in earlier], patient=bool(named)) if jobs else {}
+    patient = not {job.source for job in jobs}.isdisjoint(mention.path for mention in named)
+    made = _convert(jobs, {mention.path for mention in earlier}, patient=patient) if jobs else {}
     outcomes: dict[Mention, Outcome] = {}
     for mention, item in admitted.items():
         outcome = made[item.key] if isinstance(item, Job) else item
@@ -40,7 +42,7 @@ def _admit(conversation: Conversation, mention: Mention, wishes: Wishes) -> With
     return conversation.check(mention.path, attached=mention.attached) or intake.admit(mention.path, wishes)
 
 
-def _convert(jobs: Sequence[Job], resumed: Sequence[object], *, patient: bool) -> dict[str, Outcome]:
+def _convert(jobs: Sequence[Job], resumed: set[Path], *, patient: bool) -> dict[str, Outcome]:
     from . import background
 
     seconds = options.WAIT_SECONDS.value() if patient else min(options.WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)

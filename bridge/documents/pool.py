@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import NamedTuple
 
 from .. import files, wording
@@ -72,6 +73,12 @@ def pause(since: float) -> None:
 
 class Lane:
     """One worker, and the job that it is at. The worker is kept for the next job, since engines are slow to load."""
+
+    _found: Document | None  # in the cache, put there by another process while the job waited
+    _draft: Path
+    _started: float
+    _memory_checked: float
+    _retrying: bool
 
     def __init__(self, environment: Environment, limits: Limits) -> None:
         self.job: Job | None = None

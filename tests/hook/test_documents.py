@@ -151,6 +151,11 @@ def test_a_cache_inside_the_project_does_not_let_an_outside_file_skip_its_prompt
     assert markdown_anywhere(home) == []
 
 
+def test_a_rule_that_allows_all_markdown_does_not_let_it_skip_its_prompt_either(home):
+    rules(home, allow=["Read(//**/*.md)"])
+    assert "Name it with @" in prompt(home, ROOT, str(save(home.root / "outside/a.pdf")))[1]
+
+
 def test_the_cache_serves_when_a_rule_covers_the_conversations_folder(home):
     rules(home, deny=["Read(~/.claude/**)"])
     save(home.project / "a.pdf")

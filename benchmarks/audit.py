@@ -29,13 +29,13 @@ def rows(home: Home, large: bool) -> Iterator[Row]:
 
 
 def _everything(home: Home, size: str, megabytes: int, *, one_file=False, held=False, runs=3) -> Iterator[Row]:
-    cached = history(home, megabytes, one_file=one_file).cache_read
+    history(home, megabytes, one_file=one_file)
     usage = json.loads(home.leadline("usage", "--by", "agent", "--json").stdout)
     expect = f"{sum(row['requests'] for row in usage['rows']):,} requests"
     store = Path(home.env["LEADLINE_HOME"], "cache/audit.sqlite3")
     peer, first, again = race(
         home,
-        ccusage(f'"cacheReadTokens": {cached}'),
+        ccusage("cacheReadTokens"),
         terminal("audit", "--all", expect=expect, before=lambda: store.unlink(missing_ok=True)),
         terminal("audit", "--all", expect=expect),
         runs=runs,

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from . import paths, programs, shell
-from .programs import PRINTERS, QUIET, SHELLS, WRAPPERS
+from .programs import PRINTERS, QUIET, SHELLS, TERSE, WRAPPERS
 from .shell import Command, unquote
 from .sources import COMMAND, FILE, Origin, Part
 
@@ -98,7 +98,8 @@ class _Walk:
             from_top, lines = programs.line_range(program, arguments)
             self.parts += [Part((FILE, file), from_top, lines) for file in files]
         elif program != "tee":
-            self.parts.append(Part((COMMAND, programs.name(program, arguments))))
+            name = programs.name(program, arguments)
+            self.parts.append(Part((COMMAND, name), lines=TERSE.get(name, 0)))
 
     def _printed(self, command: Command, program: str, arguments: list[str]) -> list[str]:
         if programs.prints_no_content(program, arguments):

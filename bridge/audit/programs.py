@@ -59,6 +59,12 @@ QUIET = frozenset(
     {"echo", "printf", "true", "false", ":", "set", "unset", "export", "local", "source", ".", "test", "[", "[["}
     | {"mkdir", "rm", "rmdir", "cp", "mv", "ln", "touch", "chmod", "sleep", "wait", "exit", "pwd", "read", "trap"}
 )
+# About how many lines these print, so that they are not charged for what a neighbour on their line printed.
+TERSE = {
+    **dict.fromkeys(("git add", "git rev-parse", "git merge-base", "git switch", "git checkout", "git config"), 1),
+    **dict.fromkeys(("wc", "date", "which", "whoami", "uname", "file", "basename", "dirname", "gofmt"), 1),
+    **dict.fromkeys(("git status", "git branch", "git remote", "git commit", "git fetch", "git push", "git stash"), 8),
+}
 # Words that stand before the program, with their options that take a value.
 WRAPPERS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("if", "then", "elif", "else", "while", "until", "do", "done", "fi", "{", "}", "!"), ()),

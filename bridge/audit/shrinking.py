@@ -15,7 +15,7 @@ class Shrinker:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.cleared: Losses = []  # by the last guess
+        self._cleared: Losses = []  # by the last guess
         self.edited_at: int | None = None  # the first position that changed, since the caller last reset it
 
     def drop_replies(self, reply: list[Entry], missing: int, slack: int, *, answered: bool) -> int:
@@ -41,19 +41,22 @@ class Shrinker:
         entries = self._context.entries
         unsure = entries[self._context.index_at(cached) :]
         likely = [entry for entry in (*unsure, *new) if entry.source is REASONING]
-        self.cleared = _in_turn(likely + [entry for entry in unsure if entry.source[0] in RESULTS], missing)
-        taken = self._take(self.cleared)
+        self._cleared = _in_turn(likely + [entry for entry in unsure if entry.source[0] in RESULTS], missing)
+        taken = self._take(self._cleared)
         for group in unsure, new, entries[:]:
             losses = _in_proportion(group, missing - taken)
-            self.cleared += losses
+            self._cleared += losses
             taken += self._take(losses)
         return taken
 
-    def restore(self, cleared: Losses, excess: int) -> int:
-        """One small prompt between two large ones was a passing thing, such as a request that failed."""
-        present = set(self._context.entries)
-        back = [(entry, -loss) for entry, loss in cleared if entry in present]
-        return self._take(back) if -sum(loss for _, loss in back) < 2 * excess else 0
+    def restore(self, excess: int) -> int:
+        """Undo the last guess if about as much has come back: the prompt was small only for a request or a few."""
+        present = set(self._context.entries) if self._cleared else set()
+        back = [(entry, -loss) for entry, loss in self._cleared if entry in present]
+        if not excess / 2 < -sum(loss for _, loss in back) < excess * 1.25:
+            return 0
+        self._cleared = []
+        return self._take(back)
 
     def rescale(self, missing: int) -> int:
         """Another tokenizer counts the same context differently. `missing` is negative if it counts more."""

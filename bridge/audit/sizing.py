@@ -59,7 +59,6 @@ class Sizer:
         if request.model != self._model:
             self._model, self._family = request.model, ratios.family_of(request.model)
         reply = arrivals.reply(self._family)
-        cleared, shrinker.cleared = shrinker.cleared, []
         growth = prompt - context.size
         for entry in reply:
             growth -= entry.tokens
@@ -81,8 +80,8 @@ class Sizer:
             growth += shrinker.part_history_from_prefix(missing)
         elif missing > 0 and (growth < estimate * LEAST or any(entry.source is PROMPTS for entry in items)):
             growth += shrinker.drop_replies(reply, missing, estimate // 4 + SLACK, answered=arrivals.results > 0)
-        elif cleared and growth > estimate * MOST + SLACK:
-            growth += shrinker.restore(cleared, -missing)
+        elif growth > estimate * MOST + SLACK:
+            growth += shrinker.restore(-missing)
         return self._share(request, reply, items, growth)
 
     def _estimate(self, entry: Entry) -> int:

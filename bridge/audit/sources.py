@@ -51,7 +51,7 @@ class Part(Struct, frozen=True, gc=False):
 
     source: Source
     from_top: bool = False  # it is the file from its first line, with no line left out
-    lines: int = 0  # at most this many, or 0 if the call set no limit
+    lines: int = 0  # at most about this many, or 0 if nothing tells
 
 
 class Origin(Struct, frozen=True, gc=False):

@@ -66,6 +66,13 @@ def test_one_result_of_several_commands_is_divided_by_their_lines(chat, audit):
     assert [audit(chat).source("file", f"/work/app/{name}.py")["tokens"] for name in "ab"] == [3000, 1000]
 
 
+def test_a_terse_command_is_not_charged_for_its_neighbour(chat, audit):
+    report = audit(chat.call("Bash", {"command": "git rev-parse HEAD && git diff"}, "+ a new line\n" * 900).reply())
+    assert (
+        report.source("command", "git rev-parse")["tokens"] < 10 < 2500 < report.source("command", "git diff")["tokens"]
+    )
+
+
 def test_growth_that_no_item_can_explain_is_shown_as_that_and_the_result_is_an_estimate(chat, audit):
     read(chat, "a.py", 100).context += 9000
     report = audit(chat.reply())
@@ -89,10 +96,11 @@ def test_a_context_that_shrinks_with_no_marker_loses_its_oldest_results(chat, au
     assert Decimal(report.source("file", "/work/app/new.py")["carried_usd"]) > 30 * 3000 * READ
 
 
-def test_one_small_prompt_between_large_ones_leaves_nothing_unexplained(chat, audit):
+@pytest.mark.parametrize("more", [0, 3])
+def test_small_prompts_between_large_ones_leave_nothing_unexplained(more, chat, audit):
     read(chat, "a.py", 9000).reply()
     size = chat.context
-    chat.prompt("Again.").reply(usage=Usage(500, 2, PREFIX)).context = size + 10
+    idle(chat.prompt("Again.").reply(usage=Usage(500, 2, PREFIX)), more).context = size + 10
     assert audit(idle(chat, 3)).usd("unexplained") == 0
 
 

@@ -197,3 +197,16 @@ def test_a_file_cut_anywhere_is_said_to_be_truncated(read, percent):
     conversion, _ = read(content[: len(content) * percent // 100])
     assert conversion.verdict in ("failed", "partial")
     assert "truncated" in conversion.notes[0]
+
+
+def test_a_page_that_was_overwritten_with_zeros_is_not_blank(read):
+    content = pdf.report(3)
+    end = content.index(b"endstream") - 20
+    start = content.rindex(b"endobj", 0, end) + 7
+    conversion, _ = read(content[:start] + bytes(end - start) + content[end:])
+    assert (conversion.verdict, conversion.unreadable_pages) == ("partial", (1,))
+
+
+def test_the_padding_of_a_signature_is_not_damage(read):
+    signed = build([pdf.report_page(1)], catalog=f"/Perms<</DocMDP<</Contents(signed{chr(0) * 4000})>>>>")
+    assert read(signed)[0].verdict == "text"

@@ -34,7 +34,7 @@ def rows(home, large):
     for megabytes, target in TARGETS.items():
         for name, every in ("compacted", COMPACTED), ("uncompacted", None):
             grow(talk := Talk.at(home), megabytes * 10**6, compact_every=every)
-            runs = 7 if megabytes < 100 else 3
+            runs = 9 if megabytes < 100 else 3
             yield from _first_and_repeat(home, f"{megabytes} MB, {name}", talk, target, runs)
             talk.path.unlink()
     yield from _way_back(home, tiny)

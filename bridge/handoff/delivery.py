@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..errors import UsageError, explain
-from . import budget, history
+from . import budget, history, seals
 from .codex import opening, staging, state
 from .codex.importer import Arrival, Importer, NotArrivedError
 from .codex.server import Server
@@ -32,6 +32,14 @@ class Delivery(NamedTuple):
     remarks: list[str]
 
 
+class _Work(NamedTuple):
+    steps: Fingerprint
+    note: str  # a digest of the user's
+
+    def is_in(self, sent: Sent) -> bool:
+        return sent.steps == self.steps and self.note in ("", sent.note)
+
+
 class _NewThreadError(Exception):
     """The earlier thread will not do. The text ends the sentence "The earlier thread ..."."""
 
@@ -40,36 +48,53 @@ def deliver(request: Request, server: Server) -> Delivery:
     """The caller holds the turn."""
     staging.sweep()
     past = history.load(request.transcript)
-    draft = Draft(request, server)
-    courier = _Courier(draft, Importer(server, state.Index(draft.settings)))
+    draft = Draft(request)
+    work = _Work(Fingerprint.of(draft.conversation.steps), history.digest(request.note) if request.note else "")
+    if past.sent and work.is_in(past.sent[-1]) and seals.is_intact(past.sent[-1], draft, server.codex):
+        draft.limit = past.sent[-1].limit
+        return _delivery("unchanged", past.sent[-1], draft, server, 0, [])
+    if not past.sent:
+        with suppress(UsageError):
+            _ = draft.snapshot  # made while Codex starts
+    draft.aim(server)
+    index = state.Index(draft.settings)
+    courier = _Courier(draft, work, Importer(server, index))
     try:
         outcome, sent = courier.follow_up(past) if past.sent else courier.create()
     except _NewThreadError as reason:
         courier.remarks.append(f"The earlier thread {reason}.")
         outcome, sent = courier.create()
+    sent = sent._replace(database=str(index.path.parent), seal="")
+    if len(courier.messages) == sent.messages.length:  # one that was continued has more to be said about it
+        sent = sent._replace(seal=seals.seal(sent, draft, server.codex))
+    return _delivery(outcome, sent, draft, server, _keep(past, sent, draft, courier), courier.remarks)
+
+
+def _keep(past: History, sent: Sent, draft: Draft, courier: _Courier) -> int:
+    """Save the record and the images, and count the latter. The thread exists, so a failure here is only a remark."""
     try:
         if past.sent[-1:] != [sent]:
             history.save(past.with_sent(sent))
     except OSError as error:
         courier.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
     try:
-        images = draft.conversation.pictures.save(courier.messages)
+        return draft.conversation.pictures.save(courier.messages)
     except OSError as error:
-        images = 0
         courier.remarks.append(f"The images that the thread names could not be saved. {explain(error)}")
+        return 0
+
+
+def _delivery(outcome: Outcome, sent: Sent, draft: Draft, server: Server, images: int, remarks: list[str]) -> Delivery:
     ways = opening.ways(server.codex, sent.thread_id, Path(sent.folder), draft.choice)
     left_out = draft.left_out(sent.losses, sent.masked)
-    remarks = courier.remarks + draft.remarks
-    return Delivery(outcome, draft.title, draft.last_request(), sent, ways, images, left_out, remarks)
+    return Delivery(outcome, draft.title, draft.last_request(), sent, ways, images, left_out, remarks + draft.remarks)
 
 
 class _Courier:
-    def __init__(self, draft: Draft, importer: Importer) -> None:
+    def __init__(self, draft: Draft, work: _Work, importer: Importer) -> None:
         self.remarks: list[str] = []
         self.messages: list[Message] = []  # that the thread was seen to hold
-        self._draft, self._importer = draft, importer
-        self._steps = Fingerprint.of(draft.conversation.steps)
-        self._note = history.digest(draft.request.note) if draft.request.note else ""
+        self._draft, self._work, self._importer = draft, work, importer
 
     def follow_up(self, past: History) -> tuple[Outcome, Sent]:
         """Keep the latest thread, or add to it."""
@@ -80,7 +105,7 @@ class _Courier:
         continued = len(held) > earlier.messages.length
         news = continued and self._has_news(earlier.thread_id, past)
         obstacle = self._obstacle(earlier)
-        if not obstacle and earlier.steps == self._steps and self._note in ("", earlier.note):
+        if not obstacle and self._work.is_in(earlier):
             self.messages = held
             self.remarks += ["Codex has worked in it since. /from-codex brings that work back."] * news
             return "unchanged", earlier
@@ -106,7 +131,7 @@ class _Courier:
 
     def _obstacle(self, earlier: Sent) -> str:
         draft = self._draft
-        if earlier.steps != self._steps and not earlier.steps.begins(draft.conversation.steps):
+        if earlier.steps != self._work.steps and not earlier.steps.begins(draft.conversation.steps):
             return "no longer matches the conversation, as after a compaction or a rewind"
         if earlier.folder != str(draft.folder):
             return "is in another folder"
@@ -155,9 +180,9 @@ class _Courier:
             thread_id=arrival.thread_id,
             source=source,
             folder=str(self._draft.folder),
-            steps=self._steps,
+            steps=self._work.steps,
             messages=Fingerprint.of(snapshot.messages),
-            note=self._note,
+            note=self._work.note,
             tokens=snapshot.tokens,
             limit=self._draft.limit,
             tight=snapshot.tight,

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from ..errors import LeadlineError
+from ..pricing import ratios
 from . import notes
 from . import snapshot as snapshots
 from .budget import Losses
@@ -20,7 +19,9 @@ _MOST_OF_WINDOW = 0.75
 
 
 class Draft:
-    def __init__(self, request: Request, server: Server | None) -> None:
+    """Until it is aimed, it is for Codex's usual model."""
+
+    def __init__(self, request: Request) -> None:
         self.request = request
         self.conversation = conversation.read(request.transcript)
         if not self.conversation.has_messages():
@@ -31,30 +32,35 @@ class Draft:
                 )
             raise nothing_to_hand_over(request.transcript)
         self.folder, self._old_folder = conversation.project_folder(request.transcript, self.conversation.folders)
+        self.title = snapshots.title(self.conversation.title, masking=request.masking) or "From Claude Code"
         self.settings: Json = {}
-        self.choice, window = models.Choice(request.model or "gpt", False, ""), models.USUAL_WINDOW
-        if server:
-            self.settings = models.config(server, self.folder)
-            self.choice = models.choose(server, self.settings, request.model, request.effort)
-            window = models.window(server, self.settings, self.choice.model)
-        self.limit = min(request.budget or window // 2, int(window * _MOST_OF_WINDOW))
-        self.remarks = []
-        if request.budget and request.budget > self.limit:
-            self.remarks.append(f"The budget is {self.limit:,} tokens: with more, {self.choice.model} would compact.")
-        if self._old_folder:
-            self.remarks.append(f"The project is no longer at {self._old_folder}, so the thread is in {self.folder}.")
+        self.choice = models.Choice(request.model or "gpt", False, "")
+        self.limit = _limit(request.budget, models.USUAL_WINDOW)
+        self._snapshot: Snapshot | None = None
 
-    @cached_property
+    def aim(self, server: Server) -> None:
+        """Ask Codex for its model and window. A snapshot that was made before is kept if it still holds."""
+        assumed = ratios.family_of(self.choice.model), self.limit
+        self.settings = models.config(server, self.folder)
+        self.choice = models.choose(server, self.settings, self.request.model, self.request.effort)
+        self.limit = _limit(self.request.budget, models.window(server, self.settings, self.choice.model))
+        if assumed != (ratios.family_of(self.choice.model), self.limit):
+            self._snapshot = None
+
+    @property
     def snapshot(self) -> Snapshot:
-        return self.since(0, self.limit)
+        self._snapshot = self._snapshot or self.since(0, self.limit)
+        return self._snapshot
+
+    @property
+    def remarks(self) -> list[str]:
+        lowered = f"The budget is {self.limit:,} tokens: with more, the model would compact."
+        moved = f"The project is no longer at {self._old_folder}, so the thread is in {self.folder}."
+        return [lowered] * ((self.request.budget or 0) > self.limit) + [moved] * bool(self._old_folder)
 
     def since(self, step: int, limit: int) -> Snapshot:
         steps = self.conversation.steps[step:]
         return snapshots.prepare(steps, self._note, limit=limit, model=self.choice.model, masking=self.request.masking)
-
-    @cached_property
-    def title(self) -> str:
-        return snapshots.title(self.conversation.title, masking=self.request.masking) or "From Claude Code"
 
     def last_request(self) -> str:
         prompts = (step.body for step in reversed(self.conversation.steps) if step.kind == "user")
@@ -73,3 +79,7 @@ class Draft:
         if talk.at_limit:
             facts.append("Claude stopped at a usage limit.")
         return notes.for_codex(talk.steps, facts, self.request.note, room, editor)
+
+
+def _limit(budget: int | None, window: int) -> int:
+    return min(budget or window // 2, int(window * _MOST_OF_WINDOW))

@@ -10,8 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import files, locations
+from .. import files
 from ..errors import LeadlineError
+from .places import record_path, records_folder
 
 FORMAT = 1
 _MOST_KEPT = 20  # hand-offs of one conversation
@@ -44,6 +45,8 @@ class Sent(NamedTuple):
     masking: bool
     masked: int
     losses: dict[str, int]
+    database: str = ""  # the folder of the index in which it was found
+    seal: str = ""  # see `seals`
 
 
 class History(NamedTuple):
@@ -63,16 +66,16 @@ def digest(*texts: str) -> str:
 
 def load(transcript: Path) -> History:
     transcript = Path(os.path.abspath(transcript))
-    return (_read(_path(transcript)) or History(transcript, [], {}))._replace(transcript=transcript)
+    return (_read(record_path(transcript)) or History(transcript, [], {}))._replace(transcript=transcript)
 
 
 def save(history: History) -> None:
     fields = {**history._asdict(), "transcript": str(history.transcript), "sent": [s._asdict() for s in history.sent]}
-    files.write_record(_path(history.transcript), FORMAT, fields)
+    files.write_record(record_path(history.transcript), FORMAT, fields)
 
 
 def every() -> Iterator[History]:
-    return filter(None, map(_read, sorted(_folder().glob("*.json"))))
+    return filter(None, map(_read, sorted(records_folder().glob("*.json"))))
 
 
 def _read(path: Path) -> History | None:
@@ -89,12 +92,3 @@ def _read(path: Path) -> History | None:
             sent = [one._replace(steps=Fingerprint(*one.steps), messages=Fingerprint(*one.messages)) for one in sent]
             return History(Path(record["transcript"]), sent, dict(record["brought"]), record["written"])
     return None
-
-
-def _folder() -> Path:
-    return locations.data() / "handoffs"
-
-
-def _path(transcript: Path) -> Path:
-    """By the session's id, which stays when its project moves."""
-    return _folder() / f"{digest(transcript.stem.lower(), os.path.normcase(locations.codex_home()))}.json"

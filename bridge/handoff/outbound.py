@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import LeadlineError
+from . import places
 from .codex import program, staging
 from .codex.server import Server
 
@@ -28,7 +29,8 @@ def hand_off(request: Request) -> Delivery:
     _check_exists(request.transcript)
     codex = program.require()
     gc.disable()  # a transcript's records hold no cycles, and looking for some takes a tenth of the time
-    with staging.turn(), Server(codex) as server:
+    may_be_a_repeat = places.record_path(request.transcript).exists()
+    with staging.turn(), Server(codex, on_demand=may_be_a_repeat) as server:
         from .. import terminal
         from .delivery import deliver
 
@@ -45,9 +47,11 @@ def preview(request: Request) -> Draft:
 
     _check_exists(request.transcript)
     if not (codex := program.find()):
-        return Draft(request, None)
+        return Draft(request)
     with Server(codex) as server:
-        return Draft(request, server)
+        draft = Draft(request)
+        draft.aim(server)
+        return draft
 
 
 def nothing_to_hand_over(transcript: Path) -> LeadlineError:

@@ -27,6 +27,9 @@ class Pictures:
         self._encoded: dict[str, bytes] = {}
         self.lost = 0
 
+    def __len__(self) -> int:
+        return len(self._encoded)
+
     def name(self, media_type: object, data: object) -> str:
         suffix = _SUFFIXES.get(str(media_type))
         if not (suffix and data and isinstance(data, str)):

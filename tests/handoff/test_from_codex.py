@@ -263,7 +263,8 @@ def test_a_record_of_the_first_format_opens_whole(tmp_path):
     path.write_text(
         """{"version": 1, "transcript": "/old/session.jsonl", "brought": {"t": 9}, "written": false, "sent": [
         {"thread_id": "t", "source": "s", "folder": "/p", "steps": [2, "a"], "messages": [3, "b"], "note": "",
-         "tokens": 40, "limit": 2000, "tight": false, "masking": true, "masked": 1, "losses": {"dropped ran": 2}}]}"""
+         "tokens": 40, "limit": 2000, "tight": false, "masking": true, "masked": 1, "losses": {"dropped ran": 2},
+         "database": "/c", "seal": "z"}]}"""
     )
     sent = ("t", "s", "/p", Fingerprint(2, "a"), Fingerprint(3, "b"), "", 40, 2000, False, True, 1, {"dropped ran": 2})
-    assert history.load(transcript) == (transcript, [sent], {"t": 9}, False)
+    assert history.load(transcript) == (transcript, [(*sent, "/c", "z")], {"t": 9}, False)

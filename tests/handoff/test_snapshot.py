@@ -17,7 +17,7 @@ from tests.handoff.samples import IMAGE, PIXEL, TOKEN, grow
 
 
 def draft(talk, **options):
-    return Draft(Request(talk.path, **options), None)
+    return Draft(Request(talk.path, **options))
 
 
 def text(talk, **options):

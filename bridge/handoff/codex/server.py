@@ -24,30 +24,29 @@ class RefusedError(LeadlineError):
 
 
 class Server:
-    """Codex starts at once and is waited for at the first request, so that other work can overlap its start."""
+    """Codex is waited for at the first request, so that other work can overlap its start.
 
-    def __init__(self, codex: program.Codex) -> None:
+    It starts at once, or with `on_demand` only if there is a request.
+    """
+
+    def __init__(self, codex: program.Codex, *, on_demand: bool = False) -> None:
         self.codex = codex
+        self._started = False
         self._version = ""
         self._requests = 0
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._notices: list[Json] = []
         self._complaints = b""
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            [codex.native, "app-server"], stdin=pipe, stdout=pipe, stderr=pipe, creationflags=program.NO_WINDOW
-        )
-        self._listener = threading.Thread(target=self._keep_complaints, daemon=True)
-        self._listener.start()
-        threading.Thread(target=self._queue_lines, daemon=True).start()
-        client = {"name": "leadline", "version": __version__}
-        self._send(id=0, method="initialize", params={"clientInfo": client, "capabilities": {"experimentalApi": True}})
+        if not on_demand:
+            self._start()
 
     def __enter__(self) -> Server:
         return self
 
     def __exit__(self, *exception: object) -> None:
         """Its exit can take seconds, and is not waited for. One that is still starting may be migrating its state."""
+        if not self._started:
+            return
         with suppress(OSError):
             cast(IO[bytes], self._process.stdin).close()
         if self._version:
@@ -56,6 +55,8 @@ class Server:
             self._listener.join(2)
 
     def version(self) -> str:
+        if not self._started:
+            self._start()
         if not self._version:
             self._version = program.version_in(self._result(0, "initialize").get("userAgent", "").partition("/")[2])
             if not program.is_new_enough(self._version):
@@ -72,6 +73,18 @@ class Server:
     def notice(self, method: str) -> Json:
         """The parameters of the next notification of this kind."""
         return cast(Json, self._receive(lambda message: message.get("method") == method, method).get("params") or {})
+
+    def _start(self) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            [self.codex.native, "app-server"], stdin=pipe, stdout=pipe, stderr=pipe, creationflags=program.NO_WINDOW
+        )
+        self._started = True
+        self._listener = threading.Thread(target=self._keep_complaints, daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._queue_lines, daemon=True).start()
+        client = {"name": "leadline", "version": __version__}
+        self._send(id=0, method="initialize", params={"clientInfo": client, "capabilities": {"experimentalApi": True}})
 
     def _result(self, number: int, method: str) -> Json:
         message = self._receive(lambda message: message.get("id") == number and "method" not in message, method)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from ... import files, locations
+from ... import files
+from .. import places
 
 _TURN_SECONDS = 180
 
@@ -24,7 +25,7 @@ def folder() -> Path:
 
 def turn(wait: float = _TURN_SECONDS) -> AbstractContextManager[int]:
     """Two imports at once make duplicate threads and lose ledger entries, so hand-offs take turns."""
-    return files.locked(locations.data() / "handoffs" / "turn.lock", wait=wait)
+    return files.locked(places.records_folder() / "turn.lock", wait=wait)
 
 
 @contextmanager

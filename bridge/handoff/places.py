@@ -1,0 +1,20 @@
+"""Where the records of hand-offs are. It is asked before Codex is started, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from pathlib import Path
+
+from .. import locations
+
+
+def records_folder() -> Path:
+    return locations.data() / "handoffs"
+
+
+def record_path(transcript: Path) -> Path:
+    """By the session's id, which stays when its project moves, and by Codex's home."""
+    session = transcript.stem.lower()
+    check = zlib.crc32(os.fsencode(session + os.path.normcase(locations.codex_home())))
+    return records_folder() / f"{session[:40]}-{check:08x}.json"

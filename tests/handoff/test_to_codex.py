@@ -65,7 +65,7 @@ def test_at_a_usage_limit_the_slash_command_hands_over_what_claude_did(home):
 
 def test_where_the_model_repeats_the_result_that_turn_is_no_new_work(home):
     home.install_plugin()
-    home.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-vscode"
+    home.env["CLAUDE_CODE_ENTRYPOINT"] = "sdk-ts"
     session = home.claude("Raise the limit.").session_id
     for outcome in "Handed to Codex as a new thread", "Nothing is new":
         home.claude("/to-codex --open none", resume=session)

@@ -4,7 +4,8 @@ The repository has 10,000 generated files of about 7 KB in Python, TypeScript, G
 patterns. A third of them use the word "model" in other senses. One in ten names a model, in three calls. The peer is
 a bare Python that is handed the list of those files and only parses them with tree-sitter, so it pays nothing for
 finding them. Where one file in a hundred names a model, finding them is most of the work, and the peer finds them too:
-it walks the folders and searches each file for three families' names.
+it walks the folders and searches each file for three families' names. The peer is one process. The scan uses up to
+four, so its processor time has a row of its own; its memory is that of the largest.
 
 `sync` shares a CLAUDE.md with five imports and ten skills. Its peer is the one `codex debug prompt-input` that
 checking the result needs.
@@ -111,6 +112,7 @@ def _scan_rows(home: Home) -> Iterator[Row]:
     whole = terminal("scan", dense, expect="3,000 model calls in 1,000 files: 3,000 with a cap")
     ours, theirs = race(home, whole, parse(dense, naming), runs=3)
     yield costs("scan, 10,000 files, 1,000 name a model", ours, theirs, "parsing those", at_most=3)
+    yield Row("scan, 10,000 files, processor time", ours.cpu_seconds / theirs.cpu_seconds, "x that of parsing those")
     yield memory("scan, 10,000 files", ours, at_most=200)
 
     ours, theirs = race(home, terminal("scan", sparse, expect="300 with a cap"), parse(sparse, []), runs=3)

@@ -8,7 +8,7 @@ MAIN_FAMILIES = ("claude", "gpt", "gemini")
 OTHER_FAMILIES = (  # each starts with a letter, by which `re` passes over it at once
     r"o[1-9](?=[-\"'`\s]|$)|open-mi[sx]tral|m[ia]\w{1,4}tral-|codestral|devstral|pixtral|meta-llama|llama-?\d|deepseek-"
     r"|grok-|qwen[-\d]|qwq|gemma-?\d|kimi-|glm-\d|command-[ar]|nova-(?:pro|lite|micro|premier|\d-)|titan-|sonar\b"
-    r"|phi-?\d|jamba-|minimax-|codex-|text-(?:embedding|davinci)-|computer-use-"
+    r"|phi-?\d|jamba-|minimax-|codex-|text-(?:embedding|davinci)-|computer-use-|davinci-|babbage-"
 )
 _ID = re.compile(rf"(?:[\w@.-]+[/:.])*(?:claude-|(?:chat)?gpt-|gemini-|{OTHER_FAMILIES})[\w.:@/\[\]-]*", re.IGNORECASE)
 _FILE = re.compile(r".*\.(?:json|ya?ml|txt|md|py|js|ts|png|bin|gguf|onnx|pt)$|https?:")

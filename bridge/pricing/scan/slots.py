@@ -50,7 +50,8 @@ def _slots_in(node: Node, is_data: bool) -> Iterator[Slot]:
         for target, value in found.pairs:
             member = shape(target)
             if value and isinstance(member, Member) and vocabulary.model_prefix(member.name) == "":
-                yield Slot(unwrapped(member.owner), value)
+                owner = unwrapped(member.owner)
+                yield from () if vocabulary.REPLY.search(text(owner).lower()) else [Slot(owner, value)]
     elif isinstance(found, Group):
         slots = list(_of_group(node, found, is_data))
         yield from slots if slots and _may_be_a_request(node, found) else ()
@@ -89,7 +90,7 @@ def _may_be_a_request(node: Node, group: Group) -> bool:
     """Not a reply, a row of a price list, or something that is only logged or compared."""
     if calls.sends(group):
         return not calls.only_mentions(group)
-    if group.name.endswith(("Response", "Result", "Usage", "Chunk")):
+    if group.name[:1].isupper() and vocabulary.REPLY.search(group.name.lower()):
         return False
     if any(vocabulary.marks_no_request(key) for key, _ in group.items):
         return False

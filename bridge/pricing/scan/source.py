@@ -59,6 +59,8 @@ class Source:
         node = self.root
         if not node.has_error:
             return None
+        if node.is_error and node.children:  # the parser gave up, and the last token is where
+            return node.children[-1]
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
         return node

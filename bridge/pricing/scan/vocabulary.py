@@ -56,6 +56,7 @@ RECORDERS = re.compile(r"(?:^|\W)_?(?:log|logger|logging|slog|console|metrics|an
 DESCRIBES = re.compile(
     r"(?:extra|default)?(?:meta|metadata|tags|labels|headers|attributes|properties|dimensions)|extra"
 )
+REPLY = re.compile("(?:response|resp|result|reply|usage|chunk)$")
 PROMPT_KEYS = frozenset({"messages", "prompt", "input", "contents"})
 # Keys that mark a record as a reply, a log entry or a row of a price list.
 NOT_A_REQUEST = re.compile(

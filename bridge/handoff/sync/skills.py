@@ -66,8 +66,9 @@ def _plan_one(source: Path, scope: Scope, known: Sequence[Listed], shelf: Shelf)
         return step._replace(action=Action.COPY, perform=partial(shelf.copy, source, target, contents))
     if other := next((skill.folder for skill in known if skill.name == step.skill), None):
         is_same = (other / "SKILL.md").read_bytes() == (source / "SKILL.md").read_bytes()
-        kind = "a copy of it" if is_same else "another skill of that name"
-        return _skipped(step, f"Codex has {kind} in {shown(other)}. Delete that to get a link.")
+        if is_same:
+            return _skipped(step, f"Codex has the same SKILL.md in {shown(other)}, and would list it twice.")
+        return _skipped(step, f"Codex has another skill of that name in {shown(other)}. Rename one to share both.")
     if obstacle := _obstacle(source, target, scope):
         return step.blocked(obstacle)
     relative = scope.project is not None

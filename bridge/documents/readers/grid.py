@@ -57,6 +57,8 @@ def column_name(column: int) -> str:
 
 @cache
 def column_number(name: str) -> int:
+    if not name.isalpha():
+        raise ValueError("not a column's name")
     return (26 * (column_number(name[:-1]) + 1) if len(name) > 1 else 0) + ord(name[-1].upper()) - 65
 
 

@@ -18,7 +18,7 @@ def read(source: Path) -> Reading:
 def decode(content: bytes, declared: str | None = None) -> str:
     try:
         text = content.decode(declared or "utf-8")
-    except (UnicodeError, LookupError):
+    except (ValueError, LookupError):
         from charset_normalizer import from_bytes
 
         text = str(from_bytes(content).best() or content.decode("latin-1"))

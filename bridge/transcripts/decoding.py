@@ -44,7 +44,7 @@ def record(data: bytes, shape: type[T], details: Details, at_least: type | None 
         return None
     for each in shape, at_least or shape:
         with suppress(*_UNREADABLE):
-            return cast(T, _decoder(each).decode(mended))
+            return cast(T, msgspec.json.decode(mended, type=each, strict=False))  # which takes 5.0 for 5
     # A whole record in a shape that is not known is no loss, unless it holds usage.
     details.damaged += not mended.startswith(b"{") or b'usage":' in mended or b'tokens":' in mended
     return None

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bridge.transcripts import decoding, readers
@@ -19,6 +21,7 @@ SAVED_OTHERWISE = {
     "empty lines": lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
     "no last newline": lambda data: data[:-1],
     "spaces": lambda data: data.replace(b'":', b'": '),
+    "whole numbers with a point": lambda data: re.sub(rb'(":\d+)(?=[,}])', rb"\1.0", data),
     "half an emoji": lambda data: data.replace(b"Done.", rb"Done\ud83d"),
     "not UTF-8": lambda data: data.replace(b"Done.", b"D\xf6ne"),
     "zeros left by a power cut": lambda data: data.replace(b"\n", b"\n\0\0\0"),

@@ -51,9 +51,11 @@ def grow(home, megabytes, *, one_file=False):
     billed, written, copy = [], 0, 0
     while written < megabytes * 1e6:
         chat, content = templates[copy % len(templates)]
-        mark, day = f"{copy:06x}", str(date(2026, 9, 1) + timedelta(0 if one_file else copy // len(templates) % _DAYS))
+        lap, days = divmod(copy // len(templates), _DAYS)
+        mark, day = f"{copy:06x}", date(2026, 9, 1) + timedelta(days)
         path = chats[0].path if one_file else chat.path.with_name(chat.path.name.replace(MARK, mark))
         content = content.replace(MARK.encode(), mark.encode()).replace(b'"2026-09-01T', f'"{day}T'.encode())
+        content = content.replace(b'.000Z"', b'.%03dZ"' % (lap % 1000))  # ccusage takes equal times for copies
         if one_file:
             content = content.replace(chat.id.replace(MARK, mark).encode(), chats[0].id.encode())
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +77,7 @@ def _originals(home, one_file):
     chats = []
     for agent, count, median, thinking in _MIX[:1] if one_file else _MIX:
         for _ in range(count):
-            chat = agent(home, f"/work/project-{len(chats) % 5}", start=START + 1800.007 * len(chats))
+            chat = agent(home, f"/work/project-{len(chats) % 5}", start=START + 1800 * len(chats))
             chat.has_records = False
             if one_file:
                 chat.add("system", subtype="compact_boundary", compactMetadata={"trigger": "auto"})

@@ -32,7 +32,7 @@ def restrictions(text: object, base: str) -> list[Rule]:
         raise UnclearRuleError(text)
     tool, bracket, rest = text.strip().partition("(")
     tool = tool.strip().lower()
-    if not (tool == "read" or ("*" in tool and fnmatchcase("read", tool))):
+    if not _fits("read", tool, widely=False):
         return []
     if not bracket or rest == "*)":
         return [Rule(text, os.sep, ())]

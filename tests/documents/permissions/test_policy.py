@@ -147,6 +147,12 @@ def test_bypassing_permissions_frees_any_file_but_a_denied_one(project):
     assert bypassing.refusal(project / "b.pdf")
 
 
+@pytest.mark.parametrize("rule", ["Read", "Read(*)", "*", "Re*", "read(a.pdf)", " Read (a.pdf) "])
+def test_a_rule_that_may_mean_read_refuses(project, rule):
+    save(project / ".claude/settings.json", deny=[rule])
+    assert policy(project).refusal(project / "a.pdf")
+
+
 def test_a_star_is_read_as_the_host_does_when_it_is_escaped_or_alone(project):
     assert policy(project, "--disallowedTools", r"Read(a\*)").refusal(project / "a b.pdf")
     assert not policy(project, "--allowedTools", "Read(*)").needs_no_prompt(project.parent / "a.pdf")

@@ -11,7 +11,7 @@ from .. import files, locations
 from ..cli import main as cli
 from ..cli.verbs import VERBS
 from ..runtime.environment import OtherPythonError
-from .events import Event, Output, Reply, output
+from .events import Event, Output, Reply, output, with_slash_commands
 
 LONGEST_REASON = 25_000  # bytes: the host drops a reason of over about 30 KB
 LONGEST_CONTEXT = 9_000  # and cuts added context at 10,000 characters
@@ -26,6 +26,7 @@ def handle(event: Event) -> Output:
         return {}
     os.chdir(event.get("cwd") or ".")
     text = _run([verb, f"--conversation={event['transcript_path']}", *words(event.get("command_args", ""))])
+    text = with_slash_commands(text)
     if (os.environ.get("CLAUDE_CODE_ENTRYPOINT") or "cli") not in TERMINALS:
         # The VS Code panel and the desktop app hide a hook's reason, so there the model repeats the result.
         text = _cut(text, LONGEST_CONTEXT)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
 Output = dict[str, Any]
+_ADVISED = r"`leadline (?=(?:setup|doctor|clean|prices|tokens|estimate|usage|audit|scan|sync)[ `])"
 
 
 class Event(TypedDict, total=False):
@@ -20,6 +22,7 @@ class Event(TypedDict, total=False):
     tool_name: str  # the tool events
     tool_input: dict[str, Any]
     tool_response: Any
+    context_window: dict[str, int]  # PreToolUse
     error: str  # PostToolUseFailure, StopFailure
 
 
@@ -35,5 +38,10 @@ def output(event: Event, replies: Iterable[Reply]) -> Output:
     if context := "\n\n".join(reply.to_model for reply in replies if reply.to_model):
         result["hookSpecificOutput"] = {"hookEventName": event["hook_event_name"], "additionalContext": context}
     if message := "\n".join(reply.to_user for reply in replies if reply.to_user):
-        result["systemMessage"] = message
+        result["systemMessage"] = with_slash_commands(message)
     return result
+
+
+def with_slash_commands(text: str) -> str:
+    """A next step in the form that works here: the plugin puts no `leadline` on PATH."""
+    return re.sub(_ADVISED, "`/leadline:", text) if "`" in text else text

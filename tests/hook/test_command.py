@@ -29,6 +29,11 @@ def test_every_slash_command_answers_at_a_usage_limit_with_no_request(home):
     assert home.anthropic.requests == []
 
 
+def test_a_next_step_is_a_command_that_works_in_claude_code(home):
+    reply = home.hook("UserPromptExpansion", command_name="leadline:usage", command_args="--no-such-flag")
+    assert reply["reason"].endswith("See `/leadline:usage --help`.")
+
+
 def test_a_host_that_hides_a_hooks_reply_gets_it_through_the_model(home):
     home.install_plugin()
     home.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-vscode"

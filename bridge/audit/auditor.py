@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from .. import __version__
+from .. import edition
 from ..pricing.catalog import Catalog
 from ..transcripts import places, readers
 from ..transcripts.conversation import Details, Transcript
@@ -59,7 +59,8 @@ class Audit(NamedTuple):
 
 def of_everything(catalog: Catalog) -> Audit:
     transcripts, unreadable = places.everything()
-    with suppress(store.UnusableError), store.lasting(f"{__version__} {catalog.fingerprint}") as accounts:
+    code = edition.of("audit", "transcripts", "pricing", "credentials.py")
+    with suppress(store.UnusableError), store.lasting(f"{code} {catalog.fingerprint}") as accounts:
         return _audit(transcripts, unreadable, catalog, accounts, everything=True)
     with store.passing() as accounts:
         return _audit(transcripts, unreadable, catalog, accounts, everything=True)

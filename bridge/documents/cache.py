@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from .. import files, locations
+from .. import edition, files, locations
 from ..errors import LeadlineError
 from ..runtime import environment
 from .conversion import Conversion, Wishes
@@ -25,7 +25,6 @@ FORMAT = 1
 SEAL = "entry.json"
 KEY_LENGTH = 24
 # Besides the `documents` package, what a conversion's result depends on.
-_INGREDIENTS = ("runtime/requirements.lock", "runtime/ocr.requirements.lock", "pricing/ratios.py")
 
 
 def root() -> Path:
@@ -41,13 +40,8 @@ def key_of(source: Path, wishes: Wishes) -> str:
 
 @cache
 def converter_version() -> int:
-    """A checksum of the converter, the grader and the lock, so that nobody has to remember to raise a version."""
-    package = str(locations.PACKAGE)
-    version = 0
-    for path in sorted([*_modules(f"{package}/documents"), *(f"{package}/{name}" for name in _INGREDIENTS)]):
-        with open(path, "rb", buffering=0) as file:
-            version = zlib.crc32(file.read(), version)
-    if environment.is_installed_as_wheel():  # its libraries are not locked, and any upgrade touches their folder
+    version = edition.of("documents", "pricing/ratios.py", "runtime/requirements.lock", "runtime/ocr.requirements.lock")
+    if environment.came_with_libraries():  # its libraries are not locked, and any upgrade touches their folder
         version += locations.PACKAGE.parent.stat().st_mtime_ns
     return version
 
@@ -147,11 +141,3 @@ def _blocks(path: Path) -> Iterator[bytes]:
     with open(path, "rb", buffering=0) as file:
         while block := file.read(1 << 18):
             yield block
-
-
-def _modules(folder: str) -> Iterator[str]:
-    for entry in os.scandir(folder):
-        if entry.name.endswith(".py"):
-            yield entry.path
-        elif entry.name != "__pycache__" and entry.is_dir():
-            yield from _modules(entry.path)

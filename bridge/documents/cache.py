@@ -24,7 +24,6 @@ from .document import Document, Job, conversion_as_json, conversion_from_json, f
 FORMAT = 1
 SEAL = "entry.json"
 KEY_LENGTH = 24
-# Besides the `documents` package, what a conversion's result depends on.
 
 
 def root() -> Path:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from ..documents.mentions import Mention
 from ..errors import explain
 from . import documents
@@ -17,7 +15,7 @@ def handle(event: Event) -> Output:
         return {}
     from ..documents import inspection, pointer
 
-    window = cast(Output, event).get("context_window", {}).get("context_window_size", 0)
+    window = event.get("context_window", {}).get("context_window_size", 0)
     if not (objection := inspection.objection(path, window)):
         return {}
     reason = pointer.about(

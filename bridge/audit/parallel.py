@@ -9,11 +9,10 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from .. import terminal
 from ..errors import LeadlineError
-from ..transcripts.conversation import Transcript
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -23,11 +22,20 @@ START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _MOST_WORKERS = 8  # more would wait for the one process that takes in their results
 _BUNDLE_SECONDS = 0.01
 
+
+class Sized(Protocol):
+    """A transcript, or a part of one."""
+
+    @property
+    def size(self) -> int: ...
+
+
+S = TypeVar("S", bound=Sized)
 T = TypeVar("T")
-Work = Callable[[Transcript], Iterable[T]]
+Work = Callable[[S], Iterable[T]]
 
 
-def spread(work: Work[T], transcripts: Sequence[Transcript], label: str) -> Iterator[tuple[Transcript, T]]:
+def spread(work: Work[S, T], transcripts: Sequence[S], label: str) -> Iterator[tuple[S, T]]:
     """Each value that `work` yields for each transcript, with progress. Only one transcript's values keep their order.
 
     `work` and its values must be picklable: a module's function, or a `functools.partial` of one.
@@ -52,13 +60,11 @@ def spread(work: Work[T], transcripts: Sequence[Transcript], label: str) -> Iter
         terminal.progress()
 
 
-def _results(
-    work: Work[T], transcripts: Sequence[Transcript], share: Iterable[int]
-) -> Generator[tuple[int, T], None, None]:
+def _results(work: Work[S, T], transcripts: Sequence[S], share: Iterable[int]) -> Generator[tuple[int, T], None, None]:
     return ((index, value) for index in share for value in work(transcripts[index]))
 
 
-def _shares(transcripts: Sequence[Transcript]) -> list[list[int]]:
+def _shares(transcripts: Sequence[Sized]) -> list[list[int]]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     shares: list[list[int]] = [[] for _ in range(min(cores, _MOST_WORKERS, len(transcripts)))]
     loads = [0] * len(shares)
@@ -69,7 +75,7 @@ def _shares(transcripts: Sequence[Transcript]) -> list[list[int]]:
     return [sorted(share) for share in shares]
 
 
-def _in_workers(work: Work[T], transcripts: Sequence[Transcript]) -> Generator[tuple[int, T], None, None]:
+def _in_workers(work: Work[S, T], transcripts: Sequence[S]) -> Generator[tuple[int, T], None, None]:
     import multiprocessing
     from multiprocessing.connection import wait
 
@@ -108,7 +114,7 @@ def _receive(pipe: Any) -> Any:
 
 
 def _serve(
-    work: Work[T], transcripts: Sequence[Transcript], share: list[int], pipe: Connection, inherited: list[Connection]
+    work: Work[S, T], transcripts: Sequence[S], share: list[int], pipe: Connection, inherited: list[Connection]
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     for other in inherited:  # or a killed parent would leave this process waiting to write

@@ -60,6 +60,7 @@ def lines(
 ) -> Iterator[T]:
     """The records of a JSON Lines file, from the bookmark on. Reading to the end of a line moves the bookmark there.
 
+    With a "stop" in the bookmark, the last line is the last that begins before that offset.
     A line that matches the pattern which `skim` gives at the time is passed over undecoded.
     """
 
@@ -81,6 +82,15 @@ def has_only_grown(path: str, bookmark: dict[str, Any]) -> bool:
         return bool(zlib.crc32(_bytes_before(file, bookmark["offset"])) == bookmark["check"])
 
 
+def line_from(path: str, offset: int) -> int:
+    """Where the first line that begins at `offset` or later does."""
+    with open(path, "rb") as file:
+        file.seek(offset - 1)
+        while (part := file.readline(_BATCH)) and not part.endswith(b"\n"):
+            pass
+        return file.tell()
+
+
 def _bytes_before(file: BinaryIO, offset: int) -> bytes:
     return file.read(offset - file.seek(max(0, offset - 4096)))
 
@@ -91,7 +101,7 @@ def _batches(path: str, details: Details) -> Iterator[list[bytes]]:
             yield from _unpacked(file, details)
             return
         file.seek(details.bookmark.pop("offset", 0))
-        yield from _split(file, details)
+        yield from _split(file, details, details.bookmark.pop("stop", None))
         offset = file.tell()
         if (ending := _bytes_before(file, offset)).endswith(b"\n"):
             details.bookmark.update(offset=offset, check=zlib.crc32(ending))
@@ -108,9 +118,9 @@ def _unpacked(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
         details.damaged += 1
 
 
-def _split(file: BinaryIO, details: Details) -> Iterator[list[bytes]]:
+def _split(file: BinaryIO, details: Details, stop: int | None = None) -> Iterator[list[bytes]]:
     size = _FIRST_BATCH
-    while batch := io.BytesIO(file.read(size)).readlines():
+    while batch := io.BytesIO(file.read(size if stop is None else max(0, min(size, stop - file.tell())))).readlines():
         if not batch[-1].endswith(b"\n"):
             batch[-1] += file.readline(LONGEST_LINE)
             if len(batch[-1]) > LONGEST_LINE:

@@ -6,11 +6,11 @@ can be killed at any point, and the next one reads again what it left unfinished
 
 from __future__ import annotations
 
-import functools
 import json
 import os
 import sqlite3
 import time
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -57,17 +57,25 @@ def update(index: sqlite3.Connection, found: Found) -> Gaps:
 
 def _read(index: sqlite3.Connection, changed: Mapping[Transcript, int | None]) -> list[str]:
     from .. import parallel
-    from . import portions
+    from . import jobs, portions
 
-    earlier = {transcript: _details(index, number) for transcript, number in changed.items() if number}
     numbers = {transcript: number or _enter(index, transcript) for transcript, number in changed.items()}
+    todo = [
+        job
+        for each, number in changed.items()
+        for job in jobs.for_transcript(each, _details(index, number) if number else None)
+    ]
+    pieces = Counter(job.transcript for job in todo if job.start)  # after the first
+    done: dict[Transcript, dict[int, Details]] = defaultdict(dict)
     unreadable, saved = [], time.monotonic()
-    work = functools.partial(portions.read, earlier)
-    for transcript, portion in parallel.spread(work, list(changed), "Reading transcripts"):
+    for job, portion in parallel.spread(portions.read, todo, "Reading transcripts"):
+        transcript = job.transcript
         number = numbers[transcript]
         index.executemany(_ADD, [(number, *run) for run in portion.runs])
         if portion.details:
-            _finish(index, number, transcript, portion.details)
+            done[transcript][job.start] = portion.details
+            if len(done[transcript]) > pieces[transcript]:
+                _finish(index, number, transcript, done.pop(transcript))
         if portion.unreadable:
             unreadable.append(transcript.path)
         if time.monotonic() - saved > _SAVE_SECONDS:
@@ -90,9 +98,11 @@ def _details(index: sqlite3.Connection, number: int) -> Details:
     return details
 
 
-def _finish(index: sqlite3.Connection, number: int, transcript: Transcript, details: Details) -> None:
+def _finish(index: sqlite3.Connection, number: int, transcript: Transcript, pieces: Mapping[int, Details]) -> None:
+    details = pieces[max(pieces)]
+    damaged, unknown = map(sum, zip(*((piece.damaged, piece.unknown) for piece in pieces.values())))
     names = [name.encode("utf-8", "replace").decode() for name in (details.thread, details.parent, details.project)]
-    progress = details.damaged, details.unknown, json.dumps(details.bookmark)
+    progress = damaged, unknown, json.dumps(details.bookmark)
     index.execute(_FINISH, (transcript.size, transcript.modified, *names, *progress, number))
 
 

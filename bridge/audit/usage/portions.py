@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterator
 from hashlib import blake2s
 from itertools import groupby, islice, repeat
 from operator import floordiv
@@ -11,8 +12,10 @@ from typing import NamedTuple
 from ...transcripts import decoding, readers
 from ...transcripts.conversation import Details, Request, Transcript
 from . import runs
+from .jobs import Job
 
 _REQUESTS = 2000
+_BEGINNING = 100_000  # bytes, which say whose transcript it is
 
 
 class Portion(NamedTuple):
@@ -21,9 +24,12 @@ class Portion(NamedTuple):
     unreadable: bool = False
 
 
-def read(earlier: Mapping[Transcript, Details], transcript: Transcript) -> Iterator[Portion]:
+def read(job: Job) -> Iterator[Portion]:
+    transcript = job.transcript
     try:
-        details = _resumed(transcript, earlier.get(transcript))
+        details = _from_middle(job) if job.start else _resumed(transcript, job.earlier)
+        if job.stop:
+            details.bookmark["stop"] = job.stop
         requests = readers.requests(transcript, details)
         while len(some := list(islice(requests, _REQUESTS))) == _REQUESTS:
             yield Portion(_runs(some))
@@ -32,6 +38,15 @@ def read(earlier: Mapping[Transcript, Details], transcript: Transcript) -> Itera
         return  # its agent has just deleted it
     except readers.UNREADABLE:
         yield Portion([], unreadable=True)
+
+
+def _from_middle(job: Job) -> Details:
+    details = Details()
+    details.bookmark["stop"] = _BEGINNING
+    deque(readers.requests(job.transcript, details), 0)
+    details.damaged = details.unknown = 0
+    details.bookmark["offset"] = decoding.line_from(job.transcript.path, job.start)
+    return details
 
 
 def _resumed(transcript: Transcript, details: Details | None) -> Details:

@@ -25,7 +25,7 @@ def read(source: Path) -> Reading:
     message = email.message_from_bytes(content.lstrip())
     extras = Extras()
     body = body_of(message, extras)
-    extras.weigh(body)
+    messages.weigh(body, extras)
     fields = [(name, ", ".join(map(_decoded, message.get_all(name, [])))) for name in _FIELDS]
     return extras.reading(markup.join([messages.head(_decoded(message.get("Subject", "")), fields), body]))
 

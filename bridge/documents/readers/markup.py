@@ -22,7 +22,7 @@ _MARKS = {
 Run = tuple[str, int, str]  # text, marks, the address that it links to
 
 _LOOKS_LIKE_STRUCTURE = re.compile(r"^([ \t]*)(#+[ \t]|<!--|```|~~~)", re.MULTILINE)
-_PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page\W*)?(\d{1,3}\W*)?(of\W*)?(\d{1,3}\W*)?")
+_PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page\W*)?(\d{1,3}\b\W*)?((of|(?<=/))\W*\d{0,3}\W*)?")
 _PADDED_COLUMNS = 64  # past this a short row stays short, or one wide row would swell all the others
 
 

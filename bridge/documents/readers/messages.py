@@ -6,14 +6,22 @@ import re
 from collections.abc import Iterable
 
 from . import markup
+from .extras import Extras
 
 ENCRYPTED = "The message is encrypted. Open it in a mail program, and save or print it without encryption."
+_NOT_WORDS = r"\b(https?|mailto|cid):\S+|\[(image:|picture)[^\]]*\]"
 _OWN_WORDS = 0.05  # the share of a version's words that the other may lack, and still stand for it
 
 
 def head(subject: str, fields: Iterable[tuple[str, str]]) -> str:
     lines = [markup.item(f"**{name}:** {markup.one_line(value)}") for name, value in fields if value.strip()]
     return markup.join([markup.heading(1, subject), *lines])
+
+
+def weigh(body: str, extras: Extras) -> None:
+    extras.weigh(body)
+    if "-----BEGIN PGP MESSAGE-----" in body:
+        extras.lose("Some or all of the message is encrypted with PGP, and cannot be read.")
 
 
 def best_of(versions: list[str]) -> str:
@@ -31,8 +39,6 @@ def best_of(versions: list[str]) -> str:
 
 
 def _covers(text: str, other: str) -> bool:
-    mine, theirs = (
-        set(re.findall(r"\w+", re.sub(r"\b(https?|mailto|cid):\S+", "", each.lower()))) for each in (text, other)
-    )
+    mine, theirs = (set(re.findall(r"\w+", re.sub(_NOT_WORDS, "", each.lower()))) for each in (text, other))
     lacking = theirs - mine
     return len(lacking) <= _OWN_WORDS * len(theirs) and not any(word.isdigit() and len(word) > 1 for word in lacking)

@@ -72,7 +72,8 @@ class _Storage:
 def _message(message: _Storage, extras: Extras) -> str:
     kind = message.text(_CLASS).lower()
     attachments = message.inside("__attach")
-    if kind.endswith(".smime") or any(each.text(_FILE_NAME).endswith(".rpmsg") for each in attachments):
+    labels = [each.text(tag) for each in attachments for tag in (_FILE_NAME, _MEDIA_TYPE)]
+    if kind.endswith(".smime") or any(label.endswith((".rpmsg", "pgp-encrypted")) for label in labels):
         raise LockedError(messages.ENCRYPTED)
     if kind and not kind.startswith(("ipm.note", "ipm.post", "ipm.stickynote", "report.")):
         extras.lose(
@@ -90,7 +91,7 @@ def _message(message: _Storage, extras: Extras) -> str:
         return Figure(hash(content), lambda: content, share_by_bytes(len(content)))
 
     body = messages.best_of([markup.paragraph(message.text(_PLAIN)), _formatted(message, extras, find)])
-    extras.weigh(body)
+    messages.weigh(body, extras)
     attached = [_attachment(each, extras) for each in attachments]
     return markup.join([messages.head(message.text(_SUBJECT), _fields(message)), body, *attached])
 

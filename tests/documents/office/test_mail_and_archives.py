@@ -99,6 +99,13 @@ def test_an_encrypted_message_is_locked(convert, tmp_path):
     head = "From: a@example.com\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data\n"
     (tmp_path / "a.eml").write_text(head + "\nMIIB")
     assert convert(tmp_path / "a.eml").verdict == "locked"
+    assert convert(msg(tmp_path / "a.msg", "", {"ATT1.pgp-encrypted": b"Version: 1"})).verdict == "locked"
+
+
+@either_mail
+def test_an_encrypted_passage_makes_a_message_partial(convert, tmp_path, write, name):
+    result = convert(write(tmp_path / name, "-----BEGIN PGP MESSAGE-----\nhQEM\n-----END PGP MESSAGE-----"))
+    assert (result.verdict, "encrypted with PGP" in result.notes) == ("partial", True)
 
 
 def test_a_message_that_is_cut_short_is_partial(convert, tmp_path):

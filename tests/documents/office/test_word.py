@@ -100,6 +100,13 @@ def test_a_document_of_drawn_shapes_is_not_blank(convert, tmp_path):
     assert (result.verdict, "drawn shapes" in result.notes) == ("unreadable", True)
 
 
+@pytest.mark.parametrize(
+    ("footer", "kept"), [("- 3 -", False), ("Page 2 of 14", False), ("2026", True), ("No. 7", True)]
+)
+def test_only_a_footer_that_numbers_the_page_is_left_out(convert, tmp_path, footer, kept):
+    assert (footer in convert(docx(tmp_path / "a.docx", "Body", footer=paragraph(footer))).text) == kept
+
+
 def test_an_empty_document_is_blank_and_one_word_is_text(convert, tmp_path):
     assert convert(docx(tmp_path / "a.docx", paragraph(), footer=paragraph("Page 1 of 1"))).verdict == "blank"
     assert convert(docx(tmp_path / "b.docx", "Yes")).verdict == "text"

@@ -34,7 +34,8 @@ def is_setter(call: Group) -> bool:
 
 def settings_of(group: Group) -> list[Item]:
     """A group's items, where `.maxTokens(5)` and `WithMaxTokens(5)` count as `maxTokens: 5`."""
-    if group.called and len(group.items) == 1 and group.positional and is_setter(group):
+    is_merge = squashed(group.name) in vocabulary.MERGES
+    if group.called and len(group.items) == 1 and group.positional and is_setter(group) and not is_merge:
         return [Item(group.name, group.positional[0])]
     return group.items
 

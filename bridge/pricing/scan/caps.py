@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from . import calls, vocabulary
+from . import calls, changes, vocabulary
 from .arithmetic import whole_number
 from .bindings import Kind
 from .cap import Cap, Limit, either
@@ -14,13 +15,21 @@ from .languages import PYTHON
 from .order import FUNCTIONS, always_runs, may_precede
 from .shapes import POSITIONAL, SPREAD, Group, Literal, Member, Name, contains, field, text
 from .source import line_of
-from .surroundings import context
 from .syntax import shape, unwrapped
-from .values import Value, Values, change_to
+from .values import Value, Values
 from .vocabulary import squashed
 
 _STEPS = 2000  # for one request, so that circular and ever-branching definitions end
 _DEPTH = 30
+
+
+class _Effect(NamedTuple):
+    """What a statement does to a variable's cap."""
+
+    statement: Node
+    cap: Cap | None
+    is_merge: bool = False  # it adds options, which may or may not hold a cap
+    if_absent: bool = False
 
 
 class Caps:
@@ -55,11 +64,10 @@ class Caps:
 
     def set_by(self, group: Group, cap: Cap | None = None) -> Cap | None:
         """`cap`, or what this group's own items replace it with."""
-        is_keyword = False
+        is_keyword, merges = False, squashed(group.name) in vocabulary.MERGES
         for key, value in calls.settings_of(group):
-            found = self._of_item(key, value)
-            is_direct = vocabulary.cap_prefix(key) is not None
-            if is_direct and vocabulary.is_general(vocabulary.cap_prefix(key)):
+            found = self._of_item(SPREAD if merges and key == POSITIONAL else key, value)
+            if vocabulary.is_general(vocabulary.cap_prefix(key)):
                 cap, is_keyword = found or (cap if is_keyword else None), True
             elif found and (cap is None or not found.doubt):
                 cap = found
@@ -73,10 +81,12 @@ class Caps:
 
     def after_changes(self, variable: Node, cap: Cap | None, since: Node | None, use: Node | None) -> Cap | None:
         """`cap`, or what is set on the variable after `since` and before `use`. With no use, before its scope ends."""
-        for statement, changed, is_merge in self._changes(since or variable, use):
+        for statement, changed, is_merge, if_absent in self._effects(since or variable, use):
             if since and not may_precede(since, statement):
                 continue
-            if is_merge and changed and changed.doubt:
+            if if_absent and cap:
+                cap = either([cap, changed], cap.doubt) if cap.doubt else cap
+            elif is_merge and changed and changed.doubt:
                 cap = either([cap, changed], changed.doubt)
             elif always_runs(statement, use or since or variable) and not (use and statement.end_byte > use.start_byte):
                 cap = changed
@@ -144,32 +154,18 @@ class Caps:
         names = [name, *(squashed(group.name) for group in groups)]
         return any(map(calls.holds_options, groups)) or any(map(vocabulary.OPTIONS_VALUE.search, names))
 
-    def _changes(self, variable: Node, use: Node | None) -> Iterator[tuple[Node, Cap | None, bool]]:
-        """Each statement that changes a variable's cap, the new cap, and whether that only may replace the old."""
+    def _effects(self, variable: Node, use: Node | None) -> Iterator[_Effect]:
         for other in self.variables.uses_of_value(variable):
             if use and (contains(other, use) or not may_precede(other, use)):
                 continue
-            if removal := _removal(other):
-                yield removal, None, False
-            elif (change := change_to(other)) and change.value:
-                if vocabulary.is_general(vocabulary.cap_prefix(change.key)):
-                    yield change.statement, self.of_number(change.value), False
-                elif cap := self._of_item(change.key, change.value):
-                    yield change.statement, cap, True
+            for key, value, statement, if_absent in changes.made_by(other):
+                if vocabulary.is_general(vocabulary.cap_prefix(key)):
+                    yield _Effect(statement, value and self.of_number(value), if_absent=if_absent)
+                elif value and (cap := self._of_item(key, value)):
+                    yield _Effect(statement, cap, is_merge=True, if_absent=if_absent)
             for call in calls.setter_statement(other):
                 if isinstance(group := shape(call), Group) and (cap := self.set_by(group)):
-                    yield call, cap, vocabulary.cap_prefix(group.name) is None
-
-
-def _removal(variable: Node) -> Node | None:
-    """The `del variable["max_tokens"]` or `variable.pop("max_tokens")` that this use is part of."""
-    _, above = context(variable)
-    found, key = above and shape(above), ""
-    if above and isinstance(found, Member) and text((above.parent or above).children[0]) in ("del", "delete"):
-        key = found.name
-    elif isinstance(found, Group) and found.name.lower() in ("pop", "delete", "remove") and found.positional:
-        key = text(found.positional[0 if found.receiver else -1])
-    return above if vocabulary.cap_prefix(key) == "" else None
+                    yield _Effect(call, cap, is_merge=vocabulary.cap_prefix(group.name) is None)
 
 
 def _number(value: Value, asked: Node) -> Cap | None:

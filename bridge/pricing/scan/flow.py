@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from . import calls
+from . import calls, changes
 from .cap import Cap, either
 from .caps import Caps
 from .order import may_precede
 from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field
 from .surroundings import context, position
 from .syntax import shape, unwrapped
-from .values import Values, change_to
+from .values import Values
 from .vocabulary import squashed
 
 _STEPS = 150
@@ -97,6 +97,8 @@ class Flow:
         key = group.items[index].key
         if calls.only_mentions(group):
             return []
+        if outer.type == "binary_operator" and not is_request:  # LangChain's `prompt | model` joins no settings
+            return [End(cap)]
         if key == SPREAD:
             after = group._replace(items=group.items[index + 1 :])
             if calls.sets_model(after):
@@ -113,7 +115,7 @@ class Flow:
     def _from_variable(self, variable: Node, cap: Cap | None, is_request: bool) -> list[End]:
         ends = []
         for use in self.variables.uses_of_value(variable):
-            if may_precede(variable, use) and not (change_to(use) or calls.setter_statement(use)):
+            if may_precede(variable, use) and not (changes.assigned(use) or calls.setter_statement(use)):
                 ends += self._from(use, self.caps.after_changes(variable, cap, variable, use), is_request)
                 if len(self._seen) > _STEPS:
                     break

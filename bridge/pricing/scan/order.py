@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from .shapes import contains, words
+from .shapes import contains, field, words
 from .source import ancestors
 
 FUNCTIONS = words(
@@ -23,6 +23,8 @@ LOOPS = words(
     "range_clause while_statement while_expression while until loop_expression do_statement do_block"
 )
 _BRANCH = re.compile(r"(?:^|_)(?:if|elif|unless|conditional|ternary|switch|case|when|match|catch|except|rescue)(?:_|$)")
+_MAY_END_EARLY = words("try_statement try_with_resources_statement")
+_SHORT_CIRCUITS = words("&& || ?? and or ||= ??=")
 
 
 def function_of(node: Node) -> Node | None:
@@ -32,11 +34,18 @@ def function_of(node: Node) -> Node | None:
 def always_runs(step: Node, other: Node) -> bool:
     """Whether a step is run whenever another node is, whatever the conditions."""
     for above in ancestors(step):
-        if above.type in FUNCTIONS or above.type in LOOPS or _BRANCH.search(above.type):
+        if _may_skip_parts(above):
             return False
         if contains(above, other):
             return True
     return False
+
+
+def _may_skip_parts(node: Node) -> bool:
+    kind, operator = node.type, field(node, "operator")
+    if kind in FUNCTIONS or kind in LOOPS or kind in _MAY_END_EARLY or _BRANCH.search(kind):
+        return True
+    return operator is not None and operator.type in _SHORT_CIRCUITS
 
 
 def may_precede(step: Node, use: Node) -> bool:

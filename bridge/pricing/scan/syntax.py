@@ -13,8 +13,12 @@ from tree_sitter import Node
 
 from . import groups, literals
 from .shapes import (
+    POSITIONAL,
+    SPREAD,
     Assignment,
     Choice,
+    Group,
+    Item,
     Literal,
     Member,
     Name,
@@ -31,6 +35,7 @@ NAMES = words(
     "identifier constant shorthand_property_identifier shorthand_property_identifier_pattern property_identifier "
     "private_property_identifier instance_variable class_variable global_variable hash_key_symbol alias_name"
 )
+SUBSCRIPTS = words("subscript subscript_expression index_expression element_access_expression element_reference")
 _SELVES = ("self", "this", "cls", "Self")
 _WRAPS_FIRST = (
     "parenthesized_expression parenthesized_statements await await_expression try_expression non_null_expression "
@@ -129,7 +134,11 @@ def _unary(node: Node) -> Shape:
 
 def _operation(node: Node) -> Shape:
     left, operator, right = (field(node, name) for name in ("left", "operator", "right"))
-    return Operation(text(operator), left, right) if left and operator and right else None
+    if not (left and operator and right):
+        return None
+    if node.type == "binary_operator" and operator.type == "|":  # Python's union of dictionaries
+        return Group([Item(SPREAD, left), Item(SPREAD, right)])
+    return Operation(text(operator), left, right)
 
 
 def _choice(node: Node) -> Shape:
@@ -151,7 +160,9 @@ def _assignment(node: Node, declares: bool) -> Shape:
     if value is None and len(node.children) > 2 and node.children[-2].type == "=":  # C# gives it no field
         value = node.children[-1]
     operator = field(node, "operator")
-    if (operator and text(operator) not in ("=", "||=")) or node.type in ("inc_statement", "dec_statement"):
+    if node.type == "augmented_assignment" and value and operator and operator.type == "|=":
+        return Group([Item(POSITIONAL, value)], "update", targets[0], called=True)
+    if (operator and text(operator) not in ("=", "||=", "??=")) or node.type in ("inc_statement", "dec_statement"):
         value = node  # `x += 1`: not a value that can be worked out
     if targets[0].type in ("expression_list", "pattern_list"):
         targets = parts(targets[0])
@@ -170,7 +181,7 @@ _READERS = {
     **_each("attribute member_expression selector_expression field_access field_expression", _member),
     **_each("scoped_identifier scope_resolution", _member),
     **_each("member_access_expression", _member_of_this),
-    **_each("subscript subscript_expression index_expression element_access_expression element_reference", _index),
+    **dict.fromkeys(SUBSCRIPTS, _index),
     **_each(_WRAPS_FIRST, _wrapper(0)),
     **_each(_WRAPS_LAST + " flow_node block_node", _wrapper(-1)),
     **_each("macro_invocation", _macro),

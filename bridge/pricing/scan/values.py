@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from . import arithmetic
+from . import arithmetic, changes
 from .bindings import Binding, Kind, is_a_field_with_a_default
 from .languages import GO
 from .order import may_precede
-from .shapes import SPREAD, Assignment, Choice, Group, Literal, Member, Name, Operation, field, text
+from .shapes import SPREAD, Choice, Group, Literal, Member, Name, Operation, field, text
 from .source import Source
 from .surroundings import context
 from .syntax import shape, unwrapped
@@ -31,14 +31,6 @@ class Value(NamedTuple):
     via: tuple[Node, ...] = ()  # the expressions that led there
     parameter: Binding | None = None  # the function's parameter that it is, or is the default of
     path: str = ""  # of the other file that it is defined in
-
-
-class Change(NamedTuple):
-    """`variable.….key = value`."""
-
-    key: str
-    value: Node | None
-    statement: Node
 
 
 class Values:
@@ -92,7 +84,7 @@ class Values:
         return []
 
     def _of_variable(self, use: Node, members: tuple[str, ...]) -> list[Value]:
-        for change in filter(None, map(change_to, self.variables.uses(use) if members else ())):
+        for change in filter(None, map(changes.assigned, self.variables.uses(use) if members else ())):
             if change.key == members[-1] and may_precede(change.statement, use):
                 return []
         found = self._of_bindings(self.variables.reaching(use), members)
@@ -169,16 +161,6 @@ class Values:
             return []
         result = arithmetic.calculate(operation.operator, left[0].constant, right[0].constant)
         return [Value(node, result, left[0].is_default or right[0].is_default)]
-
-
-def change_to(use: Node) -> Change | None:
-    """The change that this use of a variable is the start of."""
-    key, (node, above) = "", context(use)
-    while above and isinstance(member := shape(above), Member):
-        key, (node, above) = member.name, context(above)
-    if key and above and isinstance(assignment := shape(above), Assignment):
-        return next((Change(key, value, above) for target, value in assignment.pairs if target == node), None)
-    return None
 
 
 def _is_made_here(value: Value) -> bool:

@@ -27,6 +27,8 @@ _OPTIONS = "config|configuration|cfg|settings|options|opts|params|parameters|kwa
 OPTIONS_KEY = re.compile(
     f"(?:set|with)?(?:{_ROLE})*(?:{_OPTIONS})|provideroptions|openai|bind|update|configure|merge|assign"
 )
+# Methods that take over every member of their arguments.
+MERGES = frozenset({"update", "merge", "assign", "putall"})
 # A type or variable that holds a request's settings, unless it is also one of OTHER_LIMITS.
 OPTIONS_NAME = re.compile(f"{_OPTIONS}|request|^req$|payload|overrides|map$|^dict|^hash$")
 OPTIONS_VALUE = re.compile(f"(?:{_OPTIONS})$")

@@ -76,6 +76,7 @@ def _row(finding: Finding) -> dict[str, object]:
         "cap": finding.cap,
         "cap_status": "none" if cap is None else "unknown" if cap.doubt else "known",
         "cap_note": (cap and cap.doubt) or None,
+        "replies": site.replies,
         "cap_usd": finding.cost(finding.cap),
         "cap_candidates": [
             limit._asdict() | {"usd": finding.cost(limit.tokens)} for limit in (cap.limits if cap else ())

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from .. import money, names
 from ..catalog import Catalog, overrides_file
-from ..model import Model
+from ..model import DAY, Model
 from ..rates import Rates, Tokens
 from . import model_ids
 from .sites import Site
 
 _MOST_SUGGESTIONS = 10  # unknown ids that get any, since each reads the whole catalog
+_NOTICE = 90 * DAY  # of a model's retirement
 
 
 class Flag(NamedTuple):
@@ -38,10 +39,10 @@ class Finding(NamedTuple):
         return self.site.cap.tokens if self.site.cap else None
 
     def cost(self, tokens: int | None) -> Decimal | None:
-        """Of that many output tokens. A reply that the model cannot give has none."""
+        """Of that many tokens in each reply. A reply that the model cannot give has none."""
         if tokens is None or self.rates is None or tokens > (self.max_output or tokens):
             return None
-        return self.rates.cost(Tokens(output=tokens)).output
+        return self.rates.cost(Tokens(output=tokens * self.site.replies)).output
 
     def summary(self) -> str:
         """The cap and what it costs, in a few words."""
@@ -49,20 +50,21 @@ class Finding(NamedTuple):
         if self.listed and not self.listed.chat:
             return "not priced by text output"
         if cap is None:
-            ceiling = self.cost(self.max_output)
-            return "no cap" + (
-                f", up to {money.dollars(ceiling)} at the model's {self.max_output:,}" if ceiling else ""
-            )
+            if self.max_output and self.cost(self.max_output):
+                return f"no cap, {self._price(self.max_output)} at the model's {self.max_output:,}"
+            return "no cap"
         if cap.doubt:
-            return "cap not known" + "".join(f", {self._priced(limit.tokens, 'if')}" for limit in cap.limits[:3])
-        return "cap " + self._priced(cap.limits[0].tokens)
+            cases = [f"{self._price(limit.tokens)} if {limit.tokens:,}" for limit in cap.limits[:3]]
+            return ", ".join(["cap not known", *cases])
+        return f"cap {cap.tokens:,}, {self._price(cap.limits[0].tokens)}"
 
-    def _priced(self, tokens: int, word: str = "") -> str:
+    def _price(self, tokens: int) -> str:
         if tokens > (self.max_output or tokens):
-            price = "over the limit"
-        else:
-            price = money.UNKNOWN if (cost := self.cost(tokens)) is None else f"up to {money.dollars(cost)}"
-        return f"{price} {word} {tokens:,}" if word else f"{tokens:,}, {price}"
+            return "over the limit"
+        if (cost := self.cost(tokens)) is None:
+            return money.UNKNOWN
+        replies = f" for {self.site.replies:,} replies" if self.site.replies > 1 else ""
+        return f"up to {money.dollars(cost)}{replies}"
 
 
 class Pricer:
@@ -72,7 +74,9 @@ class Pricer:
 
     def finding(self, path: str, site: Site) -> Finding:
         listed = self.catalog.find(site.model) if site.model else None
-        finding = Finding(path, site, listed, listed.rates(self.at) if listed else None)
+        # Where rates depend on the hour, a call may come at the dearest.
+        by_hour = [price.tiers[0] for price in listed.in_force(self.at)] if listed else []
+        finding = Finding(path, site, listed, max(by_hour, key=lambda rates: rates.output, default=None))
         return finding._replace(flags=tuple(self._flags(finding)))
 
     def _flags(self, finding: Finding) -> Iterator[Flag]:
@@ -81,14 +85,14 @@ class Pricer:
             if site.model and not _is_local(site.model):
                 yield Flag("unknown_model", "warning", self._unknown(site.model))
             return
-        for limit in site.cap.limits if site.cap and most and listed.chat else ():
+        for limit in site.cap.limits if site.cap and listed.chat else ():
             if most and limit.tokens > most:
                 text = f"The cap of {limit.tokens:,} is above {site.model}'s output limit of {most:,}. Lower it."
                 yield Flag("cap_above_limit", "error" if finding.cap else "warning", text)
         advice = f"Move to {listed.successor or 'a current model'}."
         if listed.is_retired(self.at):
             yield Flag("retired_model", "error", f"{site.model} is listed as retired since {listed.retires}. {advice}")
-        elif listed.deprecated or (listed.retires and listed.is_retired(self.at + 90 * 86_400)):
+        elif listed.deprecated or (listed.retires and listed.is_retired(self.at + _NOTICE)):
             when = f"to retire on {listed.retires}" if listed.retires else "as deprecated"
             yield Flag("deprecated_model", "warning", f"{site.model} is listed {when}. {advice}")
 

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from .. import money
+from .. import money, notices
 from ..model import Model, day_of
 from .findings import Finding
 
@@ -14,7 +14,7 @@ from .findings import Finding
 def markdown(finding: Finding, at: float, data_age: str) -> str:
     paragraphs = [*_call(finding), *(flag.text for flag in finding.flags)]
     if finding.listed:
-        paragraphs += [*_prices(finding, finding.listed, at), *_sources(finding.listed)]
+        paragraphs += [*_prices(finding.listed, at), *_sources(finding.listed)]
     link = [f"<{finding.listed.url}>"] if finding.listed and finding.listed.url else []
     return "\n\n".join([f"**{_escaped(finding.site.model or '')}**", *map(_escaped, [*paragraphs, data_age]), *link])
 
@@ -30,16 +30,16 @@ def _call(finding: Finding) -> Iterator[str]:
     yield f"Output of one call: {finding.summary()}{where}{detail}."
 
 
-def _prices(finding: Finding, listed: Model, at: float) -> Iterator[str]:
+def _prices(listed: Model, at: float) -> Iterator[str]:
     price = listed.price(at)
     for tier in price.tiers if price else ():
         when = f"Above {tier.above:,} prompt tokens" if tier.above else "Per million tokens"
         yield f"{when}: input {money.rate(tier.input)}, output {money.rate(tier.output)}."
     for later in listed.scheduled(at):
         yield f"Forecast from {day_of(later.since)}: output {money.rate(later.tiers[0].output)}."
-    other = listed.second_opinion.get("output")
-    if finding.rates and other is not None and abs(other - finding.rates.output) * 100 > finding.rates.output:
-        yield f"The sources disagree: LiteLLM lists output at {money.rate(other)}."
+    if listed.in_force(at)[1:]:
+        yield "The rates depend on the hour. The cost above is that of the dearest."
+    yield from filter(None, (notices.borrowing(listed), notices.disagreement(listed, at)))
     limits = {"output": listed.limits.max_output, "context window": listed.limits.context_window}
     if known := [f"{name} {tokens:,}" for name, tokens in limits.items() if tokens]:
         yield f"Limits: {', '.join(known)}."

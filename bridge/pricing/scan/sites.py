@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from . import callers, model_ids, slots, vocabulary
+from .arithmetic import whole_number
 from .bindings import Binding
 from .cap import Cap
 from .caps import Caps
@@ -17,6 +18,7 @@ from .slots import Slot
 from .source import Span, line_of
 from .syntax import shape
 from .values import Value, Values
+from .vocabulary import squashed
 
 
 class Site(NamedTuple):
@@ -25,6 +27,7 @@ class Site(NamedTuple):
     cap: Cap | None
     is_default: bool  # something else may replace the model at run time
     defined_at: tuple[str, int] | None  # the file and line of the id, where that is elsewhere
+    replies: int = 1  # that the call asks for, each with the whole cap
 
     def moved_down(self, lines: int) -> Site:
         span = Span(*(position._replace(line=position.line + lines) for position in self.span))
@@ -84,7 +87,17 @@ def _site(slot: Slot, at: Node, named: Named, values: Values) -> Site:
     is_elsewhere = named.model and (value.path or not contains(at, value.node))
     defined_at = (value.path or source.path, line_of(value.node)) if is_elsewhere else None
     cap = _cap(slot, values) or (named.factory and Caps(values).set_by(named.factory))
-    return Site(source.span(at), named.model, cap, value.is_default, defined_at)
+    return Site(source.span(at), named.model, cap, value.is_default, defined_at, _replies(slot, values))
+
+
+def _replies(slot: Slot, values: Values) -> int:
+    group = shape(slot.holder)
+    given = (
+        [value for key, value in group.items if squashed(key) in vocabulary.REPLY_COUNTS]
+        if isinstance(group, Group)
+        else []
+    )
+    return max([1, *(whole_number(each.constant) or 1 for node in given for each in values.of(node))])
 
 
 def _models(slot: Slot, values: Values) -> list[Named]:

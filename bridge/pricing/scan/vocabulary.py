@@ -59,6 +59,7 @@ DESCRIBES = re.compile(
     r"(?:extra|default)?(?:meta|metadata|tags|labels|headers|attributes|properties|dimensions)|extra"
 )
 REPLY = re.compile("(?:response|resp|result|reply|usage|chunk)$")
+REPLY_COUNTS = frozenset({"n", "candidatecount"})
 PROMPT_KEYS = frozenset({"messages", "prompt", "input", "contents"})
 # Keys that mark a record as a reply, a log entry or a row of a price list.
 NOT_A_REQUEST = re.compile(

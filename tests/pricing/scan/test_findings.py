@@ -64,3 +64,19 @@ def test_a_default_above_the_limit_is_a_warning():
 def test_a_local_model_has_no_price_but_is_no_mistake(model):
     found = finding(f"model='{model}', max_tokens=5")
     assert (found.summary(), found.flags) == ("cap 5, no price", ())
+
+
+def test_each_reply_that_a_call_asks_for_may_use_the_whole_cap():
+    assert finding("model='gpt-9', max_tokens=1000, n=5").summary() == "cap 1,000, up to $0.05 for 5 replies"
+
+
+def test_the_most_that_a_call_can_cost_is_the_same_at_every_hour():
+    peak = Price((listed({"input": "2", "output": "20"}),), hours=(3600, 7200))
+    by_hour = MODEL._replace(prices={"standard": (Price((SHORT,)), peak)}, second_opinion={"output": Decimal(10)})
+    text = hover.markdown(finding("model='gpt-9', max_tokens=1000", by_hour), NOW, "")
+    assert "up to $0.02" in text and "depend on the hour" in text and "disagree" not in text
+
+
+def test_a_hover_says_when_a_resellers_rates_are_only_the_makers():
+    resold = MODEL._replace(provider="azure", borrowed_from="openai")
+    assert "the standard rates of openai" in hover.markdown(finding("model='gpt-9'", resold), NOW, "")

@@ -8,6 +8,7 @@ from pathlib import Path
 from .folders import folder
 
 PACKAGE = Path(__file__).parent
+IS_WHEEL = PACKAGE.name == "leadline"
 
 
 def data() -> Path:
@@ -32,6 +33,11 @@ def last_reply() -> Path:
 
 def runtime() -> Path:
     return from_variable("LEADLINE_RUNTIME") or data() / "runtime"
+
+
+def launcher() -> str:
+    """How a shell starts Leadline. Only a wheel puts it on PATH."""
+    return "leadline" if IS_WHEEL else f'"{PACKAGE.parent.as_posix()}/scripts/leadline"'
 
 
 def claude_home() -> Path:

@@ -10,7 +10,6 @@ import time
 from .. import locations
 from ..audit.usage import status
 from ..errors import UsageError
-from ..runtime import environment
 from .answer import Answer
 
 
@@ -40,7 +39,7 @@ def _launcher() -> str:
     import shlex
 
     root = locations.PACKAGE.parent
-    if environment.is_installed_as_wheel():
+    if locations.IS_WHEEL:
         return "leadline"
     if [folder.name for folder in root.parents][2:4] == ["cache", "plugins"]:  # where each version has its own folder
         return f'"$(ls -dt {shlex.quote(root.parent.as_posix())}/*/ | head -n 1)scripts/leadline"'

@@ -6,7 +6,6 @@ import os
 from pathlib import Path
 
 from .. import files, locations, wording
-from ..runtime import environment
 from .conversion import Conversion, Verdict
 from .document import Document, Outcome, Pending, Withheld
 from .page_lists import ranges
@@ -26,13 +25,12 @@ def for_model(outcome: Outcome, name: str) -> str:
         return about(
             name,
             f"{outcome.state}, and comes with the next prompt: {NOT_EMPTY}. "
-            f"To wait for it now, run: {command()} convert FILE",
+            f"To wait for it now, run: {locations.launcher()} convert FILE",
         )
     sentences = [_opening(outcome), *gaps(outcome), _pictures(outcome), _notes(outcome.conversion)]
     if rest := next_pictures(outcome):
-        sentences.append(
-            f"For {'more ' * bool(outcome.page_images)}pictures, run: {command()} convert FILE --pages {rest}"
-        )
+        more = "more " * bool(outcome.page_images)
+        sentences.append(f"For {more}pictures, run: {locations.launcher()} convert FILE --pages {rest}")
     return about(name, " ".join(filter(None, sentences)))
 
 
@@ -51,7 +49,7 @@ def for_user(outcome: Outcome, name: str) -> str:
 def too_many(left_out: int) -> str:
     return (
         f"{MARK} The prompt names {wording.count(left_out, 'more document')} than fit here: do not report them as "
-        f"empty. For those that you need, run: {command()} convert FILE..."
+        f"empty. For those that you need, run: {locations.launcher()} convert FILE..."
     )
 
 
@@ -63,13 +61,6 @@ def label(name: str) -> str:
     """A file's name as data: short, on one line, and with nothing that could close its quotes or open a tag."""
     plain = "".join(c if c.isprintable() and c not in '"`<>[]' else "?" for c in name.replace(os.sep, "/"))
     return _without_middle(plain, _LONGEST_NAME)
-
-
-def command() -> str:
-    """How the model can run Leadline. A plugin is not on PATH."""
-    if environment.is_installed_as_wheel():
-        return "leadline"
-    return f'"{locations.PACKAGE.parent.as_posix()}/scripts/leadline"'
 
 
 def _opening(document: Document) -> str:

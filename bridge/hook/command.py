@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import io
 import os
-import re
 from contextlib import redirect_stderr, redirect_stdout
 
 from .. import files, locations
 from ..cli import main as cli
 from ..cli.verbs import VERBS
 from ..runtime.environment import OtherPythonError
+from . import arguments
 from .events import Event, Output, Reply, output, with_slash_commands
 
 LONGEST_REASON = 25_000  # bytes: the host drops a reason of over about 30 KB
 LONGEST_CONTEXT = 9_000  # and cuts added context at 10,000 characters
 TERMINALS = ("cli", "sdk-cli")  # values of CLAUDE_CODE_ENTRYPOINT
-# A quote counts only around whole words and a backslash is no escape: "don't" and C:\work arrive as typed.
-_WORD = re.compile(r"""(--[\w-]+=)?(?:"([^"]*)"|'([^']*)')(?!\S)|((?:\\ |\S)+)""")
+MARGINS = 10  # columns that the host keeps for itself
+TAKE_FILES = ("audit", "convert", "scan", "tokens")
 
 
 def handle(event: Event) -> Output:
@@ -25,8 +25,10 @@ def handle(event: Event) -> Output:
     if verb not in VERBS:  # one of our skills
         return {}
     os.chdir(event.get("cwd") or ".")
-    text = _run([verb, f"--conversation={event['transcript_path']}", *words(event.get("command_args", ""))])
-    text = with_slash_commands(text)
+    words = arguments.words(event.get("command_args", ""))
+    if verb in TAKE_FILES and not any(word.startswith("--text") for word in words):
+        words = arguments.with_files(words)
+    text = with_slash_commands(_run([verb, f"--conversation={event['transcript_path']}", *words]))
     if (os.environ.get("CLAUDE_CODE_ENTRYPOINT") or "cli") not in TERMINALS:
         # The VS Code panel and the desktop app hide a hook's reason, so there the model repeats the result.
         text = _cut(text, LONGEST_CONTEXT)
@@ -35,14 +37,9 @@ def handle(event: Event) -> Output:
     return {"decision": "block", "reason": _cut(text, LONGEST_REASON), "hookSpecificOutput": hidden}
 
 
-def words(arguments: str) -> list[str]:
-    return [
-        flag + double + single + bare.replace("\\ ", " ") for flag, double, single, bare in _WORD.findall(arguments)
-    ]
-
-
 def _run(argv: list[str]) -> str:
-    os.environ.setdefault("COLUMNS", "100")
+    width = os.environ.get("COLUMNS", "")
+    os.environ["COLUMNS"] = str(max(20, int(width) - MARGINS)) if width.isdecimal() else "100"
     printed, complaints = io.StringIO(), io.StringIO()
     try:
         with redirect_stdout(printed), redirect_stderr(complaints):

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
+from .. import locations
+
 Output = dict[str, Any]
 _ADVISED = r"`leadline (?=(?:setup|doctor|clean|prices|tokens|estimate|usage|audit|scan|sync)[ `])"
 
@@ -44,4 +46,6 @@ def output(event: Event, replies: Iterable[Reply]) -> Output:
 
 def with_slash_commands(text: str) -> str:
     """A next step in the form that works here: the plugin puts no `leadline` on PATH."""
-    return re.sub(_ADVISED, "`/leadline:", text) if "`" in text else text
+    if "`leadline " not in text:
+        return text
+    return re.sub(_ADVISED, "`/leadline:", text).replace("`leadline ", f"`{locations.launcher()} ")

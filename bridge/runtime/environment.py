@@ -43,13 +43,9 @@ def this_build() -> str:
     return sys.version
 
 
-def is_installed_as_wheel() -> bool:
-    return locations.PACKAGE.name == "leadline"
-
-
 def came_with_libraries() -> bool:
     """Whether this is a wheel whose installer brought them. From Python 3.15 it cannot: see pyproject.toml."""
-    return is_installed_as_wheel() and sys.version_info < (3, 15)
+    return locations.IS_WHEEL and sys.version_info < (3, 15)
 
 
 def folder() -> Path:

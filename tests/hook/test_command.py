@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bridge.cli.verbs import VERBS
-from bridge.hook.command import words
+from bridge.hook.arguments import with_files, words
 from tests.rig import ROOT
 
 SLASH_COMMANDS = sorted(path.stem for path in (ROOT / "commands").glob("*.md"))
@@ -21,6 +21,28 @@ def test_arguments_arrive_as_typed(typed, expected):
     assert words(typed) == expected
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("@a.pdf --json", ["a.pdf", "--json"]),
+        ('@"my report.pdf" a.pdf', ["my report.pdf", "a.pdf"]),
+        ("my report.pdf a.pdf", ["my report.pdf", "a.pdf"]),
+        ("*.pdf *.none", ["a.pdf", "my report.pdf", "*.none"]),
+    ],
+)
+def test_files_are_named_as_in_a_prompt_or_a_shell(tmp_path, monkeypatch, typed, expected):
+    monkeypatch.chdir(tmp_path)
+    for name in "a.pdf", "my report.pdf":
+        (tmp_path / name).touch()
+    assert with_files(words(typed)) == expected
+
+
+def test_a_reply_leaves_room_for_the_hosts_margins(home):
+    home.env["COLUMNS"] = "80"
+    reply = home.hook("UserPromptExpansion", command_name="leadline:estimate", command_args="gpt-5 --user 9 --output 9")
+    assert 60 < max(map(len, reply["reason"].splitlines())) <= 70
+
+
 def test_every_slash_command_answers_at_a_usage_limit_with_no_request(home):
     home.install_plugin()
     home.anthropic.rate_limited = True
@@ -36,7 +58,7 @@ def test_a_next_step_is_a_command_that_works_in_claude_code(home):
 
 def test_a_host_that_hides_a_hooks_reply_gets_it_through_the_model(home):
     home.install_plugin()
-    home.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-vscode"
+    home.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-desktop"
     home.claude("/leadline:estimate --help")
     sent = json.dumps(home.anthropic.requests[-1])
     assert "usage: leadline estimate" in sent

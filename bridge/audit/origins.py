@@ -136,8 +136,9 @@ def _script(arguments: Arguments, folder: str) -> Origin | None:
 
 def _scripted_commands(arguments: Arguments) -> Iterable[tuple[str, str]]:
     """Each command line and its folder: as Codex recorded them, or else as the program spells them out."""
-    if recorded := arguments.get("commands"):
-        return [(_command_line(each), _text(each, "workdir")) for each in recorded]
+    recorded = arguments.get("commands")
+    if recorded and isinstance(recorded, list):  # another agent's tool of this name may hold anything here
+        return [(_command_line(each), _text(each, "workdir")) for each in recorded if isinstance(each, dict)]
     lines: list[str] = []
     folders: list[str] = []
     for field, literal in _JS_FIELD.findall(_text(arguments, "input")):

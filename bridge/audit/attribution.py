@@ -10,15 +10,16 @@ from ..pricing.rates import Rates
 from ..transcripts.conversation import AGENTS, Cut, Details, Event, Item, Request
 from . import bill, booking, origins
 from .branches import Branches
-from .context import Context, Entry
+from .context import ESTIMATED, Context, Entry
 from .misses import Cache, Miss
 from .reloads import Reloads
 from .sizing import Arrivals, Sizer
-from .sources import PREFIX, PROMPTS, SUMMARIES, Origin
+from .sources import GROWTH, LISTINGS, NOTICE, PREFIX, PROMPTS, SUMMARIES, Origin
 from .tally import Tally
 
 _BATCH = 1024  # events: reading and attributing in turns keeps each one's code and data in the processor's cache
 _SWEEP = 1000  # entries
+_LONGEST_LISTINGS = 10_000  # tokens
 
 
 class Step(NamedTuple):
@@ -42,7 +43,7 @@ class Attribution:
     ) -> None:
         """`is_billed` is asked once about each request, in order: is it on this transcript's bill?"""
         self._details, self._rates, self._is_billed, self._watch = details, rates, is_billed, watch
-        self._prefix = (PREFIX, AGENTS[agent])
+        self._agent, self._prefix = agent, (PREFIX, AGENTS[agent])
         self._tally, self._context = Tally(), Context()
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
         self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache(agent, self._tally)
@@ -105,6 +106,8 @@ class Attribution:
             return
 
         new = self._sizer.size(request, prompt, self._arrivals, self._compacted)
+        if self._steps == 1 and self._agent == "claude" and self._details.parent:
+            _name_listings(context, new)
         for entry in new:
             if billed:
                 entry.entered, entry.priced = entry.tokens, price is not bill.UNPRICED
@@ -137,6 +140,16 @@ class Attribution:
     def _book(self, gone: list[Entry]) -> None:
         booking.book(gone, self._tally)
         self._reloads.forget_what_left()
+
+
+def _name_listings(context: Context, new: list[Entry]) -> None:
+    """Older versions of Claude Code tell a subagent its skills and tools with its first results, and record no notice.
+
+    So where none is recorded, the growth that a subagent's second request leaves unexplained is taken for those lists.
+    """
+    is_recorded = any(entry.source[0] == NOTICE for entry in (*context.entries, *new))
+    if new and new[-1].source is GROWTH and new[-1].tokens <= _LONGEST_LISTINGS and not is_recorded:
+        new[-1].source, new[-1].basis = LISTINGS, ESTIMATED
 
 
 def _entry(item: Item, number: int, origin: Origin) -> Entry:

@@ -36,6 +36,7 @@ REASONING: Source = (REPLY, "reasoning")
 PROMPTS: Source = (PROMPT, "prompts")
 SUMMARIES: Source = (SUMMARY, "compaction summaries")
 INHERITED: Source = (HISTORY, "from before the transcript begins")
+LISTINGS: Source = (NOTICE, "lists of skills and tools (inferred)")
 GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
 
 

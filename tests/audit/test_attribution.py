@@ -81,6 +81,28 @@ def test_growth_that_no_item_can_explain_is_shown_as_that_and_the_result_is_an_e
     assert report.source("unexplained", "growth that the transcript does not show")["tokens"] + file["tokens"] == 9100
 
 
+@pytest.mark.parametrize(
+    ("earlier_results", "growth", "recorded", "kind"),
+    [
+        (0, 2500, False, "notice"),
+        (1, 2500, False, "unexplained"),
+        (0, 2500, True, "unexplained"),
+        (0, 30_000, False, "unexplained"),
+    ],
+)
+def test_only_a_subagents_first_unrecorded_growth_is_taken_for_its_lists(
+    earlier_results, growth, recorded, kind, chat, audit
+):
+    subagent = chat.reply().subagent().prompt("Look.")
+    if recorded:
+        subagent.attach("skill_listing", text(300))
+    for _ in range(earlier_results):
+        read(subagent, "b.py", 100)
+    read(subagent, "a.py", 100).context += growth
+    (found,) = [source for source in audit(subagent.reply())["sources"] if abs(source["tokens"] - growth) < 100]
+    assert (found["kind"], found["estimated_tokens"] > 0) == (kind, kind == "notice")
+
+
 def test_a_picture_is_as_large_as_the_growth(chat, audit):
     chat.call("Read", {"file_path": "plan.pdf"}, "")
     chat.records[-1]["message"]["content"][0]["content"] = [{"type": "document", "source": {"data": "AAAA"}}]
@@ -158,6 +180,11 @@ def test_code_mode_names_the_commands_of_its_script_and_of_later_polls(scratch_s
     report = audit(chat.reply())
     assert (report.names("file"), report.names("mcp")) == ({"/w/x.go"}, {"docs"})
     assert report.source("command", "go test")["tokens"] >= 900
+
+
+@pytest.mark.parametrize("arguments", [{"commands": ["ls", "pwd"]}, {"commands": "ls"}, {"commands": 3}])
+def test_another_agents_tool_named_exec_is_only_a_tool(arguments, chat, audit):
+    assert audit(chat.call("exec", arguments, text(300)).reply()).names("tool") == {"exec"}
 
 
 def test_an_unpriced_model_has_tokens_and_no_dollars(scratch_state, audit):

@@ -120,7 +120,7 @@ def _serve(
     for other in inherited:  # or a killed parent would leave this process waiting to write
         other.close()
     gc.freeze()
-    gc.set_threshold(100_000)  # records have no cycles, and looking for them costs a tenth of the time
+    gc.set_threshold(100_000)  # records are many and have no cycles to look for
     with suppress(BrokenPipeError):
         try:
             bundle, due = [], time.monotonic() + _BUNDLE_SECONDS

@@ -1,7 +1,7 @@
 """A home with any amount of history, for benchmarks.
 
-The mix follows 16 published conversations: two fifths of the bytes each from Claude Code and Codex and the rest from
-Pi; files of about half a megabyte; and for each gigabyte about half a million lines and 130,000 requests.
+The mix is near that of published conversations: half of the bytes from Claude Code, a third from Codex and the rest
+from Pi; files of about half a megabyte; and for each gigabyte about 640,000 lines and 150,000 requests.
 """
 
 import base64

@@ -8,10 +8,14 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from .errors import LeadlineError
+
+_DRAFT = ".leadline-draft"
+_LONGEST_WRITE = 60  # seconds
 
 
 class LockHeldError(LeadlineError):
@@ -28,7 +32,8 @@ def private_folder(path: Path) -> Path:
 
 def write(path: Path, content: str | bytes, *, durable: bool = False, mode: int = 0o600) -> None:
     """Replace a file atomically. A `durable` one, which cannot be made again, also survives a power cut."""
-    draft = private_folder(path.parent) / f".{os.urandom(6).hex()}.leadline-draft"
+    draft = private_folder(path.parent) / f".{os.urandom(6).hex()}{_DRAFT}"
+    _remove_abandoned_drafts(path.parent)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
@@ -41,6 +46,15 @@ def write(path: Path, content: str | bytes, *, durable: bool = False, mode: int 
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@cache  # once for each folder, which may be large
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed writer leaves its draft, and that may be in the user's project."""
+    with suppress(OSError):
+        for draft in (folder / name for name in os.listdir(folder) if name.endswith(_DRAFT)):
+            if draft.lstat().st_mtime < time.time() - _LONGEST_WRITE:
+                draft.unlink()
 
 
 def size(path: Path) -> int:

@@ -5,11 +5,15 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import wording
+from ..documents.conversion import Verdict
 from ..documents.suffixes import SUFFIXES
 from ..errors import LeadlineError
+
+if TYPE_CHECKING:
+    from ..documents.document import Document
 
 STDIN = "-"
 LARGEST = 200_000_000
@@ -24,43 +28,38 @@ class Text(NamedTuple):
 
 def read_all(names: Sequence[str]) -> Iterator[Text]:
     """Documents are converted at once, and each text is read when it is asked for."""
-    paths = {name: Path(name).expanduser() for name in names if name.lower().endswith(SUFFIXES)}
-    documents = _converted(paths) if paths else {}
+    documents = _converted([name for name in names if name.lower().endswith(SUFFIXES)])
     for name in names:
         try:
-            if name not in documents:
-                yield Text(name, _plain(name))
-            else:
-                markdown, note, whole = documents[name]
-                yield Text(name, markdown.read_text(encoding="utf-8") if markdown else None, note, whole)
+            yield _markdown(name, documents[name]) if name in documents else Text(name, _plain(name))
         except OSError as error:
             yield Text(name, None, f"{error.strerror}. Name a file that you can read.", whole=False)
         except LeadlineError as error:
             yield Text(name, None, str(error), whole=False)
 
 
-def _converted(paths: dict[str, Path]) -> dict[str, tuple[Path | None, str, bool]]:
+def _converted(names: list[str]) -> dict[str, Document]:
+    paths = {name: Path(name).expanduser() for name in names}
+    if not paths:
+        return {}
     from ..documents import batch
 
-    found: dict[str, tuple[Path | None, str, bool]] = {}
-    for name, document in zip(paths, batch.convert_all(list(paths.values()))):
-        conversion, pictures = document.conversion, len(document.conversion.unreadable_pages)
-        is_whole = conversion.verdict == "text"
-        if not document.markdown or conversion.verdict == "unreadable":
-            found[name] = None, " ".join([f"It is {conversion.verdict.value}.", *conversion.notes]), False
-        elif pictures:
-            found[name] = (
-                document.markdown,
-                f"As Markdown, without {wording.count(pictures, 'unreadable page')}.",
-                False,
-            )
-        else:
-            found[name] = (
-                document.markdown,
-                " ".join(["As Markdown.", *(() if is_whole else conversion.notes)]),
-                is_whole,
-            )
-    return found
+    return dict(zip(paths, batch.convert_all(list(paths.values()))))
+
+
+def _markdown(name: str, document: Document) -> Text:
+    conversion = document.conversion
+    if conversion.verdict is Verdict.FAILED:
+        return Text(name, None, " ".join(conversion.notes) or "It could not be converted.", whole=False)
+    if not document.markdown or conversion.verdict is Verdict.UNREADABLE:
+        return Text(name, None, " ".join([f"It is {conversion.verdict.value}.", *conversion.notes]), whole=False)
+    content = document.markdown.read_text(encoding="utf-8")
+    if conversion.unreadable_pages:
+        pages = wording.count(len(conversion.unreadable_pages), "unreadable page")
+        return Text(name, content, f"As Markdown, without {pages}.", whole=False)
+    if conversion.verdict is not Verdict.TEXT:
+        return Text(name, content, " ".join(["As Markdown.", *conversion.notes]), whole=False)
+    return Text(name, content, "As Markdown.")
 
 
 def _plain(name: str) -> str:

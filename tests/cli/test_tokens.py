@@ -35,11 +35,12 @@ def test_a_document_is_counted_as_its_markdown_and_a_scan_is_not_counted_as_empt
 def test_a_file_that_is_not_text_is_named_and_the_others_are_totalled(home):
     for name, content in ("a.txt", b"hello"), ("b.txt", b"hello world"), ("c.bin", b"\x89PNG\0"):
         (home.project / name).write_bytes(content)
-    run = home.leadline("tokens", "a.txt", "b.txt", "c.bin", "gone.txt")
+    run = home.leadline("tokens", "a.txt", "b.txt", "c.bin", "gone.txt", "gone.pdf")
     said = " ".join(run.stdout.split())
     assert (run.returncode, "Total of these 16 3 ~" in said) == (1, True)
     assert "c.bin: Not counted. It is not UTF-8 text" in said
     assert "gone.txt: Not counted. No such file" in said
+    assert "gone.pdf: Not counted. It cannot be opened" in said
 
 
 def test_csv_has_a_row_for_each_model(home):

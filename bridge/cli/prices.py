@@ -62,17 +62,20 @@ def _show(args: argparse.Namespace) -> Answer:
 
 
 def _overview(args: argparse.Namespace, words: list[str], models: list[Model], at: float) -> str:
-    shown = models if args.all or not words else models[:_MOST_SHOWN]
+    makers_own = [model for model in models if "/" not in model.id]  # resellers' ids are long, and repeat these
+    shown = models if args.all or args.disputed or not words else (makers_own or models)[:_MOST_SHOWN]
     lines = [listing.overview(shown, at), ""]
     if len(words) == 1 and "-" in words[0] and not (args.all or args.disputed):
         lines.insert(0, terminal.wrap(f"No model has the id {words[0]!r}. These ids contain it:"))
-    more = f" {len(models) - len(shown):,} more match: add words, or --all." * (len(shown) < len(models))
+    more = f" {len(models) - len(shown):,} more match: add words, such as a provider, or --all." * (
+        len(shown) < len(models)
+    )
     hint = f"Dollars per million tokens on {day_of(at)}{notices.forecast(at)}.{more}"
     return "\n".join([*lines, terminal.wrap(f"{hint} `leadline prices MODEL` shows one in full.")])
 
 
 def _matches(args: argparse.Namespace, catalog: Catalog, words: list[str], at: float) -> list[Model]:
-    models = listing.search(catalog.every(), words)
+    models = listing.search(catalog.every(), words, at)
     if words and not models:
         unknown = [word for word in words if not catalog.find(word)]
         if len(words) == 1 or 0 < len(unknown) < len(words):  # ids, of which one is mistyped

@@ -66,12 +66,11 @@ class Catalog:
         seller, name = next(names.readings(model_id[:200]))
         key = names.key(name, seller)
         ids = self.published.ids() | {key: [model.id] for key, model in self._own.items()}
-        close = [key] if key in ids else difflib.get_close_matches(key, ids, 4 * most, 0.7)
-        ranked = [ids[key]] if key in ids else [ids[each][:1] for each in close]
-        found = dict.fromkeys(each for group in ranked for each in group)
-        return (
-            [each for each in found if ("/" in each) == bool(seller and seller != names.maker_of(name))] or [*found]
-        )[:most]
+        found = ids.get(key) or _family(key, {group[0] for group in ids.values()})
+        found = found or [ids[close][0] for close in difflib.get_close_matches(key, ids, 4 * most, 0.7)]
+        wants_reseller = seller not in ("", names.maker_of(name))
+        alike = [each for each in found if ("/" in each) == wants_reseller]
+        return list(dict.fromkeys(alike or found))[:most]
 
     def every(self, providers: Collection[str] | None = None) -> list[Model]:
         """The listed models, of these providers or of all, and the user's own."""
@@ -145,6 +144,12 @@ class Catalog:
                 self._found.clear()
         except UsageError as error:
             raise UsageError(f"{overrides_file()}: {error}") from None
+
+
+def _family(words: str, ids: Collection[str]) -> list[str]:
+    """The ids that a part such as "sonnet" may stand for: the newest first, and of those the plainest."""
+    members = sorted((each for each in ids if f"-{words}-" in f"-{names.key(each)}-"), key=lambda it: (len(it), it))
+    return sorted(members, key=names.version, reverse=True)
 
 
 def _filed_as(model_id: str) -> str:

@@ -16,16 +16,21 @@ COLUMNS = ("model", "provider", *TOKEN_KINDS, "context_window", "max_input", "ma
 _LIMITS = ("context window", "input", "output", "shortest cacheable prefix")
 
 
-def search(models: Iterable[Model], words: Sequence[str]) -> list[Model]:
-    """The models whose provider and id hold every word: makers' own first, and later versions first."""
+def search(models: Iterable[Model], words: Sequence[str], at: float) -> list[Model]:
+    """The models whose provider and id hold every word: makers' own first, later versions first, retired last."""
     wanted = [(_whole_numbers(names.key(word)), names.provider_id(word)) for word in words]
     found = [
         model
         for model in models
         if all(seller == model.provider or word.search(names.key(model.id)) for word, seller in wanted)
     ]
-    found.sort(key=lambda it: re.sub(r"\d+", lambda digits: f"~{digits[0]:0>9}", names.key(it.id)), reverse=True)
-    return sorted(found, key=lambda model: ("/" in model.id, model.provider))
+    found.sort(key=lambda model: _version_order(model.id), reverse=True)
+    return sorted(found, key=lambda model: ("/" in model.id, model.provider, model.is_retired(at)))
+
+
+def _version_order(model_id: str) -> str:
+    """Numbers compare as numbers, and after letters."""
+    return re.sub(r"\d+", lambda digits: f"~{digits[0]:0>9}", names.key(model_id))
 
 
 def _whole_numbers(word: str) -> re.Pattern[str]:

@@ -64,6 +64,11 @@ def key(name: str, provider: str = "") -> str:
     return re.sub(r"-(20\d\d)-(\d\d)-(\d\d)\b", r"-\1\2\3", name)
 
 
+def version(name: str) -> list[int]:
+    """`claude-opus-4-5-20251101` is [4, 5]."""
+    return [int(part) for part in key(name).split("-") if part.isdecimal() and len(part) <= 2]
+
+
 def readings(given: str) -> Iterator[tuple[str, str]]:
     """Each way to read an id as a provider, which may be "", and a name."""
     name = given.strip().lower()

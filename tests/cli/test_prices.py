@@ -37,6 +37,13 @@ def test_words_search_and_makers_come_first():
     assert {model["provider"] for model in leadline("prices bedrock haiku --json").json()["models"]} == {"aws"}
 
 
+def test_a_search_shows_a_makers_models_in_service_first_and_resellers_on_request():
+    shown = leadline("prices opus --at 2026-11-01").out
+    assert shown.index("claude-opus-5") < shown.index("claude-3-opus")
+    assert "aws/" not in shown and "more match" in shown
+    assert "aws/" in leadline("prices opus bedrock").out
+
+
 def test_part_of_an_id_is_not_passed_off_as_a_model():
     assert leadline("prices claude-haiku-4").out.startswith("No model has the id 'claude-haiku-4'.")
 

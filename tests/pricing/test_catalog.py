@@ -67,6 +67,13 @@ def test_an_id_that_is_not_listed_never_gets_a_neighbours_price(catalog, given):
     assert catalog.find(given) is None
 
 
+@pytest.mark.parametrize("alias", ["opus", "Sonnet", "haiku"])
+def test_a_familys_bare_name_suggests_its_newest_models_and_has_no_price(alias, catalog):
+    newest, older, *_ = catalog.suggestions(alias)
+    assert catalog.find(alias) is None
+    assert newest.startswith(f"claude-{alias.lower()}-") and newest > older
+
+
 def test_a_typo_gets_suggestions_and_a_way_on(catalog):
     with pytest.raises(UnknownModelError, match=r"Did you mean claude-haiku-4-5,.*prices\.json"):
         catalog.require("claude-haiku-4-5-typo")

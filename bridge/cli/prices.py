@@ -56,9 +56,11 @@ def _show(args: argparse.Namespace) -> Answer:
     records = [listing.record(model, at) for model in models] if args.json or args.csv else []
     if args.csv:
         rows = ([*map(record.get, listing.COLUMNS), catalog.age()] for record in records)
-        return Answer(records, as_csv((*listing.COLUMNS, "price_data"), rows))
+        text = as_csv((*listing.COLUMNS, "price_data"), rows)
+    else:
+        text += "\n" + terminal.wrap(catalog.age())
     data = {"at": day_of(at), "exact": 0 < len(exact) == len(words), "models": records}
-    return Answer({**data, "price_data": catalog.provenance()}, f"{text}\n{terminal.wrap(catalog.age())}")
+    return Answer({**data, "price_data": catalog.provenance()}, text)
 
 
 def _overview(args: argparse.Namespace, words: list[str], models: list[Model], at: float) -> str:
@@ -94,19 +96,10 @@ def _check(max_age: str) -> Answer:
     published = Catalog().published
     editions = published.rates.edition, published.limits.edition
     is_fresh = all(now - edition.at <= allowed for edition in editions)
-    lines = [f"{it.source}: {it.obtained} {day_of(it.at)}, {wording.duration(now - it.at)} ago." for it in editions]
+    lines = [f"{it.source}: {it.dated()}, {wording.duration(now - it.at)} ago." for it in editions]
     verdict = f"The price data is {'within' if is_fresh else 'older than'} {max_age}."
     lines.append(verdict if is_fresh else f"{verdict} Run `leadline prices refresh`.")
-    sources = [
-        {
-            "source": it.source,
-            "origin": it.origin,
-            "obtained": it.obtained,
-            "date": day_of(it.at),
-            "age_seconds": max(0, int(now - it.at)),
-        }
-        for it in editions
-    ]
+    sources = [{**it.record(now), "origin": it.origin} for it in editions]
     data = {"fresh": is_fresh, "max_age_seconds": int(allowed), "sources": sources}
     return Answer(data, "\n".join(map(terminal.wrap, lines)), int(not is_fresh))
 
@@ -125,7 +118,7 @@ def _refresh(mirrors: dict[str, str | None]) -> Answer:
             raise
         except LeadlineError as error:
             table, reason = tables.in_force(name), str(error)
-            kept = f"{table.edition.source}, {table.edition.obtained} {day_of(table.edition.at)}"
+            kept = f"{table.edition.source}, {table.edition.dated()}"
             lines.append(f"{reason} The last good copy stays in force ({kept}). Try again later, or upgrade Leadline.")
         outcome = "failed" if reason else "fetched"
         results.append({"source": name, "outcome": outcome, "reason": reason, "date": day_of(table.edition.at)})

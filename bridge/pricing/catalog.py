@@ -11,7 +11,7 @@ from typing import Any
 from .. import files, locations, wording
 from ..errors import LeadlineError, UsageError
 from . import names, tables
-from .model import DAY, Model, day_of
+from .model import DAY, Model
 from .published import Published
 
 OVERRIDES = "your overrides"  # as a source
@@ -91,22 +91,11 @@ class Catalog:
         seconds = (time.time() if now is None else now) - edition.at
         own = f", with {wording.count(len(self._own), 'model')} of your own" if self._own else ""
         advice = " Run `leadline prices refresh`." if seconds > STALE_AFTER else ""
-        return (
-            f"List prices from {edition.source}, {edition.obtained} {day_of(edition.at)} "
-            f"({wording.duration(seconds)} ago){own}.{advice}"
-        )
+        return f"List prices from {edition.source}, {edition.dated()} ({wording.duration(seconds)} ago){own}.{advice}"
 
-    def provenance(self, now: float | None = None) -> dict[str, object]:
+    def provenance(self) -> dict[str, object]:
         """The same for JSON, under the key "price_data"."""
-        edition = self.published.rates.edition
-        seconds = max(0, int((time.time() if now is None else now) - edition.at))
-        return {
-            "source": edition.source,
-            "obtained": edition.obtained,
-            "date": day_of(edition.at).isoformat(),
-            "age_seconds": seconds,
-            "own_models": len(self._own),
-        }
+        return {**self.published.rates.edition.record(time.time()), "own_models": len(self._own)}
 
     def described(self, field: str, description: object, source: str, model_id: str = "") -> Model:
         """A model as a user wrote it: one of their own, or changes to a listed one."""

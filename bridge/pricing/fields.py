@@ -9,11 +9,12 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 
 from ..errors import UsageError
+from .model import DAY, day_of
 
 MOST = 10**9
 _COUNT = re.compile(r"(\d{1,15}(?:\.\d\d?)?|\d{1,3}(?:[,_]\d{3}){1,4}|\d{1,9}\.\d{1,6}(?=[km]))([km]?)")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6}
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 
 
 def refuse(field: str, value: object, wanted: str) -> NoReturn:
@@ -92,7 +93,7 @@ def moment(field: str, value: object) -> float:
 
 
 def day(field: str, value: object) -> date:
-    return datetime.fromtimestamp(moment(field, value), timezone.utc).date()
+    return day_of(moment(field, value))
 
 
 def _text(value: object) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from .. import locations
 from ..errors import LeadlineError
+from .model import day_of
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("data")
@@ -24,6 +25,18 @@ class Edition(NamedTuple):
     origin: str  # where the data was taken from
     obtained: str  # "released" by its makers, for the shipped copy, or "fetched" by this install
     at: float  # when that was
+
+    def dated(self) -> str:
+        return f"{self.obtained} {day_of(self.at)}"
+
+    def record(self, now: float) -> dict[str, object]:
+        age = max(0, int(now - self.at))
+        return {
+            "source": self.source,
+            "obtained": self.obtained,
+            "date": day_of(self.at).isoformat(),
+            "age_seconds": age,
+        }
 
 
 class Table:

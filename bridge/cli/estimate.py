@@ -49,7 +49,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     for key, metavar, meaning in _OPTIONS:
         group = parser.add_mutually_exclusive_group() if key in _FROM_TEXT else parser
-        group.add_argument(_flag(key), *["--input"] * (key == "user"), metavar=metavar, help=meaning)
+        flags = ("--user", "--input") if key == "user" else (_flag(key),)
+        group.add_argument(*flags, metavar=metavar, help=meaning)
         if key in _FROM_TEXT:
             group.add_argument(f"--{key}-text", metavar="TEXT", help="the same, counted from a text")
             group.add_argument(f"--{key}-file", metavar="FILE", help="the same, counted from a file or document")
@@ -76,7 +77,8 @@ def run(args: argparse.Namespace) -> Answer:
     models = [(name, catalog.require(name)) for name in names] or _models(file, catalog)
     unavailable = ""
     if texts or any(isinstance(file.workload.get(size), dict) for size in workload.SIZES):
-        unavailable = counting.load_tokenizer_for(*(model for _, model in models), *[_EXACT] * args.cheaper)
+        counted_for = [_EXACT] if args.cheaper else [model for _, model in models]
+        unavailable = counting.load_tokenizer_for(*counted_for)
     work = _workload(args, file, flags | {key: _text(args, key, kind) for key, kind in texts.items()}, models[0][1])
     at = at or (time.time() if file.at is None else fields.moment(f"{args.scenario}: at", file.at))
     count = partial(counting.count, unavailable=unavailable)
@@ -87,8 +89,7 @@ def run(args: argparse.Namespace) -> Answer:
     if args.cheaper:
         text = report.paragraphs(text, report.alternatives(first, others))
     records = [report.record(each, assumptions.of(each)) for each in (*estimates, *others)]
-    data = {**records[0], "compared": records[1 : len(estimates)], "cheaper": records[len(estimates) :]}
-    return _answer(args, catalog, [*estimates, *others], data, records, text)
+    return _answer(args, catalog, [*estimates, *others], records, text, asked=len(estimates))
 
 
 def _flag(key: str) -> str:
@@ -153,17 +154,19 @@ def _next_turn(args: argparse.Namespace, catalog: Catalog, names: list[str], at:
     from . import next_turn
 
     estimates, records, text = next_turn.price(transcript, catalog, names, at)
-    return _answer(args, catalog, estimates, {**records[0], "compared": records[1:], "cheaper": []}, records, text)
+    return _answer(args, catalog, estimates, records, text, asked=len(estimates))
 
 
 def _answer(
     args: argparse.Namespace,
     catalog: Catalog,
     estimates: Sequence[Estimate],
-    data: dict[str, Any],
     records: list[dict[str, Any]],
     text: str,
+    *,
+    asked: int,
 ) -> Answer:
+    """The first `asked` estimates are of the models that the user named, and the rest are cheaper ones."""
     is_listed = any(each.model.provider for each in estimates)
     origin = catalog.age() if is_listed else f"Rates from {estimates[0].model.source or 'no source'}."
     if args.csv:
@@ -174,5 +177,6 @@ def _answer(
         text = as_csv((*report.COLUMNS, "assumptions", "price_data"), rows)
     else:
         text = report.paragraphs(text, terminal.wrap(origin))
-    status = int(not any(record["status"] == OK for record in (data, *data["compared"])))
+    status = int(not any(record["status"] == OK for record in records[:asked]))
+    data = {**records[0], "compared": records[1:asked], "cheaper": records[asked:]}
     return Answer({**data, "price_data": catalog.provenance() if is_listed else None}, text, status)

@@ -88,10 +88,9 @@ def sheet(name: str, model: Model, at: float) -> str:
     else:
         blocks = [terminal.wrap(f"{title}: no price. Add its rates to your overrides file.")]
     if changes := _scheduled(model, at):
-        forecast = "A forecast is a scheduled price, and can be cancelled." * any(
-            notices.is_forecast(it.since) for it in changes
-        )
-        blocks.append(f"{_table('Later', changes, dated=True)}\n{terminal.wrap(forecast)}".rstrip())
+        blocks.append(_table("Later", changes, dated=True))
+        if any(notices.is_forecast(change.since) for change in changes):
+            blocks[-1] += "\n" + terminal.wrap("A forecast is a scheduled price, and can be cancelled.")
     blocks.append("\n".join(terminal.wrap(line, "", "  ") for line in _facts(model, at)))
     return "\n\n".join(blocks)
 
@@ -133,15 +132,15 @@ def _table(title: str, prices: list[Price], *, dated: bool) -> str:
     headers["output"] = "Output"
 
     def label(row: dict[str, Any]) -> str:
-        parts = {
-            row["mode"]: True,
-            f"over {row['above']:,}": row["above"],
-            row["hours"]: row["hours"],
-            f"from {row['since']}": dated,
-            "forecast": dated and row["forecast"],
-            "assumed": row["backdated"],
-        }
-        return ", ".join(part for part, applies in parts.items() if applies)
+        parts = (
+            row["mode"],
+            row["above"] and f"over {row['above']:,}",
+            row["hours"],
+            dated and f"from {row['since']}",
+            dated and row["forecast"] and "forecast",
+            row["backdated"] and "assumed",
+        )
+        return ", ".join(part for part in parts if part)
 
     cells = ([label(row), *(money.rate(row[kind]) for kind in headers)] for row in rows)
     return terminal.table((title, *headers.values()), cells, right=range(1, len(headers) + 1))

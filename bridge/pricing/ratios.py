@@ -8,7 +8,8 @@ import string
 from typing import NamedTuple
 
 # Hundredths of a token that one character adds, fitted on 2027-01-04 to prose, code, data and command output in
-# over 20 languages. A character beyond ASCII is known by its first byte in UTF-8.
+# over 20 languages. A character beyond ASCII is known by its first byte in UTF-8. GPT's are fitted to o200k_base,
+# and Claude's to ctok 1.3.0, an offline reconstruction of its tokenizer whose accuracy is not known.
 _WEIGHTS = (
     # GPT, Claude up to 4.6, Claude 4.7 and later
     ((20, 19, 29), string.ascii_lowercase.encode()),
@@ -33,7 +34,6 @@ _SLICE = 128
 
 class Family(NamedTuple):
     name: str
-    source: str  # what its weights were fitted to
     dense_code: float  # characters per token, for a first guess from a length alone
     weights: bytes  # by byte
     number: int  # what a run of digits adds
@@ -45,11 +45,10 @@ def _by_byte(column: int) -> bytes:
     return bytes(weights.get(byte, 0) for byte in range(256))
 
 
-_CTOK = "ctok 1.3.0, an offline reconstruction of Claude's tokenizer whose accuracy is not known"
-GPT = Family("GPT", "counts with o200k_base", 3.7, _by_byte(0), 128, 452)
-EARLY_CLAUDE = Family("Claude up to 4.6", _CTOK, 3.26, _by_byte(1), 129, 605)
-CLAUDE = Family("Claude 4.7 and later", _CTOK, 2.49, _by_byte(2), 139, 376)
-OTHER = GPT._replace(name="other models", source="GPT's ratios, since this family was not measured")
+GPT = Family("GPT", 3.7, _by_byte(0), 128, 452)
+EARLY_CLAUDE = Family("Claude up to 4.6", 3.26, _by_byte(1), 129, 605)
+CLAUDE = Family("Claude 4.7 and later", 2.49, _by_byte(2), 139, 376)
+OTHER = GPT._replace(name="other models")  # not measured
 
 
 def family_of(model: str) -> Family:

@@ -164,7 +164,6 @@ def _model(estimate: Estimate) -> Iterator[tuple[str, str]]:
         yield "request_fee", f"Each request also costs {money.rate(fee.scaleb(-3))}."
     if any(unit.endswith("_mtok") for unit in model.other_charges):
         yield "text_only", "All tokens are priced as plain text. Other kinds have other rates: see `leadline prices`."
-    unknown = ["input"] * (not limits.context_window and not limits.max_input)
-    unknown += ["output"] * (limits.max_output is None)
-    if unknown:
+    known = {"input": limits.context_window or limits.max_input, "output": limits.max_output is not None}
+    if unknown := [side for side, is_known in known.items() if not is_known]:
         yield "limits_unknown", f"No {' or '.join(unknown)} limit is listed, so that was not checked."

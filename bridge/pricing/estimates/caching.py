@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from ... import wording
 from .. import money
@@ -39,14 +40,17 @@ def assumptions(estimate: Estimate) -> Iterator[tuple[str, str]]:
             "cache_lifetime_not_listed",
             "No separate 1-hour write rate is listed. The model may not keep entries so long.",
         )
-    plain, total = estimate.varied(cache=None).total, estimate.total
-    if plain is not None and total is not None and total > plain:
-        yield (
-            "cache_loses_money",
-            f"Caching loses {money.dollars(total - plain)}: without it the total is {money.dollars(plain)}.",
-        )
-    elif plain is not None and total is not None and total < plain:
-        yield "cache_saves", f"Caching saves {money.dollars(plain - total)}, if no entry is evicted early."
+    yield from _gain(estimate.total, estimate.varied(cache=None).total)
+
+
+def _gain(cached: Decimal | None, plain: Decimal | None) -> Iterator[tuple[str, str]]:
+    if cached is None or plain is None:
+        return
+    difference = money.dollars(abs(cached - plain))
+    if cached > plain:
+        yield "cache_loses_money", f"Caching loses {difference}: without it the total is {money.dollars(plain)}."
+    elif cached < plain:
+        yield "cache_saves", f"Caching saves {difference}, if no entry is evicted early."
 
 
 def _minimum(estimate: Estimate) -> Iterator[tuple[str, str]]:

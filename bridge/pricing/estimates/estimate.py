@@ -15,7 +15,7 @@ from .workload import Workload
 
 OK, IMPOSSIBLE, UNPRICED = "ok", "impossible", "unpriced"
 DAYS_IN_MONTH = 30
-Counter = Callable[[str, Model], Count]
+CountText = Callable[[str, Model], Count]
 
 
 class Part(NamedTuple):
@@ -75,7 +75,7 @@ class Estimate(NamedTuple):
         return priced(Estimate(self.name, self.model, self.at if at is None else at, workload, self.counts))
 
 
-def estimate(name: str, model: Model, workload: Workload, at: float, count: Counter) -> Estimate:
+def estimate(name: str, model: Model, workload: Workload, at: float, count: CountText) -> Estimate:
     counts = {size: count(text, model) for size, text in workload.texts().items()}
     return Estimate(name, model, at, workload, counts).varied(**{size: it.tokens for size, it in counts.items()})
 
@@ -96,7 +96,7 @@ def priced(blank: Estimate) -> Estimate:
     return blank._replace(parts=tuple(parts))
 
 
-def cheaper(than: Estimate, models: Iterable[Model], workload: Workload, count: Counter) -> list[Estimate]:
+def cheaper(than: Estimate, models: Iterable[Model], workload: Workload, count: CountText) -> list[Estimate]:
     """Models in service that are known to fit and cost less, dearest first. If `than` has no total, all that fit."""
     found = []
     for model in models:

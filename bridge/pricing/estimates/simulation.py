@@ -52,7 +52,7 @@ def first_turn_above(workload: Workload, size: int) -> int | None:
 def stretches(workload: Workload, min_cacheable: int, thresholds: tuple[int, ...]) -> list[Stretch]:
     """The turns, split where the prompt passes a threshold."""
     firsts = sorted({1, *filter(None, (first_turn_above(workload, size) for size in thresholds))})
-    sums = [[0, 0, 0] for _ in firsts]
+    uncached, reads, writes = ([0] * len(firsts) for _ in range(3))
     stored, lifetime = workload.cached, LIFETIMES.get(workload.cache or "")
     for turn, gap in enumerate((0, *(workload.gaps or [0] * (workload.turns - 1))), 1):
         prompt = workload.prompt(turn)
@@ -60,16 +60,16 @@ def stretches(workload: Workload, min_cacheable: int, thresholds: tuple[int, ...
         if not lifetime or prefix < min_cacheable:
             prefix = 0
         read = min(stored, prefix) if lifetime and gap < lifetime else 0
-        total = sums[bisect_right(firsts, turn) - 1]
-        total[0] += prompt - prefix
-        total[1] += read
-        total[2] += prefix - read
+        stretch = bisect_right(firsts, turn) - 1
+        uncached[stretch] += prompt - prefix
+        reads[stretch] += read
+        writes[stretch] += prefix - read
         stored = prefix
 
     found = []
-    for first, end, (plain, read, written) in zip(firsts, [*firsts[1:], workload.turns + 1], sums):
-        writes = (0, written) if workload.cache == "1h" else (written, 0)
+    for first, end, plain, read, written in zip(firsts, [*firsts[1:], workload.turns + 1], uncached, reads, writes):
+        for_5m, for_1h = (0, written) if workload.cache == "1h" else (written, 0)
         output = (end - first) * (workload.output + workload.reasoning)
         searches = workload.web_searches if first == 1 else 0
-        found.append(Stretch(first, Tokens(plain, read, *writes, output, searches, end - first)))
+        found.append(Stretch(first, Tokens(plain, read, for_5m, for_1h, output, searches, end - first)))
     return found

@@ -73,7 +73,8 @@ def _introduced(source: Source, variable: Node, above: Node) -> Binding | None:
         return Binding(Kind.UNKNOWN, variable, None, above.parent)
     if above.type == "global_statement":  # any call may have changed it
         return Binding(Kind.UNKNOWN, variable, None, source.root)
-    default = field(above, "value", "right") or (above.children[-1] if "=" in map(_type, above.children) else None)
+    has_equals_sign = any(child.type == "=" for child in above.children)
+    default = field(above, "value", "right") or (above.children[-1] if has_equals_sign else None)
     if default and contains(default, variable) and above.type != "pair_pattern":
         return None
     if any("parameter" in node.type for node in (above, above.parent or above)) or default:
@@ -114,7 +115,3 @@ def variable_at(word: Node) -> Node | None:
 def name_of(variable: Node) -> Name:
     found = shape(variable)
     return found if isinstance(found, Name) else Name(text(variable))
-
-
-def _type(node: Node) -> str:
-    return node.type

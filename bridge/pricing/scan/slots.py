@@ -51,10 +51,12 @@ def _slots_in(node: Node, is_data: bool) -> Iterator[Slot]:
             member = shape(target)
             if value and isinstance(member, Member) and vocabulary.model_prefix(member.name) == "":
                 owner = unwrapped(member.owner)
-                yield from () if vocabulary.REPLY.search(text(owner).lower()) else [Slot(owner, value)]
+                if not vocabulary.REPLY.search(text(owner).lower()):
+                    yield Slot(owner, value)
     elif isinstance(found, Group):
         slots = list(_of_group(node, found, is_data))
-        yield from slots if slots and _may_be_a_request(node, found) else ()
+        if slots and _may_be_a_request(node, found):
+            yield from slots
 
 
 def _of_group(node: Node, group: Group, is_data: bool) -> Iterator[Slot]:
@@ -73,9 +75,8 @@ def _prefix(key: str, node: Node, group: Group) -> str | None:
     if key in ("name", "id"):
         owner = squashed(group.name or _key_above(node))
         is_a_class = bool(group.name) and "agent" not in owner and vocabulary.TAKES_MODEL.fullmatch(owner)
-        return (
-            "" if is_a_class or owner == "providers" or vocabulary.is_general(vocabulary.model_prefix(owner)) else None
-        )
+        is_in_a_model = owner == "providers" or vocabulary.is_general(vocabulary.model_prefix(owner))
+        return "" if is_a_class or is_in_a_model else None
     if key == "model_name" and any(other == "litellm_params" for other, _ in group.items):
         return None  # only the proxy's alias
     return vocabulary.model_prefix(key)

@@ -21,7 +21,9 @@ from .vocabulary import squashed
 
 _STEPS = 400  # for one question, so that circular and ever-branching definitions end
 _DEPTH = 40
-_HAS_DEFAULT = re.compile(r".*env.*|get|fetch|getordefault|getproperty|getvalue|or|config|unwrapor(?:else)?|orelse")
+# Calls that are given a default: getenv("NAME", default), and value.unwrap_or(default).
+_DEFAULT_SECOND = re.compile(r".*env.*|get|fetch|getordefault|getproperty|getvalue|or|config")
+_DEFAULT_ALONE = ("unwrapor", "unwraporelse", "orelse")
 
 
 class Value(NamedTuple):
@@ -92,8 +94,10 @@ class Values:
 
     def _is_a_flag(self, variable: Node) -> bool:
         """Go's flag.IntVar(&variable, …)."""
+        if b"Var" not in self.source.content:
+            return False
         calls = (shape(above) for use in self.variables.uses(variable) if (above := context(use)[1]))
-        return b"Var" in self.source.content and any(isinstance(call, Group) and "Var" in call.name for call in calls)
+        return any(isinstance(call, Group) and "Var" in call.name for call in calls)
 
     def _of_binding(self, binding: Binding, members: tuple[str, ...]) -> list[Value]:
         if binding.kind is Kind.IMPORT and self._imported:
@@ -141,8 +145,10 @@ class Values:
         default = next((value for key, value in call.items if key.lower() == "default"), None)
         name, given = squashed(call.name), call.positional
         is_flag = call.receiver is not None and text(call.receiver) == "flag" and len(given) == 3
-        if is_flag or (_HAS_DEFAULT.fullmatch(name) and len(given) == (1 if name.startswith(("unwrap", "ore")) else 2)):
-            default = given[min(1, len(given) - 1)]
+        if is_flag or (len(given) == 2 and _DEFAULT_SECOND.fullmatch(name)):
+            default = given[1]
+        elif len(given) == 1 and name in _DEFAULT_ALONE:
+            default = given[0]
         if default is None or not call.called:
             return [Value(node)]
         return _as_defaults(self.of(field(default, "body") or default))

@@ -85,8 +85,10 @@ def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
             if entry.is_dir(follow_symlinks=False):
                 if name not in _NEVER_SOURCE and not rules.ignore(prefix + name, "/"):
                     inner.append((prefix + name, rules))
-            elif (language := language_of(name)) and entry.is_file(follow_symlinks=False):
-                yield from () if _GENERATED.search(name) else [File(prefix + name, language, rules)]
+            elif (
+                (language := language_of(name)) and entry.is_file(follow_symlinks=False) and not _GENERATED.search(name)
+            ):
+                yield File(prefix + name, language, rules)
         pending += reversed(inner)
 
 

@@ -21,9 +21,9 @@ class Claims:
 
     def is_billed(self, request: Request) -> bool:
         records, own = self.records, not request.copy
-        excepted = len(records) >> 1 in self._exceptions
+        excepted = len(records) // 2 in self._exceptions
         records.frombytes(blake2b(request.key.encode("utf-8", "replace"), digest_size=8).digest())
-        records.append(min(request.output, 2**60) * 2 + own)
+        records.append(min(request.output, 2**60) * 2 + own)  # the larger output wins, and then an original
         return own != excepted
 
 
@@ -43,11 +43,12 @@ def exceptions(transcripts: Sequence[array[int]], *, adopt_copies: bool) -> list
     for records in transcripts:
         wrong = []
         for index, (key, strength) in enumerate(zip(records[::2], records[1::2])):
-            if strength & 1 and key not in repeated:
+            is_own = strength & 1
+            if is_own and key not in repeated:
                 continue
             if wins := key not in repeated or strongest.get(key) == strength:
                 strongest.pop(key, None)
-            if (wins and adopt_copies) if not strength & 1 else not wins:
+            if (is_own and not wins) or (not is_own and wins and adopt_copies):
                 wrong.append(index)
         found.append(wrong)
     return found

@@ -56,7 +56,7 @@ _TWO_VALUES = frozenset({"--arg", "--argjson", "--slurpfile", "--rawfile"})  # j
 
 # They print nothing of note, so another program on the same line gets the result.
 QUIET = frozenset(
-    {"echo", "printf", "true", "false", ":", "set", "unset", "export", "local", "source", ".", "test", "[", "[["}
+    {"echo", "printf", "true", "false", ":", "set", "unset", "local", "source", ".", "test", "[", "[["}
     | {"mkdir", "rm", "rmdir", "cp", "mv", "ln", "touch", "chmod", "sleep", "wait", "exit", "pwd", "read", "trap"}
 )
 # About how many lines these print, so that they are not charged for what a neighbour on their line printed.

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..pricing import money
 from ..pricing.catalog import Catalog
 from ..transcripts.conversation import AGENTS
-from ..wording import count
+from ..wording import count, rounded
 from . import findings
 from .auditor import Audit
 from .sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
@@ -41,6 +41,12 @@ class Row(NamedTuple):
     @property
     def is_estimated(self) -> bool:
         return self.estimated_tokens > _ESTIMATED_SHARE * self.tokens
+
+    def figures(self) -> list[str]:
+        """Loads, tokens, the guess, and the dollars of entering, of being carried and of both, for a person."""
+        tokens = ("~" if self.is_estimated else "") + rounded(self.tokens)
+        guess = rounded(self.guess_tokens) if self.guess_tokens else ""
+        return [f"{self.loads:,}", tokens, guess, *map(money.cents, (self.entering_usd, self.carried_usd, self.usd))]
 
 
 class Report(NamedTuple):
@@ -121,7 +127,7 @@ def of(audit: Audit, catalog: Catalog) -> Report:
         title=title,
         extent=extent,
         total=dollars(tally.bill),
-        ranked=sorted(sorted(costs), key=lambda source: costs[source].total + costs[source].tokens, reverse=True),
+        ranked=sorted(sorted(costs), key=lambda it: (costs[it].total, costs[it].tokens), reverse=True),
         kinds=dict(sorted(kinds.items(), key=lambda pair: (-pair[1].total, pair[0]))),
         guessed=sum(_guess(name, cost) for (kind, name), cost in costs.items() if kind == FILE),
         measured=kinds[FILE].tokens if FILE in kinds else 0,

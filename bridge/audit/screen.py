@@ -14,7 +14,7 @@ from ..pricing import money
 from ..wording import rounded
 from .findings import SHORT_TITLES, Theme
 from .misses import CACHE_MISS
-from .report import Report, Row
+from .report import Report
 from .sources import LABELS, RESULTS, UNEXPLAINED
 
 _USUAL_HEIGHT, _TALLEST, _WIDEST = 24, 40, 120
@@ -90,29 +90,16 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
     if not rows:
         return
     header = ["Files, commands, tools", "Loads", "Tokens", "Guess", "Entering", "Carried", "Total"]
-    cells = [_cells(report, row) for row in rows]
+    cells = [[terminal.shorten(report.shown(row), _WIDEST - 50), *row.figures()] for row in rows]
     shown = [0, 1, 2, 3, 4, 5, 6] if _width() >= 76 else [0, 2, 3, 6] if _width() >= 48 else [0, 6]
     table = [[line[column] for column in shown] for line in (header, *cells)]
     yield terminal.table(table[0], table[1:], right=range(1, 7), shrink=0)
-    remarks = ["~ partly estimated."] if any(line[2].startswith("~") for line in cells) and 2 in shown else []
+    remarks = ["~ partly estimated."] if any(row.is_estimated for row in rows) and 2 in shown else []
     if report.guessed:
         figures = f"{rounded(report.guessed)} for all files, measured {rounded(report.measured)}"
         remarks.append(f"Guess is size × accesses: {figures}.")
     if remarks:
         yield _paragraph(" ".join(remarks), "dim")
-
-
-def _cells(report: Report, row: Row) -> list[str]:
-    mark = "~" * row.is_estimated
-    guess = rounded(row.guess_tokens) if row.guess_tokens else ""
-    dollars = map(money.cents, (row.entering_usd, row.carried_usd, row.usd))
-    return [
-        terminal.shorten(report.shown(row), _WIDEST - 50),
-        f"{row.loads:,}",
-        mark + rounded(row.tokens),
-        guess,
-        *dollars,
-    ]
 
 
 def _findings(report: Report, limit: int) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from .sources import Source
 
@@ -91,7 +91,7 @@ class Tally(Struct):
     damaged: int = 0
     unknown: int = 0
     unpriced: set[str] = set()
-    unlisted: set[str] = field(default_factory=set)  # modes and fees with no rate
+    unlisted: set[str] = set()  # modes and fees with no rate
     hour_premium: dict[str, int] = {}
     sources: dict[Source, Cost] = {}
     evidence: dict[Subject, Evidence] = {}

@@ -15,12 +15,28 @@ from ..auditor import Audited
 from ..findings import Theme
 from ..misses import CACHE_MISS
 from ..report import Report, Row
-from ..sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
+from ..sources import (
+    COMMAND,
+    FILE,
+    HISTORY,
+    LABELS,
+    MCP,
+    NOTICE,
+    PREFIX,
+    PROMPT,
+    REPLY,
+    RESULTS,
+    SUMMARY,
+    TOOL,
+    UNEXPLAINED,
+    Source,
+    shown,
+)
 from ..tally import dollars
 
 Json = dict[str, Any]
 MOST_SOURCES, MOST_CASES = 2000, 3
-_BOTTOM_UP = ("prefix", "history", "summary", "notice", "prompt", UNEXPLAINED, "reply", "tool", "mcp", "command", FILE)
+_BOTTOM_UP = (PREFIX, HISTORY, SUMMARY, NOTICE, PROMPT, UNEXPLAINED, REPLY, TOOL, MCP, COMMAND, FILE)
 
 
 def of(report: Report) -> Json:
@@ -79,12 +95,7 @@ def _source(report: Report, row: Row) -> Json:
         "name": report.shown(row),
         "entering": float(row.entering_usd or 0),
         "carried": float(row.carried_usd or 0),
-        "cells": [
-            f"{row.loads:,}",
-            "~" * row.is_estimated + rounded(row.tokens),
-            rounded(row.guess_tokens) if row.guess_tokens else "",
-            *map(money.cents, (row.entering_usd, row.carried_usd, row.usd)),
-        ],
+        "cells": row.figures(),
     }
 
 
@@ -130,5 +141,5 @@ def _series(report: Report, audited: Audited, source: Source) -> Json:
     kind, name = source
     if name:
         return {"kind": kind, "featured": True, "name": shown(source, report.audit.projects)}
-    others = kind != "tool" and any(kind == featured for featured, _ in audited.featured)
+    others = kind != TOOL and any(kind == featured for featured, _ in audited.featured)
     return {"kind": kind, "featured": False, "name": "other " * others + LABELS[kind]}

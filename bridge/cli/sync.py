@@ -77,12 +77,14 @@ def _summary(steps: Sequence[Step], changes: int, failures: int, applied: bool) 
     if not steps:
         return "There is nothing to share: no CLAUDE.md, rules or skills were found."
     confirmed = sum(bool(step.confirmed) for step in steps)
-    made = f"Made {wording.count(changes, 'change')}." if changes else "Nothing was changed."
-    sentences = [
-        made
-        if applied or not changes
-        else f"This is a plan of {wording.count(changes, 'change')}. Add --apply to make it.",
-        f"`{prompt.COMMAND}` shows that Codex has {wording.count(confirmed, 'item')}." * bool(confirmed),
-        f"{wording.count(failures, 'item')} did not reach Codex: see above." * bool(failures),
-    ]
-    return " ".join(filter(None, sentences))
+    if not changes:
+        sentences = ["Nothing was changed."]
+    elif applied:
+        sentences = [f"Made {wording.count(changes, 'change')}."]
+    else:
+        sentences = [f"This is a plan of {wording.count(changes, 'change')}. Add --apply to make it."]
+    if confirmed:
+        sentences.append(f"`{prompt.COMMAND}` shows that Codex has {wording.count(confirmed, 'item')}.")
+    if failures:
+        sentences.append(f"{wording.count(failures, 'item')} did not reach Codex: see above.")
+    return " ".join(sentences)

@@ -25,10 +25,12 @@ def plan(scopes: Sequence[Scope], cut: int, fallbacks: Sequence[str]) -> Iterato
     room = cut - sum(_own_size(scope.agents_file) for scope in scopes if scope.project)
     for scope in scopes:
         step = _plan_one(scope, room if scope.project else sys.maxsize, fallbacks if scope.project else ())
-        if step and scope.project:
+        if step is None:
+            continue
+        if scope.project:
             after = step.after if step.perform else _content(step.target)
             room -= len(after) - _own_size(scope.agents_file)
-        yield from [step] if step else ()
+        yield step
 
 
 def _plan_one(scope: Scope, room: int, fallbacks: Sequence[str]) -> Step | None:

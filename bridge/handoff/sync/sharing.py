@@ -40,7 +40,7 @@ def share(folder: Path, *, apply: bool, only: str | None = None) -> Report:
             steps = [_performed(step) for step in plan()]
     else:
         steps = plan()
-    if any(map(_should_show, steps)):
+    if any(map(_is_in_place, steps)):
         steps = _confirmed(steps, codex, folder)
     return Report(steps, skills.listed_twice(listed))
 
@@ -60,7 +60,7 @@ def _performed(step: Step) -> Step:
         return step.blocked(explain(error))
 
 
-def _should_show(step: Step) -> bool:
+def _is_in_place(step: Step) -> bool:
     return step.perform is None and step.action not in (Action.SKIP, Action.BLOCKED, Action.REMOVE)
 
 
@@ -68,12 +68,13 @@ def _confirmed(steps: list[Step], codex: program.Codex, folder: Path) -> list[St
     try:
         seen = prompt.read(codex, folder)
     except LeadlineError as error:
-        return [_unconfirmed(step, str(error)) if _should_show(step) else step for step in steps]
-    return [_checked(step, seen) if _should_show(step) else step for step in steps]
+        return [_unconfirmed(step, str(error)) if _is_in_place(step) else step for step in steps]
+    return [_checked(step, seen) if _is_in_place(step) else step for step in steps]
 
 
 def _checked(step: Step, seen: prompt.Prompt) -> Step:
-    if step.skill in seen.skills if step.skill else seen.holds(step.text):
+    is_seen = step.skill in seen.skills if step.skill else seen.holds(step.text)
+    if is_seen:
         return step._replace(confirmed=True)
     if step.skill:
         advice = "Check the front matter of its SKILL.md, and that Codex has room to list it."

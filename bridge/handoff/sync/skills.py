@@ -90,9 +90,8 @@ def _obstacle(source: Path, target: Path, scope: Scope) -> str:
         return "It is linked, but Codex does not load it. Check the front matter of its SKILL.md."
     if os.path.lexists(target):
         return "Something else is already there. Move it away to get a link."
-    if scope.project and Path(os.path.realpath(target.parent)) != Path(
-        os.path.realpath(scope.claude), ".agents/skills"
-    ):
+    without_links = Path(os.path.realpath(scope.claude), ".agents/skills")
+    if scope.project and Path(os.path.realpath(target.parent)) != without_links:
         return f"{shown(target.parent)} leads elsewhere through a link. Make it a plain folder."
     return ""
 

@@ -93,8 +93,9 @@ def read_record(path: Path, version: int) -> dict[str, Any] | None:
         return None
     except ValueError as error:
         raise LeadlineError(f"{path} is not valid JSON ({error}). Correct it or delete it.") from None
-    if not isinstance(record, dict) or not isinstance(record.setdefault("version", 1), int):
+    if not isinstance(record, dict) or not (given := str(record.get("version", 1)).removesuffix(".0")).isdecimal():
         raise LeadlineError(f'{path} must hold one JSON object with a whole "version". Correct it or delete it.')
+    record["version"] = int(given)  # people also type "1" and 1.0
     if record["version"] > version:
         raise LeadlineError(f"{path} was written by a newer Leadline (format {record['version']}). Upgrade Leadline.")
     return record

@@ -75,10 +75,12 @@ def test_the_next_run_heals_after_a_kill(writer, tmp_path):
     calls = re.findall(r"(?m)^(\w+)\((?!.*(?:pycache|\\r\\r\\n))", log.read_text(errors="replace"))
     points = [(call, calls[: index + 1].count(call)) for index, call in enumerate(calls)]
     last_rename = [point for point in points if point[0].startswith("rename")][-1:]
+    statuses = []
     for point in [*last_rename, *random.Random(7).sample(points, len(points))][:KILLS]:
         writer.reset()
-        writer.run(*kill_at(*point))
+        statuses.append(writer.run(*kill_at(*point)).returncode)
         assert outcome_of(writer) == right, point
+    assert -9 in statuses
 
 
 @linux
@@ -111,7 +113,7 @@ def test_eight_at_once_do_as_one_does(writer):
 def test_codexs_work_outlasts_a_prompt_that_is_cancelled_while_a_document_converts(writer):
     (writer.home.project / "memo.pdf").write_bytes(pdf.memo())
     command, stdin = writer.hook("UserPromptSubmit", prompt="Read memo.pdf", **writer.conversation)
-    assert writer.home.run(*kill_at("write", 1), *command, stdin=stdin).returncode == -9
+    assert writer.home.run(*kill_at("flock", 1), *command, stdin=stdin).returncode == -9
     assert writer.outcome(None) == 1
 
 
@@ -181,3 +183,9 @@ def test_a_write_removes_the_drafts_of_killed_writers_but_not_of_running_ones(tm
         os.utime(tmp_path / name, (time.time() - age,) * 2)
     files.write(tmp_path / "new.md", "")
     assert sorted(os.listdir(tmp_path)) == [".running.leadline-draft", "new.md", "old.md"]
+
+
+@pytest.mark.parametrize("version", ["1", '"1"', "1.0", '"1.0"'])
+def test_a_version_is_read_however_it_was_typed(tmp_path, version):
+    (path := tmp_path / "settings.json").write_text(f'{{"version": {version}}}')
+    assert files.read_record(path, 1) == {"version": 1}

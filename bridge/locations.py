@@ -48,6 +48,12 @@ def codex_home() -> Path:
     return from_variable("CODEX_HOME") or Path.home() / ".codex"
 
 
+def nearby_folders() -> list[Path]:
+    """Where "this project" may have been worked on: the current folder, then those above it in its repository."""
+    above = [Path.cwd(), *Path.cwd().parents]
+    return above[: next((number for number, folder in enumerate(above) if (folder / ".git").exists()), 0) + 1]
+
+
 def from_variable(name: str) -> Path | None:
     value = os.environ.get(name)
     return Path(os.path.abspath(os.path.expanduser(value))) if value else None

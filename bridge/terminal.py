@@ -8,12 +8,16 @@ import sys
 import textwrap
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
+
+from .errors import UsageError
 
 # Control characters, and the direction overrides that can make a name read as another.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOUR = re.compile("\x1b\\[\\d+m")
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _NARROWEST_COLUMN = 12
+T = TypeVar("T")
 
 
 class Painted(str):
@@ -104,3 +108,13 @@ def progress(message: str = "") -> None:
     """Replace the status line on stderr, where that is a terminal. No message clears it."""
     if sys.stderr.isatty():
         print("\r\x1b[K" + shorten(printable(message), min(columns(), 120) - 1), end="", file=sys.stderr, flush=True)
+
+
+def choose(choices: Sequence[T], listing: str, question: str) -> T:
+    """Ask for one of the choices, which `listing` numbers from 1."""
+    print(f"{listing}\n{question} [1] ", end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    number = line.strip() or "1"
+    if not line or not number.isdecimal() or not 1 <= int(number) <= len(choices):
+        raise UsageError(f"Nothing was chosen. Answer with a number from 1 to {len(choices)}.")
+    return choices[int(number) - 1]

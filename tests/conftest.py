@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -11,6 +12,8 @@ SHARED = ("LEADLINE_RUNTIME", "LEADLINE_TOOLS")
 
 
 def pytest_configure():
+    # Started in a script's background, we ignore Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if "LEADLINE_RUNTIME" not in os.environ:
         raise pytest.UsageError("Run the tests with scripts/test, which installs what they need.")
 

@@ -103,6 +103,8 @@ def _libraries(name: str) -> Iterator[Check]:
             yield Check(name, State.OK, f"{extra.name} is installed")
         elif extra.wanted_file.exists():
             yield Check(name, State.PROBLEM, f"{extra.name} is missing", f"Run `leadline setup --{extra.name}`.")
+        else:
+            yield Check(name, State.OK, f"{extra.name} is not installed; `leadline setup --{extra.name}` adds it")
 
 
 def _claude(name: str) -> Iterator[Check]:

@@ -4,41 +4,67 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections import Counter
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .. import wording
-from ..documents import batch, options, page_lists, pointer
+from .. import terminal, wording
+from ..documents import batch, options, page_lists, verdicts
 from ..documents.conversion import Verdict, Wishes
 from ..documents.document import Document, failure
 from ..documents.suffixes import AUDIO, SUFFIXES
 from ..errors import LeadlineError, UsageError
-from .answer import Answer
-
-_COLOURS = {Verdict.TEXT: "green", Verdict.BLANK: "dim", Verdict.LOCKED: "red", Verdict.FAILED: "red"}
+from .answer import Answer, as_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a document, or a folder to search for documents")
-    parser.add_argument("-o", "--output", metavar="FOLDER", help="save the Markdown and pictures there, or in NAME.md")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FOLDER",
+        help="save the text and pictures there, or in NAME.md; - prints it",
+    )
     parser.add_argument("--overwrite", action="store_true", help="with -o, replace files that have other content")
     parser.add_argument("--pages", metavar="LIST", help="make pictures of these pages, such as 3,9-16")
     parser.add_argument("--engine", metavar="auto|markitdown", help="a fast reader first, or markitdown alone")
     parser.add_argument("--ocr", metavar="on|off", help="read scans with local OCR, once it is installed")
     parser.add_argument("--audio", metavar="on|off", help="transcribe recordings, which uploads them to Google")
+    parser.add_argument("--csv", action="store_true", help="print the result as CSV")
 
 
 def run(args: argparse.Namespace) -> Answer:
     wishes = options.wishes(engine=args.engine, audio=args.audio, ocr=args.ocr)._replace(pages=_pages(args.pages))
-    found = [pair for given in args.paths for pair in _documents(Path(given).expanduser(), wishes)]
-    if args.output and args.output.lower().endswith(".md") and len(found) > 1:
-        raise UsageError(f"{args.output} can hold one document, and there are {len(found)}. Give -o a folder.")
+    if args.ocr and options.OCR.value(args.ocr) and not wishes.ocr:
+        raise LeadlineError("OCR is not installed. Run `leadline setup --ocr` first.")
+    found = [pair for given in args.paths for pair in _documents(given, wishes)]
+    _check_output(args.output or "", len(found))
     documents = [_check_pages(document, wishes) for document in _convert([path for path, _ in found], wishes)]
-    if args.output:
+    if args.output and args.output != "-":
         documents = _export(documents, [name for _, name in found], Path(args.output).expanduser(), args.overwrite)
     failed = any(document.conversion.verdict in (Verdict.FAILED, Verdict.LOCKED) for document in documents)
-    return Answer(list(map(_record, documents)), "" if args.json else _text(documents), int(failed))
+    records = list(map(verdicts.record, documents))
+    if args.json or args.csv:
+        return Answer(records, as_csv(verdicts.COLUMNS, map(verdicts.row, documents)) if args.csv else "", int(failed))
+    text = verdicts.text(documents, has_ocr=wishes.ocr)
+    return _piped(documents[0], text) if args.output == "-" else Answer(records, text, int(failed))
+
+
+def _piped(document: Document, verdict: str) -> Answer:
+    """The verdict goes to standard error, so that a pipe does not hide what the text lacks."""
+    print(verdict, file=sys.stderr)
+    if not document.markdown:
+        return Answer(None, "", 1)
+    lines = document.markdown.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    return Answer(None, "\n".join(map(terminal.printable, lines) if sys.stdout.isatty() else lines))
+
+
+def _check_output(output: str, documents: int) -> None:
+    if output == "-" or output.lower().endswith(".md"):
+        if documents > 1:
+            raise UsageError(f"-o {output} can hold one document, and there are {documents}. Give -o a folder.")
+    elif os.path.isfile(output) or (output.lower().endswith((".txt", ".markdown")) and not os.path.isdir(output)):
+        raise UsageError(f"-o {output} names a file. Give a folder, NAME.md, or - to print the text.")
 
 
 def _pages(given: str | None) -> tuple[int, ...]:
@@ -48,8 +74,11 @@ def _pages(given: str | None) -> tuple[int, ...]:
         raise UsageError(f"--pages is {given!r}. Give {error}.") from None
 
 
-def _documents(given: Path, wishes: Wishes) -> list[tuple[Path, Path]]:
+def _documents(typed: str, wishes: Wishes) -> list[tuple[Path, Path]]:
     """Each document's path, and its name below what was given."""
+    if typed.lower().startswith(("http://", "https://")):
+        raise UsageError(f"{typed} is a web address, and Leadline downloads nothing. Save the file, and convert that.")
+    given = Path(typed).expanduser()
     if not os.path.isdir(given):
         return [(given.absolute(), Path(given.name))]
     if not (paths := list(_search(given.absolute(), wishes))):
@@ -88,7 +117,8 @@ def _check_pages(document: Document, wishes: Wishes) -> Document:
     missing = set(wishes.pages) - set(conversion.page_images)
     if not missing or conversion.verdict in (Verdict.FAILED, Verdict.LOCKED):
         return document
-    note = f"There is no picture of page {page_lists.ranges(missing)}."
+    extent = f"It has {wording.count(conversion.pages, 'page')}." if conversion.pages else "Its format has no pages."
+    note = f"There is no picture of page {page_lists.ranges(missing)}. {extent}"
     return document._replace(conversion=conversion._replace(notes=(*conversion.notes, note)))
 
 
@@ -104,49 +134,3 @@ def _export(documents: Sequence[Document], relative: Sequence[Path], output: Pat
         except export.ExistsError as error:
             saved.append(Document(document.source, failure(str(error))))
     return saved
-
-
-def _record(document: Document) -> dict[str, object]:
-    conversion = document.conversion
-    return {
-        "source": document.source,
-        "verdict": conversion.verdict.value,
-        "markdown": document.markdown,
-        "pages": conversion.pages,
-        "unreadable_pages": conversion.unreadable_pages,
-        "doubtful_pages": conversion.doubtful_pages,
-        "page_images": document.page_images,
-        "notes": conversion.notes,
-        "engine": conversion.engine or None,
-        "cached": document.cached,
-        "estimated_tokens": conversion.tokens,
-    }
-
-
-def _text(documents: Sequence[Document]) -> str:
-    from .. import terminal
-
-    names = [str(document.source).removeprefix(os.path.join(os.getcwd(), "")) for document in documents]
-    rows = [
-        (
-            name,
-            terminal.paint(conversion.verdict.value, _COLOURS.get(conversion.verdict, "yellow")),
-            f"{conversion.pages:,}" if conversion.pages else "",
-            f"~{conversion.tokens:,}" if conversion.markdown else "",
-            conversion.engine + " (cached)" * cached,
-        )
-        for name, (_, conversion, _, cached) in zip(names, documents)
-    ]
-    blocks = [terminal.table(("Document", "Verdict", "Pages", "Tokens", "Engine"), rows, right=(2, 3), shrink=0)]
-    for name, document in zip(names, documents):
-        lines = [terminal.wrap(text, "  ") for text in (*pointer.gaps(document), *document.conversion.notes)]
-        lines += [f"  {terminal.printable(path)}" for path in document.paths]
-        if rest := pointer.next_pictures(document):
-            lines.append(terminal.wrap(f"For {'more ' * bool(document.page_images)}pictures, add --pages {rest}", "  "))
-        if lines:
-            blocks.append("\n".join([terminal.paint(name, "bold"), *lines]))
-    if len(documents) > 1:
-        verdicts = Counter(document.conversion.verdict for document in documents)
-        tally = ", ".join(f"{verdicts[verdict]:,} {verdict.value}" for verdict in Verdict if verdicts[verdict])
-        blocks.append(terminal.wrap(f"{wording.count(len(documents), 'document')}: {tally}."))
-    return "\n\n".join(blocks)

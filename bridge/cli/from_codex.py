@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from .. import terminal
 from ..handoff import options
 from .answer import Answer
 from .to_codex import add_limits
@@ -17,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="THREAD",
         help="its id or link (default: the one that this conversation went to, else this folder's latest)",
     )
+    parser.add_argument("--pick", action="store_true", help="choose the thread from a list")
     add_limits(parser)
     # For the command file: where hooks do not run, nothing would deliver a letter at the next prompt.
     parser.add_argument("--print", action="store_true", help=argparse.SUPPRESS)
@@ -25,6 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Answer:
     from ..handoff import inbound, report
 
+    if args.pick:
+        threads = inbound.offered()
+        if args.conversation or args.json:  # a slash command or a script cannot be asked
+            listed = [{"thread_id": thread.id, "title": thread.title, "folder": thread.folder} for thread in threads]
+            return Answer(listed, f"{report.threads(threads)}\nBring one back with /from-codex ID.")
+        args.thread = terminal.choose(threads, report.threads(threads), "Bring back which?").id
     request = inbound.Request(args.thread, options.BUDGET.value(args.budget), options.MASK.value(args.mask))
     if args.conversation:
         back = inbound.into_conversation(request, args.conversation, post=not args.print)

@@ -34,6 +34,8 @@ def main() -> int:
 
 def run(argv: Sequence[str]) -> int:
     """Run one command line, print its answer and return its exit status."""
+    if len(argv) > 1 and argv[0] == "--json":
+        argv = [argv[1], "--json", *argv[2:]]
     if len(argv) == 2 and argv[0] == "help":
         argv = [argv[1], "--help"]
     if not argv or argv[0] in ("-h", "--help", "help"):

@@ -67,6 +67,8 @@ def parser_for(verb: str) -> Parser:
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """A verb that sets the default `note` gets there, in order, every word that is not one of its options."""
     parser = parser_for(argv[0])
+    if {"--csv", "--json"} <= set(argv):
+        parser.error("--csv and --json are both given")
     if parser.get_default("note") is None:
         return parser.parse_args(argv[1:]) if "--" in argv else parser.parse_intermixed_args(argv[1:])
     args, words = parser.parse_known_args(argv[1:])

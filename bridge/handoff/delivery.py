@@ -113,7 +113,7 @@ class _Courier:
             advice = f"/from-codex {earlier.thread_id} brings it back"
             raise _NewThreadError(f"has work of Codex's that this conversation lacks, and so this thread. {advice}")
         if continued or obstacle:
-            raise _NewThreadError(obstacle or "was continued in Codex, which then takes no more into it")
+            raise _NewThreadError(obstacle or "was continued in Codex, so nothing can be added to it")
         return self._append(earlier, held)
 
     def create(self) -> tuple[Outcome, Sent]:

@@ -19,6 +19,7 @@ from .snapshot import Snapshot
 from .steps import Step
 
 USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
+_OFFERED = 15
 _MODEL = "claude"
 _SUFFIX = " (from Codex)"
 
@@ -95,6 +96,14 @@ def as_new_conversation(request: Request) -> Return:
     return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
 
 
+def offered() -> list[state.Thread]:
+    """This folder's threads, latest first, with their titles masked. If it has none, those of all folders."""
+    index = _index()
+    if not (threads := index.nearby() or index.recent()):
+        raise LeadlineError("Codex has no threads yet, so there is nothing to bring back.")
+    return [thread._replace(title=snapshots.title(thread.title, masking=True)) for thread in threads[:_OFFERED]]
+
+
 def _index() -> state.Index:
     with Server(program.require()) as server:
         return state.Index(models.config(server, Path.cwd()))
@@ -102,15 +111,15 @@ def _index() -> state.Index:
 
 def _thread(index: state.Index, named: str) -> state.Thread:
     if not named:
-        if thread := index.latest_in(Path.cwd()):
-            return thread
-        raise LeadlineError(f"Codex has no thread in {Path.cwd()}. Go to its project's folder, or give its id.")
+        if threads := index.nearby():
+            return threads[0]
+        raise LeadlineError(f"Codex has no thread in {Path.cwd()}. Go to its project's folder, or use --pick.")
     part = re.split("[?#]", named)[0].rstrip("/").rpartition("/")[2].lower()
     if not re.fullmatch("[0-9a-f-]{4,36}", part):
         raise UsageError(f"{named!r} is no thread id. Give the id that `codex resume` takes, or the thread's link.")
     found = index.matching(part)
     if len(found) > 1:
-        raise UsageError(f"{len(found)} of Codex's threads match {part}. Give more of the id.")
+        raise UsageError(f"{len(found)} of Codex's threads match {part}. Give more of the id; --pick lists them.")
     if not found:
         raise LeadlineError(f"Codex has no thread {part} in {index.path}. Check the id, and CODEX_HOME.")
     return found[0]

@@ -56,7 +56,7 @@ def preview(request: Request) -> Draft:
 
 def nothing_to_hand_over(transcript: Path) -> LeadlineError:
     return LeadlineError(
-        f"The conversation ({transcript.name}) has no messages yet, so there is nothing to hand over. "
+        f"Conversation {transcript.stem[:8]} has no messages yet, so there is nothing to hand over. "
         "Start `codex` yourself, or choose another with `leadline to-codex --pick`."
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from .. import terminal, wording
 from . import steps
 
 if TYPE_CHECKING:
+    from .codex.state import Thread
     from .delivery import Delivery
     from .draft import Draft
     from .inbound import Return
@@ -49,7 +51,7 @@ def brought_back(back: Return) -> str:
         "created": f"Wrote a Claude Code conversation from {thread}, and read it back.",
         "queued": f"The work in {thread} joins this conversation with your next prompt.",
         "printed": f"The work in {thread} is above.",
-        "unchanged": f"Nothing is new in {thread}: the conversation already has all of it. For another, give its id.",
+        "unchanged": f"Nothing is new in {thread}: the conversation already has all of it. --pick lists others.",
     }[back.outcome]
     size = f"About {back.tokens:,} tokens, with {wording.count(back.prompts, 'prompt')} given in Codex."
     return _paragraphs(
@@ -57,6 +59,15 @@ def brought_back(back: Return) -> str:
         _wrapped([headline, size if back.tokens else "", _left_out(back.left_out)]),
         _entrances(("Terminal", back.resume_command)) if not back.in_place else [],
     )
+
+
+def threads(offered: Sequence[Thread]) -> str:
+    """The ids begin with a time, so it is their ends that differ."""
+    rows = [
+        (number, thread.title, wording.duration(time.time() - thread.updated), thread.id[-12:])
+        for number, thread in enumerate(offered, 1)
+    ]
+    return terminal.table(("#", "Thread", "Age", "Id"), rows, right=(0,), shrink=1)
 
 
 def _left_out(phrases: Sequence[str]) -> str:

@@ -48,4 +48,5 @@ def with_slash_commands(text: str) -> str:
     """A next step in the form that works here: the plugin puts no `leadline` on PATH."""
     if "`leadline " not in text:
         return text
+    text = re.sub(r"`leadline (?=(?:to|from)-codex --help)", "`/", text)
     return re.sub(_ADVISED, "`/leadline:", text).replace("`leadline ", f"`{locations.launcher()} ")

@@ -6,8 +6,12 @@ from .. import inbox
 from ..errors import explain
 from .events import Event, Output, Reply, output
 
+_OUR_COMMANDS = ("/leadline:", "/to-codex", "/from-codex")
+
 
 def handle(event: Event) -> Output:
+    if event.get("prompt", "").lstrip().startswith(_OUR_COMMANDS):  # no model would see what we added to these
+        return {}
     letters = inbox.take(event.get("session_id", ""))
     replies = [Reply(letter.get("to_model", ""), letter.get("to_user", "")) for letter in letters]
     pending = [path for letter in letters for path in letter.get("documents", ())]

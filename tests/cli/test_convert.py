@@ -1,3 +1,4 @@
+import csv
 import os
 import pty
 import subprocess
@@ -91,7 +92,7 @@ def test_a_long_scan_gives_its_first_pages_and_the_rest_on_request(home, save):
     assert "--pages 9-10" in home.leadline("convert", save("scan.pdf", pdf.scan(10))).stdout
     (result,) = home.leadline("convert", "scan.pdf", "--pages", "9-11", "--json").json()
     assert list(result["page_images"]) == ["9", "10"]
-    assert "There is no picture of page 11." in result["notes"]
+    assert any(note.startswith("There is no picture of page 11. It has ") for note in result["notes"])
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(home, save):
@@ -118,3 +119,35 @@ def test_a_folder_with_no_document_says_so(home):
     done = home.leadline("convert", ".")
     assert done.returncode == 1
     assert "There is no document in ." in done.stderr
+
+
+def test_the_text_can_be_piped_while_the_verdict_stays_in_view(home):
+    (home.project / "mixed.pdf").write_bytes(pdf.mixed())
+    (home.project / "scan.pdf").write_bytes(pdf.scan())
+    done = home.leadline("convert", "mixed.pdf", "-o", "-")
+    assert (done.returncode, done.stdout.startswith("<!-- page 1"), "not carry page 2" in done.stderr) == (
+        0,
+        True,
+        True,
+    )
+    done = home.leadline("convert", "scan.pdf", "-o", "-")
+    assert (done.returncode, done.stdout, "unreadable" in done.stderr, "OCR" in done.stderr) == (1, "", True, True)
+
+
+def test_verdicts_come_as_csv(home):
+    (home.project / "mixed.pdf").write_bytes(pdf.mixed())
+    (row,) = csv.DictReader(home.leadline("convert", "mixed.pdf", "--csv").stdout.splitlines())
+    assert (row["verdict"], row["pages"], row["unreadable_pages"]) == ("partial", "3", "2")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("a.pdf -o out.txt", "Give a folder, NAME.md, or -"),
+        ("https://example.invalid/a.pdf", "Save the file"),
+        ("a.pdf --ocr on", "Run `leadline setup --ocr`"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_before_any_work(home, arguments, advice):
+    assert advice in home.leadline("convert", *arguments.split()).stderr
+    assert list(home.project.iterdir()) == []

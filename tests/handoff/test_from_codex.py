@@ -268,3 +268,24 @@ def test_a_record_of_the_first_format_opens_whole(tmp_path):
     )
     sent = ("t", "s", "/p", Fingerprint(2, "a"), Fingerprint(3, "b"), "", 40, 2000, False, True, 1, {"dropped ran": 2})
     assert history.load(transcript) == (transcript, [(*sent, "/c", "z")], {"t": 9}, False)
+
+
+def test_a_slash_command_in_between_does_not_use_up_the_work_that_waits(home):
+    home.install_plugin()
+    session = home.claude("Start").session_id
+    home.claude("/to-codex --open none", resume=session)
+    codex_works(home, home.threads()[-1]["id"], "A")
+    for prompt in "/from-codex", "/leadline:usage", "Go on":
+        home.claude(prompt, resume=session)
+    assert counts(seen_by_claude(home), "A") == {1}
+
+
+def test_a_thread_is_found_from_a_subfolder_or_picked_from_a_list(home):
+    first, second = codex_works(home, None, "A"), codex_works(home, None, "B")
+    (home.project / ".git").mkdir()
+    (home.project / "src").mkdir()
+    home.project /= "src"
+    assert home.leadline("from-codex", "--json").json()["thread_id"] == second
+    assert [each["thread_id"] for each in home.leadline("from-codex", "--pick", "--json").json()] == [second, first]
+    picked = home.leadline("from-codex", "--pick", stdin="2\n")
+    assert (first[-12:] in picked.stderr, "PROMPT_A" in picked.stdout) == (True, True)

@@ -16,7 +16,7 @@ def test_the_generated_pages_are_up_to_date(home):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere_and_the_readme_leads_to_it(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", re.sub("`.*?`", "", page.read_text(encoding="utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
     assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in README
 

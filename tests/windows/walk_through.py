@@ -98,8 +98,8 @@ def documents(home):
 def money(home):
     usage = leadline(home, "usage", "--agent", "claude")
     yield check("usage prices two million tokens at $1 a million", usage.get("total_usd") == "2", usage)
-    audit = leadline(home, "audit", "--all", "--agent", "claude")
-    yield check("audit comes to the same", audit.get("total_usd") == "2", audit)
+    audit = leadline(home, "audit", "--all")
+    yield check("audit sums to the usage", audit.get("total_usd") == leadline(home, "usage")["total_usd"], audit)
     health = leadline(home, "doctor")
     yield check("doctor finds no problem", health["outcome"] == "healthy", health)
 

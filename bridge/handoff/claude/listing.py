@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ... import terminal, wording
-from ...errors import LeadlineError, UsageError
+from ... import locations, terminal, wording
+from ...errors import LeadlineError
 from ...transcripts.claude import projects
 from .. import snapshot
 from . import conversation
@@ -55,19 +54,11 @@ def table(entries: list[Entry]) -> str:
 
 def ask() -> Path:
     entries = offered()
-    print(f"{table(entries)}\nHand off which? [1] ", end="", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
-    number = line.strip() or "1"
-    if not line or not number.isdecimal() or not 1 <= int(number) <= len(entries):
-        raise UsageError(f"Nothing was handed off. Answer with a number from 1 to {len(entries)}.")
-    return entries[int(number) - 1].transcript
+    return terminal.choose(entries, table(entries), "Hand off which?").transcript
 
 
 def _nearby() -> list[Path]:
-    """Those of the current folder, or else of the nearest one above it in the same repository."""
-    above = [Path.cwd(), *Path.cwd().parents]
-    top = next((number for number, folder in enumerate(above) if (folder / ".git").exists()), 0)
-    return next(filter(None, map(projects.conversations, above[: top + 1])), [])
+    return next(filter(None, map(projects.conversations, locations.nearby_folders())), [])
 
 
 def _anywhere() -> list[Path]:

@@ -17,7 +17,7 @@ from ... import locations
 from ...errors import LeadlineError
 from .server import Json
 
-_COLUMNS = "id, rollout_path, cwd, title, archived"
+_COLUMNS = "id, rollout_path, cwd, title, archived, updated_at"
 WINDOWS = sys.platform == "win32"
 
 
@@ -27,6 +27,7 @@ class Thread(NamedTuple):
     folder: Path
     title: str
     archived: bool
+    updated: int  # seconds
 
 
 class Import(NamedTuple):
@@ -52,10 +53,18 @@ class Index:
         """By the start or the end of their ids."""
         return list(self._select("WHERE substr(id, 1, length(?1)) = ?1 OR substr(id, -length(?1)) = ?1", part))
 
-    def latest_in(self, folder: Path) -> Thread | None:
-        """Of those that a person started in a folder, the one that was used last."""
-        threads = self._select("WHERE NOT archived AND source NOT LIKE '%subagent%' ORDER BY updated_at DESC, id DESC")
-        return next((thread for thread in threads if same_path(str(thread.folder), os.path.realpath(folder))), None)
+    def recent(self) -> list[Thread]:
+        """Those that a person started, the last used first."""
+        started_by_people = "WHERE NOT archived AND source NOT LIKE '%subagent%'"
+        return list(self._select(f"{started_by_people} ORDER BY updated_at DESC, id DESC"))
+
+    def nearby(self) -> list[Thread]:
+        """The recent ones of the current folder, or else of the nearest one above it in its repository."""
+        threads = self.recent()
+        for folder in map(os.path.realpath, locations.nearby_folders()):
+            if found := [thread for thread in threads if same_path(str(thread.folder), folder)]:
+                return found
+        return []
 
     def _select(self, clause: str, *values: str) -> Iterator[Thread]:
         # Left as they are, `#`, `?` and `%` in a home's name would end the path. A UNC path needs an empty authority.
@@ -65,8 +74,8 @@ class Index:
                 rows = database.execute(f"SELECT {_COLUMNS} FROM threads {clause}", values).fetchall()
         except sqlite3.Error as error:
             raise self._changed(str(error)) from None
-        for thread_id, rollout, folder, title, archived in rows:
-            yield Thread(thread_id, Path(plain_path(rollout)), Path(plain_path(folder)), title, bool(archived))
+        for thread_id, rollout, folder, title, archived, updated in rows:
+            yield Thread(thread_id, Path(plain_path(rollout)), Path(plain_path(folder)), title, bool(archived), updated)
 
     def _changed(self, detail: str) -> LeadlineError:
         return LeadlineError(

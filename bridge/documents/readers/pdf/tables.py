@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 _NUMBER = re.compile(r"[-−+(]?[$€£¥]? ?\d[\d.,/:-]*%?\)?")
+_QUANTITY = re.compile(rf"{_NUMBER.pattern}(?: ?\S{{1,3}})?")  # with a unit
 _MARKS = re.compile(r"</?\w+>|[\s*\\|~`_]")
 
 
@@ -87,7 +88,7 @@ def aligned(lines: Sequence[Sequence[Run]]) -> list[str]:
 
 def _starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
     """Words over figures. liteparse knows a header only by its type or its rules."""
-    return len(rows) > 1 and not any(map(_NUMBER.fullmatch, rows[0])) and any(map(_NUMBER.fullmatch, rows[1]))
+    return len(rows) > 1 and not any(map(_NUMBER.fullmatch, rows[0])) and any(map(_QUANTITY.fullmatch, rows[1]))
 
 
 def _shares_cell(figure: str, row: Sequence[str]) -> bool:

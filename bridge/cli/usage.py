@@ -38,14 +38,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--until", metavar="DATE", help="the last day, in the same forms")
     parser.add_argument("--agent", action="append", help=f"only {', '.join(AGENTS)}, or several of them")
-    parser.add_argument("--project", metavar="FOLDER", help="only conversations in this folder and those inside it")
+    parser.add_argument(
+        "--project", metavar="FOLDER", help="only conversations in this folder, given by path or by name"
+    )
     parser.add_argument("--all", action="store_true", help=f"show every row of the table, not {views.MOST_ROWS}")
     parser.add_argument("--csv", action="store_true", help="print the rows as CSV")
 
 
 def run(args: argparse.Namespace) -> Answer:
-    if args.csv and args.json:
-        raise UsageError("--csv and --json are both given. Choose one.")
     question = _question(args)
     environment.require()
     catalog = Catalog()
@@ -69,7 +69,9 @@ def _question(args: argparse.Namespace) -> Question:
     until = date.max if args.until is None else periods.days_named(args.until, "--until", today)[1]
     if since > until:
         raise UsageError(f"--since ({since}) is after --until ({until}). Swap them.")
-    project = PurePath(os.path.realpath(os.path.expanduser(args.project))) if args.project else None
+    project = PurePath(os.path.expanduser(args.project)) if args.project else None
+    if project and (os.path.isdir(project) or len(project.parts) > 1):  # else it is a name from the table
+        project = PurePath(os.path.realpath(project))
     by = _chosen(args.by, "--by", list(GROUPINGS)) or ("day",)
     return Question(by, since, until, _chosen(args.agent, "--agent", list(AGENTS)), project)
 

@@ -32,7 +32,7 @@ class Question(NamedTuple):
     since: date = date.min
     until: date = date.max  # the last day that counts
     agents: Sequence[str] = ()
-    project: PurePath | None = None  # with the folders inside it
+    project: PurePath | None = None  # a folder's path or just its name, with the folders inside it
 
     @property
     def columns(self) -> list[str]:
@@ -41,7 +41,10 @@ class Question(NamedTuple):
     def covers(self, conversation: Conversation) -> bool:
         if self.agents and conversation.agent not in self.agents:
             return False
-        return not self.project or PurePath(conversation.project).is_relative_to(self.project)
+        if not self.project:
+            return True
+        folder = PurePath(conversation.project)
+        return folder.is_relative_to(self.project) or str(self.project) in folder.parts
 
 
 class Row(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from pathlib import PureWindowsPath
@@ -78,8 +79,8 @@ def notes(report: Report) -> list[str]:
         found.append("Left out of the dollars (+): requests whose model was not recorded, such as OpenCode's titles.")
     if modes := [f"{model} ({mode})" for model, mode in summary.at_standard_rates]:
         found.append(f"At standard rates, since none are listed for the mode that was used: {_some(modes)}.")
-    if modes := [f"{model} ({mode})" for model, mode in summary.at_later_rates]:
-        found.append(f"The mode's price is assumed from a later price list for {_some(modes)}.")
+    if modes := [f"the {mode} rates of {model}" for model, mode in summary.at_later_rates]:
+        found.append(f"Taken from a later price list, since none is listed for those days: {_some(modes)}.")
     if summary.searches_unpriced:
         found.append(f"Web searches are left out, since no fee is listed for {_some(summary.searches_unpriced)}.")
     if gaps.damaged:
@@ -92,17 +93,19 @@ def notes(report: Report) -> list[str]:
 
 
 def _table(report: Report, whole: bool) -> str:
-    """In the first of these forms that fits: token counts in full, rounded, or added up; and then with short names."""
+    """In the first form that fits: token counts in full, rounded or added up; then short names; then costs alone."""
     columns = report.question.columns
     rows = [*_shown(report.summary.rows, columns, whole), _labelled("Total", columns, [report.summary.total])]
-    marked = bool(report.summary.total.unpriced)
-    for counts, names in (_in_full, _name), (_rounded, _name), (_added_up, _name), (_added_up, _short_name):
+    titles = ["Week from" if column == "week" else column.capitalize() for column in columns]
+    forms = (_in_full, _name), (_rounded, _name), (_added_up, _name), (_added_up, _short_name), (None, _short_name)
+    for counts, names in forms:
+        # Costs line up before their "+", except in the last form, which may be stacked.
+        padded = bool(counts and report.summary.total.unpriced)
+        shown = [{"Requests": f"{row.tokens.requests:,}", **counts(row)} if counts else {} for row in rows]
         cells = [
-            [*map(names, columns, row.names), f"{row.tokens.requests:,}", *counts(row).values(), _dollars(row, marked)]
-            for row in rows
+            [*map(names, columns, row.names), *own.values(), _dollars(row, padded)] for row, own in zip(rows, shown)
         ]
-        header = ["Week from" if column == "week" else column.capitalize() for column in columns]
-        header += ["Requests", *counts(rows[0]), "Cost" + " " * marked]
+        header = [*titles, *shown[0], "Cost" + " " * padded]
         widths = [max(map(len, column)) for column in zip(header, *cells)]
         elastic = columns.index("project") if "project" in columns else widths.index(max(widths[: len(columns)]))
         if sum(widths) + 2 * len(widths) - 2 - max(0, widths[elastic] - _ENOUGH) <= terminal.columns():
@@ -156,6 +159,8 @@ def _name(column: str, name: str) -> str:
 def _short_name(column: str, name: str) -> str:
     if column == "project":
         return PureWindowsPath(name).name or name  # which splits at either slash
+    if column == "model":
+        return re.sub(r"^claude-|-20\d{6}$", "", name)
     return name[:13] if column == "conversation" else _name(column, name)
 
 
@@ -164,6 +169,8 @@ def _is_dated(question: Question) -> bool:
 
 
 def _nothing(question: Question) -> str:
+    if question.project and question == Question(question.by, project=question.project):
+        return f"No conversation was started in {question.project}. `leadline usage --by project` lists the projects."
     if question != Question(question.by):
         return "No requests match. Widen or leave out --since, --until, --agent and --project."
     folders = ", ".join(str(roots[0]) for roots in places.folders().values())

@@ -41,6 +41,18 @@ def test_a_project_takes_in_the_folders_inside_it(three_days, usage):
     assert sorted(column(usage("--by=agent", "--agent", "Pi,codex"), "agent")) == ["codex", "pi"]
 
 
+def test_a_project_may_be_given_by_its_name(three_days, usage, printed):
+    assert column(usage("--by=project", "--project", "apple"), "project") == ["/work/apple"]
+    assert "No conversation was started in pear." in printed("--project", "pear")
+
+
+def test_a_narrow_table_keeps_what_tells_models_apart(scratch_state, printed, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    for model in "claude-opus-4-20250514", "claude-sonnet-4-20250514":
+        Claude(scratch_state, model=model).reply().save()
+    assert [line.split()[3] for line in printed("--by=month,model").split("\n")[1:3]] == ["opus-4", "sonnet-4"]
+
+
 def test_days_are_local_and_follow_a_change_of_zone(scratch_state, usage, time_zone):
     start = datetime(2026, 9, 1, 18, 14, 50, tzinfo=timezone.utc).timestamp()
     Claude(scratch_state, start=start).reply().wait(10).reply().save()
@@ -66,7 +78,7 @@ def test_the_ways_to_name_a_day(typed, first, last):
         ("--since 2026-03-02 --until 2026-03-01", "Swap them"),
         ("--by colour", "Choose from day, week"),
         ("--agent cursor", "Choose from claude"),
-        ("--csv --json", "Choose one"),
+        ("--csv --json", "both given"),
     ],
 )
 def test_a_wrong_call_says_what_is_right(arguments, said, printed):
@@ -104,7 +116,7 @@ def test_the_table_fits_the_window_with_a_line_for_each_row(by, width, scratch_s
     Codex(scratch_state, "/a/long/way/down/to/the/place/of/the/app").reply(usage=Usage(123_456, 7, 98_765_432)).save()
     table = printed("--by", by).partition("\n\n")[0].split("\n")
     assert len(table) == 3 and max(map(len, table)) <= width
-    assert "98,765,432" in table[1] or (width < 160 and "99M" in table[1])
+    assert "$" in table[1] and ("98,765,432" in table[1] or width < 160)
 
 
 def test_a_long_table_keeps_the_latest_days_and_adds_up_the_rest(scratch_state, printed):

@@ -32,6 +32,7 @@ def encode(tally: Tally, details: Details) -> bytes:
     sources = [((kind, _safe(name)), cost) for (kind, name), cost in tally.sources.items()]
     evidence = [((kind, about, _safe(name)), found) for (kind, about, name), found in tally.evidence.items()]
     for _, found in evidence:
+        found.worst_conversation = _safe(details.parent or details.thread)
         found.worst_call = terminal.shorten(_safe(found.worst_call[:_LONGEST_MASKED]), _LONGEST_CALL)
     unpriced, unlisted = set(map(_safe, tally.unpriced)), set(map(_safe, tally.unlisted))
     totals = msgspec.structs.replace(tally, sources={}, evidence={}, unpriced=unpriced, unlisted=unlisted)

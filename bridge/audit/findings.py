@@ -66,6 +66,7 @@ class Finding(NamedTuple):
     usd: Decimal | None
     detail: str  # its costliest case
     call: str  # the tool call of that case, masked
+    conversation: str  # the id of the one that holds that case
     advice: str
     worth_fixing: bool
 
@@ -109,6 +110,7 @@ def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, proj
             usd=usd(evidence.cost),
             detail=_detail(subject, evidence, projects),
             call=evidence.worst_call,
+            conversation=evidence.worst_conversation,
             advice=_advice(subject, evidence, tally) if worth else NOT_WORTH,
             worth_fixing=worth,
         )
@@ -120,7 +122,7 @@ def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, proj
 
 def _detail(subject: Subject, evidence: Evidence, projects: Collection[str]) -> str:
     kind, about, name = subject
-    tokens, more = count(evidence.worst_tokens, "token"), f" (+{evidence.count - 1:,} more)" * (evidence.count > 1)
+    tokens, more = count(evidence.worst_tokens, "token"), f" (1 of its {evidence.count:,})" * (evidence.count > 1)
     if kind == CACHE_MISS:
         pause = f" after {duration(evidence.worst_length)}" if name in (misses.PAUSE, misses.BREAK) else ""
         return f"{AGENTS[about]} paid again for {tokens}{pause}{more}"

@@ -20,6 +20,7 @@ from .tally import Cost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
 _ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked
+_ID_SHOWN = 13  # characters: the first 8 of a Codex id only tell the minute
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 
 
@@ -68,6 +69,11 @@ class Report(NamedTuple):
 
     def shown(self, row: Row) -> str:
         return shown((row.kind, row.name), self.audit.projects)
+
+    def case(self, finding: findings.Finding) -> str:
+        """Its costliest case. Among several conversations, with enough of an id to audit that one."""
+        is_needed = self.audit.conversations > 1 and finding.conversation
+        return f"{finding.detail}, in {finding.conversation[:_ID_SHOWN]}" if is_needed else finding.detail
 
     def share(self, usd: Decimal | None) -> str:
         if usd is None or not self.total:

@@ -43,7 +43,7 @@ def summary(report: Report, top: int | None = None, closing: Sequence[str] = ())
 def all_findings(report: Report, closing: Sequence[str] = ()) -> str:
     blocks = []
     for theme in report.themes:
-        rows = [(money.cents(each.usd), rounded(each.tokens), each.detail) for each in theme.findings]
+        rows = [(money.cents(each.usd), rounded(each.tokens), report.case(each)) for each in theme.findings]
         costliest = {each.subject: each for each in reversed(theme.findings)}  # whose advice stands for its like
         advice = dict.fromkeys(each.advice for each in theme.findings if each is costliest[each.subject])
         table = terminal.table(("Cost", "Tokens", "Costliest case"), rows, right={0, 1}, shrink=2)
@@ -91,13 +91,13 @@ def _sources(report: Report, limit: int) -> Iterator[str]:
         return
     header = ["Files, commands, tools", "Loads", "Tokens", "Guess", "Entering", "Carried", "Total"]
     cells = [[terminal.shorten(report.shown(row), _WIDEST - 50), *row.figures()] for row in rows]
-    shown = [0, 1, 2, 3, 4, 5, 6] if _width() >= 76 else [0, 2, 3, 6] if _width() >= 48 else [0, 6]
+    shown = [0, 1, 2, 3, 4, 5, 6] if _width() >= 76 else [0, 1, 2, 3, 6] if _width() >= 56 else [0, 6]
     table = [[line[column] for column in shown] for line in (header, *cells)]
     yield terminal.table(table[0], table[1:], right=range(1, 7), shrink=0)
     remarks = ["~ partly estimated."] if any(row.is_estimated for row in rows) and 2 in shown else []
     if report.guessed:
-        figures = f"{rounded(report.guessed)} for all files, measured {rounded(report.measured)}"
-        remarks.append(f"Guess is size × accesses: {figures}.")
+        guessed, measured = rounded(report.guessed), rounded(report.measured)
+        remarks.append(f"Size × loads would guess {guessed} tokens of files; {measured} entered.")
     if remarks:
         yield _paragraph(" ".join(remarks), "dim")
 
@@ -108,7 +108,7 @@ def _findings(report: Report, limit: int) -> Iterator[str]:
         first = theme.findings[0]
         yield _headline(report, theme)
         most = "Most: " * (len(theme.findings) > 1 or first.times > 1)
-        words = (terminal.shorten(word, _width() - 8) for word in first.detail.split(" "))
+        words = (terminal.shorten(word, _width() - 8) for word in report.case(first).split(" "))
         yield terminal.wrap(most + " ".join(words), "  ")
         yield terminal.wrap(first.advice, "  ")
     remarks = []

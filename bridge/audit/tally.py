@@ -71,6 +71,7 @@ class Evidence(Struct, gc=False, array_like=True):
     worst_tokens: int = 0
     worst_length: int = 0  # requests that held it, or seconds of a pause
     worst_call: str = ""
+    worst_conversation: str = ""  # its id
 
     def add(self, other: Evidence) -> None:
         self.count += other.count
@@ -79,6 +80,7 @@ class Evidence(Struct, gc=False, array_like=True):
         if other.worst_cost > self.worst_cost:
             self.worst_cost, self.worst_tokens = other.worst_cost, other.worst_tokens
             self.worst_length, self.worst_call = other.worst_length, other.worst_call
+            self.worst_conversation = other.worst_conversation
 
 
 Subject = tuple[str, str, str]  # the kind of finding, and then the source or the agent and cause that it is about

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from ..audit.report import Report
     from ..transcripts.conversation import Transcript
 
+_ID = re.compile(r"[\w-]{4,}")
+_UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-"  # in the name of a transcript's file
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -24,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="TRANSCRIPT",
-        help="a transcript of Claude Code, Codex, OpenCode or Pi (default: this folder's latest conversation)",
+        help="a transcript of any agent, or the start of a conversation's id (default: this project's latest)",
     )
     parser.add_argument("--all", action="store_true", help="audit every conversation of every agent")
     parser.add_argument("--top", type=int, metavar="N", help="show N sources, even if that is more than one screen")
@@ -59,8 +63,6 @@ def run(args: argparse.Namespace) -> Answer:
 def _check(args: argparse.Namespace) -> None:
     if args.all and args.transcripts:
         raise UsageError("--all audits every conversation. Leave it out, or name no transcript.")
-    if args.csv and args.json:
-        raise UsageError("--csv and --json are two forms of the same result. Choose one.")
     if args.top is not None and args.top < 1:
         raise UsageError(f"--top is {args.top}. Give a number of 1 or more.")
     if args.html and not args.html.lower().endswith((".html", ".htm")):  # or it might replace a transcript
@@ -71,14 +73,36 @@ def _transcripts(args: argparse.Namespace) -> list[Transcript]:
     from ..transcripts import readers
 
     if args.transcripts:
-        return [transcript for path in args.transcripts for transcript in readers.at(path.expanduser())]
+        return [transcript for path in args.transcripts for transcript in _named(path.expanduser())]
     if args.conversation:  # which has no transcript before its first prompt
         return readers.at(args.conversation) if args.conversation.exists() else []
-    if latest := readers.latest(Path.cwd()):
-        return latest
+    for folder in locations.nearby_folders():
+        if latest := readers.latest(folder):
+            return latest
     raise LeadlineError(
         f"No agent has had a conversation in {Path.cwd()}. Run this in a project, name a transcript, or use --all."
     )
+
+
+def _named(path: Path) -> list[Transcript]:
+    """A file, or else a conversation by its id as `leadline usage --by conversation` shows it."""
+    from ..transcripts import readers
+
+    if path.exists() or not _ID.fullmatch(start := str(path)):
+        return readers.at(path)
+    found = [
+        each
+        for each in readers.find()
+        if each.session.startswith(start) or re.search(f"(?:^|[_-])(?={_UUID}){start}", Path(each.path).name)
+    ]
+    if len(found) == 1:
+        return readers._with_subagents(found[0])
+    if not found:
+        raise LeadlineError(
+            f"{start} is no file, and no transcript has that id. See `leadline usage --by conversation`."
+        )
+    examples = " and ".join(each.session or each.path for each in found[-2:])
+    raise LeadlineError(f"{len(found):,} transcripts match {start}, such as {examples}. Name one of them in full.")
 
 
 def _write_page(report: Report, name: str) -> Path:
@@ -97,7 +121,7 @@ def _text(report: Report, args: argparse.Namespace, page: Path | None) -> str:
 
     closing = [f"Page: {page.as_uri()}"] if page else []
     if args.csv:
-        for note in *report.notes, *closing:
+        for note in *report.notes, *closing, report.catalog.age():
             print(f"leadline: {terminal.printable(note)}", file=sys.stderr)
         return as_csv(Finding._fields, report.findings()) if args.findings else as_csv(Row._fields, report.rows())
     if not report.audit.tally.requests:

@@ -8,7 +8,8 @@ import pytest
 from tests.audit.chats import idle, read, text
 from tests.audit.showcase import conversation
 from tests.rig import Tool
-from tests.transcripts.samples import Claude, Codex, Pi
+from tests.transcripts.samples import Claude, Codex, OpenCode, Pi
+from tests.transcripts.samples.chat import START
 
 pytestmark = pytest.mark.libraries
 
@@ -40,14 +41,15 @@ def test_by_default_it_is_this_folders_latest_conversation(scratch_state, tmp_pa
 
 def test_csv_has_every_source_and_runs_no_formula(chat, command):
     path = chat.call("=cmd|calc", {}, text(300)).reply().save()
-    rows = list(csv.DictReader(command("audit", path, "--csv")[1].splitlines()))
+    *table, age = command("audit", path, "--csv")[1].splitlines()
+    rows = list(csv.DictReader(table))
+    assert age.startswith("leadline: List prices from")
     assert sum(Decimal(row["usd"]) for row in rows) == Decimal(
         json.loads(command("audit", path, "--json")[1])["total_usd"]
     )
     assert "'=cmd|calc" in [row["name"] for row in rows]
-    assert [row["kind"] for row in csv.DictReader(command("audit", path, "--csv", "--findings")[1].splitlines())] == [
-        "prefix"
-    ]
+    findings = command("audit", path, "--csv", "--findings")[1].splitlines()[:-1]
+    assert [row["kind"] for row in csv.DictReader(findings)] == ["prefix"]
 
 
 def test_a_name_cannot_steer_the_terminal(chat, command):
@@ -68,8 +70,9 @@ def test_an_unpriced_conversation_is_not_shown_as_free(scratch_state, command):
     [
         (["--all", "a.jsonl"], 2, "name no transcript"),
         (["--html", "a.jsonl"], 2, "ends in .html"),
-        (["--csv", "--json"], 2, "Choose one"),
+        (["--csv", "--json"], 2, "both given"),
         (["--top", "0"], 2, "1 or more"),
+        (["adc962a1"], 1, "no transcript has that id"),
         (["missing.jsonl"], 1, "missing.jsonl"),
         ([__file__], 1, "holds no conversation"),
         (["--all"], 0, "No requests to audit yet"),
@@ -79,6 +82,32 @@ def test_an_unpriced_conversation_is_not_shown_as_free(scratch_state, command):
 def test_says_what_is_wrong(arguments, status, words, command):
     answer = command("audit", *arguments)
     assert answer[0] == status and words in answer[1]
+
+
+def test_a_subfolder_of_a_repository_finds_its_conversation(scratch_state, tmp_path, command, monkeypatch):
+    for name in ".git", "src":
+        (tmp_path / name).mkdir()
+    Codex(scratch_state, tmp_path).prompt("Hello.").reply().save()
+    monkeypatch.chdir(tmp_path / "src")
+    assert "(Codex, 1 request)" in command("audit")[1]
+
+
+@pytest.mark.parametrize("agent", [Claude, Codex, OpenCode, Pi])
+def test_an_id_that_usage_lists_can_be_audited(agent, scratch_state, command):
+    for requests in 1, 3:
+        idle(agent(scratch_state), requests).save()
+    rows = json.loads(command("usage", "--by", "conversation", "--json")[1])["rows"]
+    audits = [json.loads(command("audit", row["conversation"], "--json")[1]) for row in rows]
+    assert [each.get("total_usd") for each in audits] == [row["usd"] for row in rows] and len(rows) == 2
+
+
+def test_a_finding_among_many_conversations_says_which_one_to_audit(scratch_state, command):
+    idle(Codex(scratch_state, start=START + 60), 1).save()
+    costly = idle(read(Claude(scratch_state).prompt("Look."), "a.py", 30_000).reply(), 40)
+    costly.save()
+    assert f"requests, in {costly.id[:13]}" in " ".join(command("audit", "--all")[1].split())
+    assert "a.py" in command("audit", costly.id[:13])[1]
+    assert "2 transcripts match" in command("audit", costly.id[:4])[1]
 
 
 def test_a_conversation_in_the_real_claude_code(home):

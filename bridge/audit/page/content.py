@@ -108,7 +108,7 @@ def _theme(report: Report, theme: Theme) -> Json:
         "worthFixing": theme.worth_fixing,
         "advice": theme.findings[0].advice,
         "cases": [
-            {"cost": money.cents(finding.usd), "detail": finding.detail, "call": finding.call}
+            {"cost": money.cents(finding.usd), "detail": report.case(finding), "call": finding.call}
             for finding in theme.findings[:MOST_CASES]
         ],
     }

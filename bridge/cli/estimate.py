@@ -68,6 +68,8 @@ def run(args: argparse.Namespace) -> Answer:
     flags = {key: value for key in workload.KEYS if (value := getattr(args, key)) is not None}
     texts = {key: kind for key in _FROM_TEXT for kind in ("text", "file") if getattr(args, f"{key}_{kind}") is not None}
     at = fields.moment("--at", args.at) if args.at else None
+    if file_name := next((name for name in names if name.lower().endswith(".json")), None):
+        raise UsageError(f"{file_name} is not a model. For a scenario, give --scenario {file_name}.")
     if not (flags or texts or args.scenario):
         return _next_turn(args, catalog, names, at or time.time())
     if args.transcript:
@@ -125,8 +127,13 @@ def _text(args: argparse.Namespace, key: str, kind: str) -> dict[str, str]:
     if kind == "text":
         return {"text": getattr(args, f"{key}_text")}
     (text,) = read_all([getattr(args, f"{key}_file")])
-    if text.content is None or not text.whole:
-        raise LeadlineError(f"--{key}-file {text.name} cannot be counted in full. {text.note} Or give --{key} a count.")
+    if text.content is None:
+        raise LeadlineError(f"--{key}-file {text.name} cannot be counted. {text.note}")
+    if not text.whole:
+        raise LeadlineError(
+            f"Only part of --{key}-file {text.name} can be counted, so a total would be too low. "
+            f"Count that part with `leadline tokens FILE`, allow for the rest, and give the sum as --{key}."
+        )
     return {"text": text.content}
 
 

@@ -92,6 +92,8 @@ def _matches(args: argparse.Namespace, catalog: Catalog, words: list[str], at: f
 
 
 def _check(max_age: str) -> Answer:
+    if max_age.strip().replace(".", "").isdecimal():
+        fields.refuse("--max-age", max_age, "a time with its unit, such as 12h or 2d")
     allowed, now = fields.seconds("--max-age", max_age), time.time()
     published = Catalog().published
     editions = published.rates.edition, published.limits.edition

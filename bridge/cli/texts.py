@@ -32,6 +32,8 @@ def read_all(names: Sequence[str]) -> Iterator[Text]:
     for name in names:
         try:
             yield _markdown(name, documents[name]) if name in documents else Text(name, _plain(name))
+        except IsADirectoryError:
+            yield Text(name, None, f"It is a folder. Name its files, as in {Path(name) / '*'}.", whole=False)
         except OSError as error:
             yield Text(name, None, f"{error.strerror}. Name a file that you can read.", whole=False)
         except LeadlineError as error:
@@ -51,7 +53,9 @@ def _markdown(name: str, document: Document) -> Text:
     conversion = document.conversion
     if conversion.verdict is Verdict.FAILED:
         return Text(name, None, " ".join(conversion.notes) or "It could not be converted.", whole=False)
-    if not document.markdown or conversion.verdict is Verdict.UNREADABLE:
+    if conversion.verdict is Verdict.UNREADABLE:
+        return Text(name, None, " ".join(["It has no usable text, as in a scan.", *conversion.notes]), whole=False)
+    if not document.markdown:
         return Text(name, None, " ".join([f"It is {conversion.verdict.value}.", *conversion.notes]), whole=False)
     content = document.markdown.read_text(encoding="utf-8")
     if conversion.unreadable_pages:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any
 
@@ -91,5 +92,7 @@ def _as_text(results: list[dict[str, Any]], labels: list[str]) -> str:
         f"{count['model']}: {count['basis']}, {count['method']}." for result in counted for count in result["counts"]
     )
     table = terminal.table(("Source", "Characters", *labels), rows, right=range(1, len(labels) + 2), shrink=0)
+    if any(" " in result["source"] and not os.path.exists(result["source"]) for result in results):
+        notes.append("To count words and not a file, give them with --text.")
     remarks = "\n".join(terminal.wrap(line, "", "  ") for line in (*notes, *methods))
     return f"{table}\n\n{remarks}" if rows else remarks

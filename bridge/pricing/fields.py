@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Collection
 from datetime import date, datetime, timezone
 from decimal import Decimal, InvalidOperation
@@ -14,6 +15,7 @@ from .model import DAY, day_of
 MOST = 10**9
 _COUNT = re.compile(r"(\d{1,15}(?:\.\d\d?)?|\d{1,3}(?:[,_]\d{3}){1,4}|\d{1,9}\.\d{1,6}(?=[km]))([km]?)")
 _SCALES = {"": 1, "k": 10**3, "m": 10**6}
+_DAYS_FROM_NOW = {"yesterday": -1, "today": 0, "now": 0, "tomorrow": 1}
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 
 
@@ -80,6 +82,8 @@ def switch(field: str, value: object) -> bool:
 
 def moment(field: str, value: object) -> float:
     """An ISO date or time as Unix time. With no zone it is UTC, as price changes are."""
+    if (word := str(value).strip().lower()) in _DAYS_FROM_NOW:
+        return time.time() + _DAYS_FROM_NOW[word] * DAY
     try:
         # Before Python 3.11, fromisoformat takes no Z and only some fractions of a second.
         parsed = datetime.fromisoformat(

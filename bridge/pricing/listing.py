@@ -160,7 +160,15 @@ def _facts(model: Model, at: float) -> Iterator[str]:
         yield f"Also billed, but not priced by Leadline: {', '.join(units)}."
     limits = [f"{name} {size:,}" for name, size in zip(_LIMITS, model.limits) if size]
     yield f"Limits in tokens: {', '.join(limits)}." if limits else "No limits are listed."
-    yield from filter(None, (notices.borrowing(model), notices.retirement(model, at), notices.disagreement(model, at)))
+    yield from filter(
+        None,
+        (
+            notices.undated(model, at),
+            notices.borrowing(model),
+            notices.retirement(model, at),
+            notices.disagreement(model, at),
+        ),
+    )
     if not model.prices and model.second_opinion:
         listed = ", ".join(f"{money.rate(rate)} {notices.KINDS[kind]}" for kind, rate in model.second_opinion.items())
         yield f"LiteLLM lists {listed}. Leadline bills by genai-prices alone."

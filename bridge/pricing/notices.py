@@ -6,8 +6,8 @@ import time
 from decimal import Decimal
 
 from . import money
-from .model import Model
-from .rates import Rates
+from .model import ALWAYS, DAY, Model
+from .rates import STANDARD, Rates
 
 KINDS = {
     "input": "input",
@@ -18,6 +18,7 @@ KINDS = {
     "web_searches": "web searches",
     "requests": "requests",
 }
+_LONG_AGO = 30 * DAY
 _TOLERANCE = Decimal("0.01")
 
 
@@ -31,6 +32,14 @@ def is_forecast(at: float) -> bool:
 
 def forecast(at: float) -> str:
     return " (a forecast: prices can still change)" if is_forecast(at) else ""
+
+
+def undated(model: Model, at: float, mode: str = STANDARD) -> str | None:
+    """The source dates each change of a price, but not a model's first one."""
+    price = model.price(at, mode)
+    if model.provider and price and price.since == ALWAYS and at < time.time() - _LONG_AGO:
+        return "These are the earliest rates listed, and have no start date: the model may not have been on sale then."
+    return None
 
 
 def retirement(model: Model, at: float) -> str | None:

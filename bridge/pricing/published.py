@@ -106,7 +106,7 @@ class Published:
                 table.edition.source for table, used in ((self.rates, window), (self.limits, details)) if used
             ),
             retires=date.fromisoformat(details["retires"]) if "retires" in details else None,
-            successor=details.get("successor"),
+            successor=_successor(seller, details["successor"]) if "successor" in details else None,
             deprecated=entry.get("deprecated", False),
             chat=not (entry.get("input_only") or details.get("other_kind")),
             other_charges=tuple(entry.get("other", ())),
@@ -116,6 +116,12 @@ class Published:
 
 def _id(seller: str, name: str) -> str:
     return name if names.maker_of(name) == seller else f"{seller}/{name}"
+
+
+def _successor(seller: str, litellm_key: str) -> str:
+    """A maker's own SDK takes no prefix, as in LiteLLM's `gemini/gemini-3-flash`."""
+    prefix, _, name = litellm_key.partition("/")
+    return name if names.provider_id(prefix) == names.maker_of(name) == seller else litellm_key
 
 
 def _price(period: Json, mode: str) -> Price:

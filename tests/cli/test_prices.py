@@ -68,6 +68,8 @@ def test_the_whole_catalog_can_be_exported():
     ("line", "complaint"),
     [
         ("prices check --max-age soon", "--max-age is 'soon'"),
+        ("prices check --max-age 30", "a time with its unit"),
+        ("estimate plan.json", "give --scenario plan.json"),
         ("prices gpt-5 --max-age 2d", "--max-age belongs to `leadline prices check`"),
         ("prices gpt-5 --at 01/02/2026", "--at is '01/02/2026'"),
     ],
@@ -75,6 +77,16 @@ def test_the_whole_catalog_can_be_exported():
 def test_a_wrong_call_names_its_flag(line, complaint):
     run = leadline(line)
     assert (run.status, complaint in run.err) == (2, True)
+
+
+def test_a_date_before_any_that_the_source_gives_is_not_vouched_for():
+    for verb in "prices gpt-5.5", "estimate gpt-5.5 --user 1k --output 1k":
+        assert "may not have been on sale then" in leadline(verb, "--at=2020-01-01").words
+        assert "on sale" not in (yesterday := leadline(verb, "--at=yesterday")).words and yesterday.status == 0
+
+
+def test_a_successor_is_spelled_as_its_makers_sdk_takes_it():
+    assert leadline("prices gemini-2.5-pro --json").json()["models"][0]["successor"].startswith("gemini-3")
 
 
 def test_a_reseller_without_rates_of_its_own_is_said_to_have_the_makers():

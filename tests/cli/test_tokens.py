@@ -47,3 +47,14 @@ def test_csv_has_a_row_for_each_model(home):
     shown = home.leadline("tokens", "--text", "hello world", "--model", "gpt-5,claude-opus-5", "--csv").stdout
     rows = [(row["model"], row["basis"]) for row in csv.DictReader(io.StringIO(shown))]
     assert rows == [("gpt-5", "exact"), ("claude-opus-5", "estimated")]
+
+
+def test_words_or_a_folder_in_place_of_a_file_get_a_way_on(home):
+    said = " ".join(home.leadline("tokens", "hello world", ".").stdout.split())
+    assert "give them with --text" in said and "It is a folder" in said
+
+
+def test_a_document_that_is_only_partly_text_gets_no_estimate(home):
+    (home.project / "mixed.pdf").write_bytes(pdf.mixed())
+    run = home.leadline("estimate", "gpt-5", "--user-file", "mixed.pdf", "--output", "1k")
+    assert (run.returncode, run.stdout, "give the sum as --user" in run.stderr) == (1, "", True)

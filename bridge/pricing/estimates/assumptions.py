@@ -132,7 +132,8 @@ def _mode(estimate: Estimate) -> Iterator[tuple[str, str]]:
 
 def _dates(estimate: Estimate) -> Iterator[tuple[str, str]]:
     model, mode = estimate.model, estimate.workload.mode
-    yield "priced_at", f"Prices are those of {day_of(estimate.at)} in UTC{notices.forecast(estimate.at)}."
+    priced_at = f"Prices are those of {day_of(estimate.at)} in UTC{notices.forecast(estimate.at)}."
+    yield "priced_at", f"{priced_at} {notices.undated(model, estimate.at, mode) or ''}".strip()
     for change in model.scheduled(estimate.at, mode):
         later = estimate.varied(at=change.since).total
         if later is not None and estimate.total is not None and (later != estimate.total or change.ends_promotion):

@@ -54,7 +54,7 @@ def split(content: bytes) -> Parts:
     if int(begin[2]) > FORMAT:
         raise LeadlineError("Its block was written by a newer Leadline. Upgrade Leadline.")
     if _check(content[begin.end() : end.start()]) != begin[3].decode():
-        raise LeadlineError("Its block was edited. Move those edits to CLAUDE.md or out of the block, then delete it.")
+        raise LeadlineError("Its block was edited. Move the edits to CLAUDE.md or outside it, then delete the block.")
     return Parts(content[: begin.start(1)], content[begin.start(1) : end.end()], content[end.end() :])
 
 

@@ -95,7 +95,7 @@ def test_a_subfolder_of_a_repository_finds_its_conversation(scratch_state, tmp_p
 @pytest.mark.parametrize("agent", [Claude, Codex, OpenCode, Pi])
 def test_an_id_that_usage_lists_can_be_audited(agent, scratch_state, command):
     for requests in 1, 3:
-        idle(agent(scratch_state), requests).save()
+        idle(agent(scratch_state, start=START + 600 * requests), requests).save()
     rows = json.loads(command("usage", "--by", "conversation", "--json")[1])["rows"]
     audits = [json.loads(command("audit", row["conversation"], "--json")[1]) for row in rows]
     assert [each.get("total_usd") for each in audits] == [row["usd"] for row in rows] and len(rows) == 2

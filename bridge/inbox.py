@@ -25,28 +25,37 @@ def root() -> Path:
     return locations.cache() / "inbox"
 
 
-def leave(session: str, letter: Letter) -> None:
-    files.write_record(_folder(session) / f"{time.time_ns()}-{os.getpid()}.json", FORMAT, letter)
+def leave(session: str, letter: Letter, subject: str = "") -> None:
+    """A letter replaces one that has the same subject, in one step."""
+    files.write_record(_path(session, subject or f"{time.time_ns()}-{os.getpid()}"), FORMAT, letter)
 
 
-def take(session: str) -> list[Letter]:
-    """Remove and return a conversation's letters, oldest first."""
-    letters = []
+def waiting(session: str) -> dict[str, Letter]:
+    """A conversation's letters, by subject. They stay until they are withdrawn, so that a kill loses none."""
+    letters = {}
     for path in sorted(_folder(session).glob("*.json")):
         try:
-            letters.append(cast(Letter, files.read_record(path, FORMAT) or {}))
+            letters[path.stem] = cast(Letter, files.read_record(path, FORMAT) or {})
         except LeadlineError:
-            letters.append(Letter(to_user="Leadline: a result kept for this prompt was damaged. Ask for it again."))
-        path.unlink(missing_ok=True)
+            letters[path.stem] = {"to_user": "Leadline: a result kept for this prompt was damaged. Ask for it again."}
+    return letters
+
+
+def withdraw(session: str, *subjects: str) -> None:
+    for subject in subjects:
+        _path(session, subject).unlink(missing_ok=True)
     with suppress(OSError):
         _folder(session).rmdir()
-    return letters
 
 
 def remove_stale() -> int:
     """Remove what has waited too long for its conversation's next prompt, and return the bytes freed."""
     cutoff = time.time() - LONGEST_WAIT
     return sum(files.remove(folder) for folder in list(root().glob("*")) if folder.stat().st_mtime < cutoff)
+
+
+def _path(session: str, subject: str) -> Path:
+    return _folder(session) / f"{subject}.json"
 
 
 def _folder(session: str) -> Path:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from .. import files, inbox, locations, wording
-from ..audit import cleanup as usage
+from ..audit import cleanup as audit
 from ..documents import cleanup as documents
 from ..handoff import cleanup as handoff
 from ..runtime import build
@@ -23,12 +23,13 @@ def run(args: argparse.Namespace) -> Answer:
     freed = {
         "documents": documents.clean(),
         "hand-offs": handoff.clean(),
+        "audits": audit.clean(),
         "replies": files.remove(locations.last_reply()) + inbox.remove_stale(),
     }
     if args.libraries:
         freed["libraries"] = build.uninstall()
     if args.history:
-        freed["history"] = usage.forget_history()
+        freed["history"] = audit.forget_history()
     parts = ", ".join(f"{name} {wording.size(size)}" for name, size in freed.items() if size)
     kept = "usage history, " * (not args.history) + "hand-off records, prices and settings"
     text = f"Freed {wording.size(sum(freed.values()))}: {parts}." if parts else "There was nothing to remove."

@@ -14,6 +14,7 @@ from ..documents.conversion import Verdict, Wishes
 from ..documents.document import Document, failure
 from ..documents.suffixes import AUDIO, SUFFIXES
 from ..errors import LeadlineError, UsageError
+from ..runtime import extras
 from .answer import Answer, as_csv
 
 
@@ -40,13 +41,16 @@ def run(args: argparse.Namespace) -> Answer:
     found = [pair for given in args.paths for pair in _documents(given, wishes)]
     _check_output(args.output or "", len(found))
     documents = [_check_pages(document, wishes) for document in _convert([path for path, _ in found], wishes)]
+    saved_in = None
     if args.output and args.output != "-":
-        documents = _export(documents, [name for _, name in found], Path(args.output).expanduser(), args.overwrite)
+        output = Path(args.output).expanduser()
+        documents = _export(documents, [name for _, name in found], output, args.overwrite)
+        saved_in = output.absolute().parent if output.suffix.lower() == ".md" else output
     failed = any(document.conversion.verdict in (Verdict.FAILED, Verdict.LOCKED) for document in documents)
     records = list(map(verdicts.record, documents))
     if args.json or args.csv:
         return Answer(records, as_csv(verdicts.COLUMNS, map(verdicts.row, documents)) if args.csv else "", int(failed))
-    text = verdicts.text(documents, has_ocr=wishes.ocr)
+    text = verdicts.text(documents, has_ocr=extras.OCR.is_installed(), saved_in=saved_in)
     return _piped(documents[0], text) if args.output == "-" else Answer(records, text, int(failed))
 
 

@@ -26,7 +26,9 @@ def main() -> int:
     except KeyboardInterrupt:
         print("\nInterrupted.", file=sys.stderr)
         return 130
-    except BrokenPipeError:
+    except OSError as error:  # from printing the answer
+        if not isinstance(error, BrokenPipeError):
+            print(f"leadline: The output could not be written. {explain(error)}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 1
     return status

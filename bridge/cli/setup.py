@@ -32,7 +32,9 @@ def run(args: argparse.Namespace) -> Answer:
             build.add(extra)
     installed = [extra.name for extra in EXTRAS if extra.is_installed()]
     data = {"outcome": "ready", "folder": folder, "python": environment.ensure().python, "extras": installed}
-    return Answer(data, f"Ready{' with ' * bool(installed)}{' and '.join(installed)}: {folder}")
+    return Answer(
+        data, f"Ready: the libraries{''.join(f' and {name}' for name in installed)} are installed in {folder}"
+    )
 
 
 def _check_wheel(wanted: list[Extra]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from .. import terminal, wording
 from . import pointer
@@ -12,6 +13,8 @@ from .conversion import Verdict
 from .document import Document
 
 COLUMNS = ("source", "verdict", "markdown", "pages", "unreadable_pages", "doubtful_pages", "estimated_tokens", "notes")
+_MOST_WITH_FILES = 3
+_ROOM_FOR_ENGINE = 70
 _COLOURS = {Verdict.TEXT: "green", Verdict.BLANK: "dim", Verdict.LOCKED: "red", Verdict.FAILED: "red"}
 
 
@@ -43,30 +46,47 @@ def row(document: Document) -> list[object]:
     return [(record(document) | listed)[column] for column in COLUMNS]
 
 
-def text(documents: Sequence[Document], *, has_ocr: bool) -> str:
-    names = [str(document.source).removeprefix(os.path.join(os.getcwd(), "")) for document in documents]
+def text(documents: Sequence[Document], *, has_ocr: bool, saved_in: Path | None = None) -> str:
+    """Many documents that were saved in one folder are not followed by each of their files."""
+    summarised = saved_in is not None and len(documents) > _MOST_WITH_FILES
+    blocks = [_table(documents), *(_details(document, with_files=not summarised) for document in documents)]
+    verdicts = Counter(document.conversion.verdict for document in documents)
+    closing = []
+    if len(documents) > 1:
+        tally = ", ".join(f"{verdicts[verdict]:,} {verdict.value}" for verdict in Verdict if verdicts[verdict])
+        closing.append(f"{wording.count(len(documents), 'document')}: {tally}.")
+    if saved_in:
+        texts = wording.count(sum(bool(document.markdown) for document in documents), "Markdown file")
+        pictures = wording.count(sum(len(document.page_images) for document in documents), "picture")
+        closing.append(f"Saved {texts} and {pictures} in {saved_in}")
+    if verdicts[Verdict.UNREADABLE] and not has_ocr:
+        closing.append("Local OCR can read scans as text: `leadline setup --ocr` installs it.")
+    return "\n\n".join(filter(None, [*blocks, "\n".join(map(terminal.wrap, closing))]))
+
+
+def _table(documents: Sequence[Document]) -> str:
+    shown = 5 if terminal.columns() >= _ROOM_FOR_ENGINE else 4
     rows = [
         (
-            name,
+            _short(source),
             terminal.paint(conversion.verdict.value, _COLOURS.get(conversion.verdict, "yellow")),
             f"{conversion.pages:,}" if conversion.pages else "",
             f"~{conversion.tokens:,}" if conversion.markdown else "",
             conversion.engine + " (cached)" * cached,
-        )
-        for name, (_, conversion, _, cached) in zip(names, documents)
+        )[:shown]
+        for source, conversion, _, cached in documents
     ]
-    blocks = [terminal.table(("Document", "Verdict", "Pages", "Tokens", "Engine"), rows, right=(2, 3), shrink=0)]
-    for name, document in zip(names, documents):
-        lines = [terminal.wrap(line, "  ") for line in (*pointer.gaps(document), *document.conversion.notes)]
-        lines += [f"  {terminal.printable(path)}" for path in document.paths]
-        if rest := pointer.next_pictures(document):
-            lines.append(terminal.wrap(f"For {'more ' * bool(document.page_images)}pictures, add --pages {rest}", "  "))
-        if lines:
-            blocks.append("\n".join([terminal.paint(name, "bold"), *lines]))
-    if len(documents) > 1:
-        verdicts = Counter(document.conversion.verdict for document in documents)
-        tally = ", ".join(f"{verdicts[verdict]:,} {verdict.value}" for verdict in Verdict if verdicts[verdict])
-        blocks.append(terminal.wrap(f"{wording.count(len(documents), 'document')}: {tally}."))
-    if not has_ocr and any(document.conversion.verdict is Verdict.UNREADABLE for document in documents):
-        blocks.append(terminal.wrap("Local OCR can read scans as text: see `leadline setup --help`."))
-    return "\n\n".join(blocks)
+    return terminal.table(("Document", "Verdict", "Pages", "Tokens", "Engine")[:shown], rows, right=(2, 3), shrink=0)
+
+
+def _details(document: Document, *, with_files: bool) -> str:
+    lines = [terminal.wrap(line, "  ") for line in (*pointer.gaps(document), *document.conversion.notes)]
+    if with_files:
+        lines += [f"  {terminal.printable(_short(path))}" for path in document.paths]
+    if rest := pointer.next_pictures(document):
+        lines.append(terminal.wrap(f"For {'more ' * bool(document.page_images)}pictures, add --pages {rest}", "  "))
+    return "\n".join([terminal.paint(_short(document.source), "bold"), *lines]) if lines else ""
+
+
+def _short(path: Path) -> str:
+    return str(path).removeprefix(os.path.join(os.getcwd(), ""))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -69,9 +70,10 @@ def into_conversation(request: Request, transcript: Path, *, post: bool = True) 
     while (length := letters.length(brief.messages)) > letters.LONGEST:
         brief = _prepare(steps, thread, int(0.95 * brief.tokens * letters.LONGEST / length), request)
     letter = letters.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
-    letters.withdraw(transcript.stem, thread.id)
     if post:
-        letters.post(transcript.stem, letter)
+        letters.post(transcript.stem, thread.id, letter)
+    else:
+        letters.withdraw(transcript.stem, thread.id)
     history.save(past._replace(brought={**past.brought, thread.id: found.position}))
     back = _return("queued" if post else "printed", thread, transcript, Path.cwd(), request, in_place=True)
     return _sized(back, whole, found)._replace(letter="" if post else letter)
@@ -92,7 +94,8 @@ def as_new_conversation(request: Request) -> Return:
     snapshot = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
     title = snapshots.title(thread.title.removesuffix(_SUFFIX), masking=request.masking) + _SUFFIX
     transcript = writing.write(folder, title, snapshot.messages, brought)
-    history.save(History(transcript, [], brought, written=request == Request(request.thread)))
+    with suppress(OSError):  # the conversation exists, and the record only saves making it again
+        history.save(History(transcript, [], brought, written=request == Request(request.thread)))
     return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
 
 

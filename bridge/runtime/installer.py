@@ -37,10 +37,12 @@ class Installer:
         try:
             base = self._fetch_python()
         except LeadlineError as error:
-            raise LeadlineError(
-                f"{obstacle}\nFetching Python {FETCHED_PYTHON} failed. {error}\nOr install Python {FETCHED_PYTHON} "
-                "from python.org or with your package manager, then run `leadline setup`."
-            ) from error
+            advice = f"install Python {FETCHED_PYTHON} from python.org or with your package manager"
+            if isinstance(error, NoWheelError):  # uv is made for every platform
+                cause = f"Your package index lacks uv too. Check the index that `pip config list` shows, or {advice}"
+            else:
+                cause = f"Fetching Python {FETCHED_PYTHON} failed. {error}\nOr {advice}"
+            raise LeadlineError(f"{obstacle}\n{cause}, then run `leadline setup`.") from error
         return self._create_on(base, folder, lock)
 
     def install(self, python: Path, lock: Path) -> None:

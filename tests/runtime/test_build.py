@@ -24,7 +24,8 @@ def wait_for(condition):
 def test_setup_builds_once_and_shows_its_steps(either_workshop):
     status, output = either_workshop.run("setup")
     assert (status, "Installing the locked libraries" in output) == (0, True), output
-    assert either_workshop.run("setup") == (0, f"Ready: {either_workshop.ready()[0].parent}\n")
+    folder = either_workshop.ready()[0].parent
+    assert either_workshop.run("setup") == (0, f"Ready: the libraries are installed in {folder}\n")
 
 
 def test_eight_builds_at_once_install_once(workshop):
@@ -91,7 +92,7 @@ def test_a_new_lock_replaces_the_old_environment_and_keeps_its_extras(workshop):
     assert workshop.run("setup", "--ocr")[0] == 0
     (old,) = workshop.ready()
     workshop.lock.write_text(workshop.lock.read_text() + workshop.publish("newcomer"))
-    assert "Ready with ocr" in workshop.run("setup")[1]
+    assert "and ocr are installed" in workshop.run("setup")[1]
     assert (len(workshop.ready()), old.parent.exists()) == (1, False)
 
 
@@ -123,6 +124,12 @@ def test_a_library_with_no_wheel_for_any_python_is_named(workshop):
     status, output = workshop.run("setup")
     assert (status, "libraries has no wheel for this Python and platform" in output) == (1, True), output
     assert "Or install Python 3.13" in output
+
+
+def test_an_empty_package_index_is_named_as_the_cause(workshop):
+    (workshop.bin / "uv").unlink()
+    shutil.rmtree(workshop.index)
+    assert "Check the index that `pip config list` shows" in workshop.run("setup")[1]
 
 
 def test_clean_removes_the_environment_on_request_and_nothing_beside_it(workshop):

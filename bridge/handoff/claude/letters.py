@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from ..steps import Message, Step
 LONGEST = 7_500
 _LETTER = r"(?s)<from-codex thread=\"([\w-]+)\" after=\"(\d+)\" through=\"(\d+)\">\n(.*?)\n</from-codex>"
 _ENCLOSURE = r"from-codex-[\w-]+-\d+\.md"
-_TIP = "Leadline: Claude Code stopped at a usage limit"
+_TIP = "usage-limit"
 
 
 class Delivered(NamedTuple):
@@ -41,17 +41,18 @@ def write(
     return f'<from-codex thread="{thread}" after="{after}" through="{position}">\n{text}\n</from-codex>'
 
 
-def post(session: str, letter: str) -> None:
-    inbox.leave(session, {"to_model": letter, "to_user": "Leadline: Codex's work is now in this conversation."})
+def post(session: str, thread: str, letter: str) -> None:
+    told = "Leadline: Codex's work is now in this conversation."
+    inbox.leave(session, {"to_model": letter, "to_user": told}, subject=thread)
 
 
 def withdraw(session: str, thread: str) -> None:
-    _withdraw(session, f'<from-codex thread="{thread}"')
+    inbox.withdraw(session, thread)
 
 
 def waiting(session: str) -> dict[str, int]:
     """The position at which each letter that is not yet delivered begins, by thread."""
-    found = [re.match(_LETTER, letter.get("to_model", "")) for letter in _keep(session, lambda text: True)]
+    found = [re.match(_LETTER, letter.get("to_model", "")) for letter in inbox.waiting(session).values()]
     return {letter[1]: int(letter[2]) for letter in found if letter}
 
 
@@ -80,23 +81,11 @@ def is_enclosure(path: str) -> bool:
 
 
 def post_tip(session: str, advice: str) -> None:
-    withdraw_tip(session)
-    inbox.leave(session, {"to_user": f"{_TIP}. {advice}"})
+    inbox.leave(session, {"to_user": f"Leadline: Claude Code stopped at a usage limit. {advice}"}, subject=_TIP)
 
 
 def withdraw_tip(session: str) -> None:
-    _withdraw(session, _TIP)
-
-
-def _withdraw(session: str, start: str) -> None:
-    _keep(session, lambda text: not text.startswith(start))
-
-
-def _keep(session: str, wanted: Callable[[str], bool]) -> list[inbox.Letter]:
-    kept = [letter for letter in inbox.take(session) if wanted(letter.get("to_model") or letter.get("to_user", ""))]
-    for letter in kept:
-        inbox.leave(session, letter)
-    return kept
+    inbox.withdraw(session, _TIP)
 
 
 def _body(messages: Sequence[Message]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,24 +23,20 @@ class Report(NamedTuple):
 def share(folder: Path, *, apply: bool, only: str | None = None) -> Report:
     """`only` is "user" or "project"."""
     codex = program.require()
-    with Server(codex) as server:
-        settings = models.config(server, folder)
-        listed = _listed(server, folder)
-    chosen = [scopes.of_user()] if only != "project" else []
-    if only != "user":
-        chosen += scopes.of_project(folder, settings.get("project_root_markers", [".git"]) or ())
-    cut = settings.get("project_doc_max_bytes")
-    fallbacks = settings.get("project_doc_fallback_filenames") or ()
-
-    def plan() -> list[Step]:
+    # Held from before Codex is asked, whose answer another sync would make stale.
+    with files.locked(locations.data() / "sync.lock", wait=60) if apply else nullcontext():
+        with Server(codex) as server:
+            settings = models.config(server, folder)
+            listed = _listed(server, folder)
+        chosen = [scopes.of_user()] if only != "project" else []
+        if only != "user":
+            chosen += scopes.of_project(folder, settings.get("project_root_markers", [".git"]) or ())
+        cut = settings.get("project_doc_max_bytes")
+        fallbacks = settings.get("project_doc_fallback_filenames") or ()
         blocks = instructions.plan(chosen, instructions.USUAL_CUT if cut is None else cut, fallbacks)
-        return [*blocks, *skills.plan(chosen, listed, Shelf())]
-
-    if apply:
-        with files.locked(locations.data() / "sync.lock", wait=60):
-            steps = [_performed(step) for step in plan()]
-    else:
-        steps = plan()
+        steps = [*blocks, *skills.plan(chosen, listed, Shelf())]
+        if apply:
+            steps = list(map(_performed, steps))
     if any(map(_is_in_place, steps)):
         steps = _confirmed(steps, codex, folder)
     return Report(steps, skills.listed_twice(listed))

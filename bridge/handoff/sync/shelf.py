@@ -31,6 +31,8 @@ class Shelf:
         """Windows lets few users make links. They get a copy of `contents`."""
         target.parent.mkdir(parents=True, exist_ok=True)
         to = os.path.relpath(source, target.parent) if relative else str(source)
+        self._placed[str(target)] = f"link {to}"  # first, or after a kill the link would never be known as ours
+        self._save()
         try:
             os.symlink(to, target, target_is_directory=True)
         except FileExistsError:
@@ -62,6 +64,9 @@ class Shelf:
         self._placed.pop(str(target), None)
         if os.path.lexists(target):
             self._placed[str(target)] = _state(target)
+        self._save()
+
+    def _save(self) -> None:
         files.write_record(self._path, FORMAT, {"placed": self._placed}, durable=True)
 
 

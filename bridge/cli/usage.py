@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> Answer:
         return Answer(views.as_data(report, catalog), "")
     if not args.csv:
         return Answer(None, views.as_text(report, catalog, whole=args.all))
-    for note in views.notes(report):
+    for note in *views.notes(report), catalog.age():
         print(f"leadline: {terminal.printable(note)}", file=sys.stderr)
     rows = [
         [*row.names, *(views.figures(row) | {"unpriced": " ".join(sorted(row.unpriced))}).values()]

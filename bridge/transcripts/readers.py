@@ -54,7 +54,7 @@ def at(path: Path) -> list[Transcript]:
             if sessions := database.sessions(str(path)):
                 return sessions
     elif agent := _agent_of(str(path)):
-        return _with_subagents(Transcript(agent, str(path), "", status.st_size, status.st_mtime_ns))
+        return with_subagents(Transcript(agent, str(path), "", status.st_size, status.st_mtime_ns))
     raise LeadlineError(
         f"{path} holds no conversation of Claude Code, Codex, OpenCode or Pi. Name a transcript as the agent wrote it."
     )
@@ -68,7 +68,7 @@ def latest(folder: Path) -> list[Transcript]:
         if transcript.agent != "claude" or transcript.path in own:
             details, has_requests = _beginning(transcript)
             if has_requests and not details.parent and (details.project in names or transcript.path in own):
-                return _with_subagents(transcript, everything)
+                return with_subagents(transcript, everything)
     return []
 
 
@@ -94,7 +94,7 @@ def _beginning(transcript: Transcript) -> tuple[Details, bool]:
         return details, False
 
 
-def _with_subagents(main: Transcript, everything: list[Transcript] | None = None) -> list[Transcript]:
+def with_subagents(main: Transcript, everything: list[Transcript] | None = None) -> list[Transcript]:
     if main.agent == "claude":
         return [main, *sorted(places.under(Path(main.path).with_suffix("") / "subagents", "claude", []))]
     if main.agent == "pi":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...pricing.catalog import Catalog
-from ...pricing.rates import STANDARD, Rates, Tokens
+from ...pricing.rates import STANDARD, Rates
 from ...transcripts.conversation import Request
 
 
@@ -11,8 +11,3 @@ def rates_of(request: Request, catalog: Catalog) -> Rates | None:
     """The rates of its date, tier and mode, or None if its model has no known price."""
     model = catalog.find(request.model, request.provider)
     return model.rates(request.time, request.context, request.mode or STANDARD, request.region) if model else None
-
-
-def tokens_of(request: Request) -> Tokens:
-    brief = request.cache_write - request.cache_write_1h
-    return Tokens(request.input, request.cache_read, brief, request.cache_write_1h, request.output, request.searches)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
@@ -14,6 +13,7 @@ from ...pricing.catalog import Catalog, overrides_file
 from ...pricing.rates import ZERO
 from ...transcripts import places
 from ...transcripts.conversation import AGENTS, UNKNOWN_MODEL
+from .. import paths
 from . import periods
 from .history import Report
 from .summary import PERIODS, Question, Row, merged
@@ -152,8 +152,7 @@ def _dollars(row: Row, padded: bool = False) -> str:
 def _name(column: str, name: str) -> str:
     if column == "agent":
         return AGENTS.get(name, name)
-    home = os.path.expanduser("~")
-    return "~" + name[len(home) :] if column == "project" and (name + os.sep).startswith(home + os.sep) else name
+    return paths.short(name, ()) if column == "project" else name
 
 
 def _short_name(column: str, name: str) -> str:

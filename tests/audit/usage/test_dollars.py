@@ -8,6 +8,7 @@ import pytest
 from bridge import files
 from bridge.audit.usage import tariffs
 from bridge.pricing.catalog import Catalog, overrides_file
+from bridge.pricing.rates import Tokens
 from tests.transcripts.samples import START, Claude, Codex, OpenCode2, Pi, Usage
 from tests.transcripts.samples.reading import requests
 
@@ -88,7 +89,10 @@ def test_every_grouping_adds_up_to_the_requests_priced_one_by_one(seed, scratch_
         for _ in range(40):
             counts = Usage(*(chance.randrange(1, 160_000) for _ in range(4)))
             chat.wait(chance.choice([1, 1, 1, 700, 400_000])).prompt("Go.").reply(usage=counts)
-        expected += sum(tariffs.rates_of(r, catalog).cost(tariffs.tokens_of(r)).total for r in requests(chat))
+        expected += sum(
+            tariffs.rates_of(r, catalog).cost(Tokens(r.input, r.cache_read, r.cache_write, 0, r.output)).total
+            for r in requests(chat)
+        )
     for by in "day", "week", "month", "model", "project", "agent", "conversation", "month,model":
         report = usage("--by", by)
         assert sum(Decimal(row["usd"]) for row in report["rows"]) == Decimal(report["total_usd"]) == expected

@@ -96,7 +96,7 @@ def _named(path: Path) -> list[Transcript]:
         if each.session.startswith(start) or re.search(f"(?:^|[_-])(?={_UUID}){start}", Path(each.path).name)
     ]
     if len(found) == 1:
-        return readers._with_subagents(found[0])
+        return readers.with_subagents(found[0])
     if not found:
         raise LeadlineError(
             f"{start} is no file, and no transcript has that id. See `leadline usage --by conversation`."

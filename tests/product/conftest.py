@@ -8,9 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.rig import copy_product, registry_env
-
-REGISTRY = registry_env()  # read before a test hides the real home
+from tests.rig import REGISTRY, copy_product
 
 
 class Clone:

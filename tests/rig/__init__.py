@@ -1,11 +1,12 @@
 """Runs Leadline, and the real Claude Code and Codex, in a scratch home against scripted model servers."""
 
-from .home import Home, Result, registry_env
+from .home import REGISTRY, Home, Result
 from .models import FakeAnthropic, FakeOpenAI, Tool, tokens
 from .product import ROOT, copy_product
 from .programs import needs
 
 __all__ = [
+    "REGISTRY",
     "ROOT",
     "FakeAnthropic",
     "FakeOpenAI",
@@ -14,6 +15,5 @@ __all__ = [
     "Tool",
     "copy_product",
     "needs",
-    "registry_env",
     "tokens",
 ]

@@ -74,7 +74,7 @@ class Result:
         return [json.loads(line) for line in self.stdout.split("\n") if line.startswith("{")]
 
 
-def registry_env() -> dict[str, str]:
+def _registry_env() -> dict[str, str]:
     """The caller's pip, uv and certificate settings. Config files are named, never copied."""
     prefixes = ("PIP_", "UV_", "SSL_CERT", "REQUESTS_CA_BUNDLE")
     env = {name: value for name, value in os.environ.items() if name.startswith(prefixes)}
@@ -84,6 +84,9 @@ def registry_env() -> dict[str, str]:
         if path.is_file():
             env.setdefault(f"{tool}_CONFIG_FILE", str(path))
     return env
+
+
+REGISTRY = _registry_env()  # read before a test hides the real home
 
 
 class Home:
@@ -99,7 +102,7 @@ class Home:
             folder.mkdir(parents=True)
         (self.path / ".codex/config.toml").write_text(CODEX_CONFIG.format(url=openai.url))
         self.env = {
-            **(registry_env() if registry else {}),
+            **(REGISTRY if registry else {}),
             **dict.fromkeys(CLAUDE_OFFLINE, "1"),
             "ANTHROPIC_API_KEY": API_KEY,
             "ANTHROPIC_BASE_URL": anthropic.url,

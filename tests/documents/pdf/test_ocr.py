@@ -1,7 +1,11 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from bridge.documents.readers.pdf.tables import Run
 from tests.documents.samples import pdf
+from tests.rig import REGISTRY, ROOT
 
 pytestmark = pytest.mark.libraries
 SENTENCES = ["The ferry leaves the north quay at seven.", "Tickets are sold at the harbour office."] * 2
@@ -14,18 +18,16 @@ def ocr():
     return ocr
 
 
-def test_a_scan_is_read_and_labelled(read, tmp_path):
-    pytest.importorskip("rapidocr", reason="`leadline setup --ocr` installs it")
-    from bridge.documents.readers.pdf.pages import open_pdf
-
-    lines = (pdf.text(line, y=700 - 24 * at, size=14) for at, line in enumerate(SENTENCES))
-    (original := tmp_path / "original.pdf").write_bytes(pdf.build([pdf.Page("".join(lines))]))
-    with open_pdf(original) as opened, opened.page(1) as page:
-        scanned = pdf.build([pdf.Page(pdf.picture(), page.render(1600))])
-    conversion, markdown = read(scanned, ocr=True)
-    assert (conversion.doubtful_pages, list(conversion.page_images)) == ((1,), [1])
-    assert markdown.startswith("<!-- page 1: this text was read by OCR")
-    assert SENTENCES[0] in markdown
+@pytest.mark.skipif(sys.version_info >= (3, 15) or sys.platform != "linux", reason="onnxruntime may have no wheel")
+def test_once_it_is_set_up_a_scan_is_read_and_labelled(home):
+    home.env |= REGISTRY | {"LEADLINE_RUNTIME": str(home.root / "runtime")}
+    home.timeout = 900
+    assert home.leadline("setup", "--ocr", "--json").json()["extras"] == ["ocr"]
+    (result,) = home.leadline("convert", ROOT / "docs/sample.pdf", "--json").json()
+    markdown = Path(result["markdown"]).read_text(encoding="utf-8")
+    assert (result["unreadable_pages"], result["doubtful_pages"], list(result["page_images"])) == ([], [2], ["2"])
+    assert "<!-- page 2: this text was read by OCR" in markdown
+    assert "Until the east side is dredged" in markdown
 
 
 @pytest.mark.parametrize(

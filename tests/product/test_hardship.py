@@ -8,6 +8,7 @@ import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ from tests.product import writers
 from tests.rig import copy_product, needs
 
 pytestmark = pytest.mark.libraries
-linux = pytest.mark.skipif(sys.platform != "linux", reason="strace, prlimit and /dev/full are for Linux")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="strace, prlimit, setpriv and /dev/full are for Linux")
 every_writer = pytest.mark.parametrize("writer", writers.EVERY, indirect=True)
 
 ODD = "a b #1 %41 ?[x]* 'q\" $HOME é 海図"
@@ -68,6 +69,18 @@ def with_room(size):
     return needs("prlimit"), f"--fsize={size}"
 
 
+def full_disk(home):
+    return nullcontext(with_room(2000))
+
+
+@contextmanager
+def read_only_state(home):
+    state = str(files.private_folder(Path(home.env["LEADLINE_HOME"])))
+    home.run("find", state, "-type", "d", "-exec", "chmod", "u-w", "{}", "+")
+    yield (needs("setpriv"), "--bounding-set=-dac_override", "--inh-caps=-all") if os.geteuid() == 0 else ()
+    home.run("chmod", "-R", "u+w", state)
+
+
 @linux
 @every_writer
 def test_the_next_run_heals_after_a_kill(writer, tmp_path):
@@ -85,16 +98,18 @@ def test_the_next_run_heals_after_a_kill(writer, tmp_path):
 
 @linux
 @every_writer
-def test_a_full_disk_gives_the_right_answer_or_a_next_step_and_the_next_run_heals(writer):
+def test_a_disk_that_takes_no_more_gives_the_right_answer_or_a_next_step_and_the_next_run_heals(writer):
     right = outcome_of(writer)
-    writer.reset()
-    done = writer.run(*with_room(2000))
-    assert not re.search("Traceback|Unexpected", done.stdout + done.stderr)
-    if writer.claims_success(done):
-        assert writer.outcome(done) == right
-    else:
-        assert re.search("Check|Run", done.stdout + done.stderr)
-    assert outcome_of(writer) == right
+    for hardship in full_disk, read_only_state:
+        writer.reset()
+        with hardship(writer.home) as before:
+            done = writer.run(*before)
+        assert not re.search("Traceback|Unexpected", done.stdout + done.stderr)
+        if writer.claims_success(done):
+            assert writer.outcome(done) == right, hardship
+        else:
+            assert re.search("Check|Run", done.stdout + done.stderr), hardship
+        assert outcome_of(writer) == right, hardship
 
 
 @pytest.mark.parametrize("writer", [writers.Prompt, writers.Letter, writers.Sync, writers.Audit], indirect=True)
@@ -161,6 +176,13 @@ def test_output_to_a_full_disk_is_a_failure_with_its_cause(home, copies):
     done = home.run("sh", "-c", '"$0" prices gpt-5 >/dev/full', str(copies[0] / "scripts/leadline"))
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "No space left on device" in done.stderr
+
+
+def test_a_download_that_stopped_and_left_zeros_is_named_long_before_the_time_limit(home):
+    (path := home.project / "half.pdf").write_bytes(pdf.report()[:3000])
+    os.truncate(path, 50_000_000)
+    home.env["LEADLINE_CONVERT_SECONDS"] = "20"
+    assert "truncated" in home.leadline("convert", path, "--json").json()[0]["notes"][0]
 
 
 def test_the_installed_plugin_works_under_odd_names(odd_home, copies):

@@ -91,6 +91,8 @@ class Clean(Prompt):
         left = [path.name for path in self.home.root.rglob("document.md") if "start" not in path.parts]
         return left, super().outcome(self.home.run(*self._prompt[0], stdin=self._prompt[1]))
 
+    claims_success = Writer.claims_success
+
 
 class ToCodex(Writer):
     words = "to-codex --open none"

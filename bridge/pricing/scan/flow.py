@@ -15,6 +15,7 @@ from .cap import Cap, either
 from .caps import Caps
 from .order import may_precede
 from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field
+from .source import line_of
 from .surroundings import context, position
 from .syntax import shape, unwrapped
 from .values import Values
@@ -80,6 +81,8 @@ class Flow:
         if isinstance(found, Assignment):
             for target, value in found.pairs:
                 if value == node and isinstance(shape(target), Name):
+                    if _is_reworked(target, node):
+                        cap = Cap(cap.limits if cap else (), f"the call on line {line_of(node)} may change it")
                     return self._from_variable(target, cap, is_request)
         return [End(cap)]
 
@@ -120,3 +123,11 @@ class Flow:
                 if len(self._seen) > _STEPS:
                     break
         return ends or [End(self.caps.after_changes(variable, cap, variable, None))]
+
+
+def _is_reworked(variable: Node, value: Node) -> bool:
+    """`request = with_limits(request)`: a function whose purpose is to return something else."""
+    call = shape(unwrapped(value))
+    if not isinstance(call, Group) or calls.is_readable(call):
+        return False
+    return any(shape(argument) == shape(variable) for argument in call.positional)

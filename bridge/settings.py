@@ -68,7 +68,7 @@ def switch(text: str) -> bool:
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        digits = text.replace(",", "").replace("_", "")
+        digits = text.replace(",", "").replace("_", "").removesuffix(".0")
         if not (digits.isdecimal() and least <= int(digits) <= most):
             raise ValueError(f"a whole number from {least:,} to {most:,}")
         return int(digits)

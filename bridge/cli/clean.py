@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 
 from .. import files, inbox, locations, wording
 from ..audit import cleanup as audit
 from ..documents import cleanup as documents
+from ..errors import LeadlineError
 from ..handoff import cleanup as handoff
 from ..runtime import build
 from .answer import Answer
@@ -20,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Answer:
+    if (cache := locations.cache()).exists() and not os.access(cache, os.W_OK):
+        raise LeadlineError(f"{cache} is read-only, so nothing was removed. Check its permissions, then try again.")
     freed = {
         "documents": documents.clean(),
         "hand-offs": handoff.clean(),

@@ -17,7 +17,7 @@ LOCK = Path(__file__).with_name("requirements.lock")
 
 class Environment(NamedTuple):
     python: str
-    libraries: str  # folders to import from, in the form of PATH
+    libraries: str  # folders to import from, one a line
     build: str  # of the interpreter that the libraries were installed for
 
     def command(self, module: str, *arguments: str) -> list[str]:
@@ -28,7 +28,7 @@ class Environment(NamedTuple):
         """Make the libraries importable in this process, if they were installed for its interpreter."""
         if self.build != this_build():
             return False
-        sys.path += [folder for folder in self.libraries.split(os.pathsep) if folder not in sys.path]
+        sys.path += [folder for folder in self.libraries.splitlines() if folder not in sys.path]
         return True
 
 
@@ -60,7 +60,7 @@ def ready_file() -> Path:
 def current() -> Environment | None:
     """The environment, if it was built to the end and its Python is still there."""
     if came_with_libraries():
-        return Environment(sys.executable, os.pathsep.join(filter(os.path.isabs, sys.path)), this_build())
+        return Environment(sys.executable, "\n".join(filter(os.path.isabs, sys.path)), this_build())
     try:
         record = files.read_record(ready_file(), FORMAT) or {}
         found = Environment(record["python"], str(folder() / record["libraries"]), record["build"])

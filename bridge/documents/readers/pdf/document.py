@@ -133,6 +133,8 @@ def _without_pdfium(source: Path, refusal: DamagedError) -> Reading:
     """markitdown's text, and pdfminer's count of each page's characters. Nothing can be rendered."""
     from . import second_opinion
 
+    if _ends_in_zeros(source):
+        raise refusal
     pages = list(second_opinion.texts(source))
     if not any(pages):
         raise refusal
@@ -146,3 +148,10 @@ def _without_pdfium(source: Path, refusal: DamagedError) -> Reading:
         incomplete=True,
         notes=[str(refusal), "markitdown read what it could, and no page could be rendered or checked."],
     )
+
+
+def _ends_in_zeros(source: Path) -> bool:
+    """As a download that stopped does. pdfminer takes them for one line, and minutes to read it."""
+    with source.open("rb") as file:
+        file.seek(max(0, source.stat().st_size - 1_000_000))
+        return not file.read().strip(b"\0")

@@ -30,6 +30,11 @@ def start_detached(command: Sequence[str], *, with_input: bool = False) -> Popen
     return subprocess.Popen(command, stdin=stdin, stdout=null, stderr=null, start_new_session=True, creationflags=flags)
 
 
+def cores() -> int:
+    """How many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def find_program(name: str) -> str | None:
     """A program on PATH. Unlike `shutil.which`, never one that is merely in the current folder."""
     suffixes = (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)

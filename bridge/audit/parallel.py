@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import signal
 import sys
 import time
@@ -11,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from .. import terminal
+from .. import processes, terminal
 from ..errors import LeadlineError
 
 if TYPE_CHECKING:
@@ -65,8 +64,7 @@ def _results(work: Work[S, T], transcripts: Sequence[S], share: Iterable[int]) -
 
 
 def _shares(transcripts: Sequence[Sized]) -> list[list[int]]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    shares: list[list[int]] = [[] for _ in range(min(cores, _MOST_WORKERS, len(transcripts)))]
+    shares: list[list[int]] = [[] for _ in range(min(processes.cores(), _MOST_WORKERS, len(transcripts)))]
     loads = [0] * len(shares)
     for index in sorted(range(len(transcripts)), key=lambda index: -transcripts[index].size):
         lightest = loads.index(min(loads))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
@@ -10,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import files, wording
+from .. import files, processes, wording
 from ..runtime.environment import Environment
 from . import cache, options, process_table
 from .children import Child, failed_write
@@ -46,7 +45,7 @@ def run(
     limits = Limits(options.CONVERT_SECONDS.value(), options.CONVERT_MEMORY_MB.value())
     queue = deque(jobs)
     # Two even on one core, so that a hung document does not hold up the rest.
-    lanes = [Lane(environment, limits) for _ in range(min(len(jobs), max(2, _cores()), MOST_WORKERS))]
+    lanes = [Lane(environment, limits) for _ in range(min(len(jobs), max(2, processes.cores()), MOST_WORKERS))]
     last_news = time.monotonic()
     try:
         while queue or any(lane.job for lane in lanes):
@@ -167,10 +166,6 @@ def _memory_of(worker: Child) -> int:
         return process_table.memory(worker.pid)
     except OSError:  # it has just ended
         return 0
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _ending(status: int) -> str:

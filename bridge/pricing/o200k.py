@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import gzip
-import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from .. import processes
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -35,7 +36,7 @@ def count(text: str) -> int:
 
     if len(text) <= _PART:
         return count_part(text)
-    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(8, processes.cores())) as pool:
         return sum(pool.map(lambda span: count_part(text[span]), _spans(text)))
 
 

@@ -8,13 +8,19 @@ import pytest
 
 from bridge.audit.attribution import Attribution
 from bridge.audit.tally import dollars
-from bridge.audit.usage.tariffs import rates_of, tokens_of
+from bridge.audit.usage.tariffs import rates_of
 from bridge.pricing.catalog import Catalog
+from bridge.pricing.rates import Tokens
 from bridge.transcripts.conversation import Cut, Details, Item, Kind, Request
 from tests.audit.chats import text
 from tests.transcripts.samples import EVERY, START, Usage
 
 pytestmark = pytest.mark.libraries
+
+
+def tokens_of(request):
+    brief = request.cache_write - request.cache_write_1h
+    return Tokens(request.input, request.cache_read, brief, request.cache_write_1h, request.output, request.searches)
 
 
 def anything(agent, home, chance):

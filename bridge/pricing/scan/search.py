@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from ... import processes
 from ...errors import LeadlineError
 from . import walk
 from .scanner import Scanned, Scanner, unreadable
@@ -25,7 +26,7 @@ def scan(
     errors: list[OSError] = []
     files = [file for path in paths for file in walk.files(path, errors.append)]
     batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS) if len(files) >= _FEWEST_FOR_WORKERS else 1
+    workers = min(processes.cores(), _MOST_WORKERS) if len(files) >= _FEWEST_FOR_WORKERS else 1
     work = partial(_scan_batch, run_time_models=run_time_models)
     found: dict[str, Scanned] = {}
     for done, batch in enumerate(_in_workers(work, batches, workers) if workers > 1 else map(work, batches), 1):

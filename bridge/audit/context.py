@@ -57,7 +57,7 @@ class Context:
                 break
             self._rate += change
             if position:
-                entry = self.entries[index := bisect_right(ends, position)]
+                entry = self.entries[(index := bisect_right(ends, position))]
                 entry.carrying += change * (ends[index] - position)
                 entry.step += change
         self._requests += bool(steps)

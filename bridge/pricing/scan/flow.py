@@ -14,12 +14,12 @@ from . import calls, changes
 from .cap import Cap, either
 from .caps import Caps
 from .order import may_precede
-from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field
+from .shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field, text
 from .source import line_of
 from .surroundings import context, position
 from .syntax import shape, unwrapped
 from .values import Values
-from .vocabulary import squashed
+from .vocabulary import cap_prefix, squashed
 
 _STEPS = 150
 _FALLBACKS = ("or", "||", "??")
@@ -80,11 +80,19 @@ class Flow:
             return [] if is_request else self._from(above, cap, is_request)
         if isinstance(found, Assignment):
             for target, value in found.pairs:
-                if value == node and isinstance(shape(target), Name):
-                    if _is_reworked(target, node):
-                        cap = Cap(cap.limits if cap else (), f"the call on line {line_of(node)} may change it")
-                    return self._from_variable(target, cap, is_request)
+                if value == node:
+                    return self._as_value(node, target, cap, is_request)
         return [End(cap)]
+
+    def _as_value(self, node: Node, target: Node, cap: Cap | None, is_request: bool) -> list[End]:
+        limits = cap.limits if cap else ()
+        if _splits_off_the_cap(target):
+            return [End(Cap(limits, f"line {line_of(node)} takes it out of the request"), is_sent=True)]
+        if not isinstance(shape(target), Name):
+            return [End(cap)]
+        if _is_reworked(target, node):
+            cap = Cap(limits, f"the call on line {line_of(node)} may change it")
+        return self._from_variable(target, cap, is_request)
 
     def _as_receiver(self, call: Node, group: Group, cap: Cap | None, is_request: bool) -> list[End]:
         if calls.sets_model(group):
@@ -131,3 +139,10 @@ def _is_reworked(variable: Node, value: Node) -> bool:
     if not isinstance(call, Group) or calls.is_readable(call):
         return False
     return any(shape(argument) == shape(variable) for argument in call.positional)
+
+
+def _splits_off_the_cap(pattern: Node) -> bool:
+    """`const {max_tokens, ...rest} = request`."""
+    parts = pattern.named_children if pattern.type == "object_pattern" else []
+    has_rest = any(part.type == "rest_pattern" for part in parts)
+    return has_rest and any(cap_prefix(text(field(part, "key") or part)) is not None for part in parts)

@@ -89,7 +89,7 @@ def _audit(
     read(accounts.keep_only(transcripts), {}, "Auditing transcripts")
     # Few requests are recorded twice, so it is quicker to read those transcripts again than to read all of them twice.
     oldest_first = sorted(transcripts, key=lambda each: (each.modified, each.path, each.session))
-    found = claims.exceptions([accounts.claims(each) for each in oldest_first], adopt_copies=everything)
+    found = claims.exceptions(lambda: map(accounts.claims, oldest_first), adopt_copies=everything)
     exceptions = dict(zip(oldest_first, found))
     wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != accounts.exceptions(each)}
     for transcript in wrong:  # so that it is reported, and not counted twice, if it cannot be read again
@@ -128,6 +128,7 @@ def _sum(
     *,
     everything: bool,
 ) -> Audit:
+    deleted = history.deleted(transcripts) if everything else 0  # first, while its memory can be used again
     tally, audited = Tally(), []
     for transcript in transcripts:
         if not (encoded := accounts.account(transcript)):
@@ -150,5 +151,5 @@ def _sum(
         first=mains[0] if mains else None,
         costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.bill, each.requests)),
         unreadable=unreadable,
-        deleted=history.deleted(transcripts) if everything else 0,
+        deleted=deleted,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable
 from hashlib import blake2b
 
 from ..transcripts.conversation import Request
@@ -27,20 +27,21 @@ class Claims:
         return own != excepted
 
 
-def exceptions(transcripts: Sequence[array[int]], *, adopt_copies: bool) -> list[list[int]]:
+def exceptions(transcripts: Callable[[], Iterable[array[int]]], *, adopt_copies: bool) -> list[list[int]]:
     """For each transcript's records, given oldest first, the requests about which its first assumption was wrong.
 
+    They are asked for once for each pass, so that they are never all in memory.
     With `adopt_copies`, a copy whose original is in none of the transcripts is paid for in its place.
     """
-    repeated = _repeated(transcripts)
+    repeated = _repeated(transcripts())
     strongest: dict[int, int] = {}
-    for records in transcripts:
+    for records in transcripts() if repeated else ():
         if not repeated.isdisjoint(records[::2]):
             for key, strength in zip(records[::2], records[1::2]):
                 if key in repeated and strength > strongest.get(key, -1):
                     strongest[key] = strength
     found = []
-    for records in transcripts:
+    for records in transcripts():
         wrong = []
         for index, (key, strength) in enumerate(zip(records[::2], records[1::2])):
             is_own = strength & 1
@@ -54,7 +55,7 @@ def exceptions(transcripts: Sequence[array[int]], *, adopt_copies: bool) -> list
     return found
 
 
-def _repeated(transcripts: Sequence[array[int]]) -> set[int]:
+def _repeated(transcripts: Iterable[array[int]]) -> set[int]:
     buckets = [array("q") for _ in range(_BUCKETS)]
     for records in transcripts:
         for key in records[::2]:

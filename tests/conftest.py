@@ -6,8 +6,8 @@ import pytest
 
 from tests.rig import FakeAnthropic, FakeOpenAI, Home
 
-# What could lead a test to the developer's own agents, settings or state.
-PERSONAL = ("LEADLINE_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "OPENCODE_", "PI_", "XDG_")
+# What could lead a test to the developer's own agents, settings, state or window.
+PERSONAL = ("LEADLINE_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "OPENCODE_", "PI_", "XDG_", "COLUMNS", "LINES")
 SHARED = ("LEADLINE_RUNTIME", "LEADLINE_TOOLS")
 
 

@@ -83,8 +83,10 @@ def test_the_plugin_works_from_a_git_url_and_an_upgrade_keeps_settings_and_histo
     assert (old_environment.exists(), len(list(runtime.glob("env-*")))) == (False, 1)
 
 
-def test_the_plugin_works_from_a_folder(home, clone):
-    home.install_plugin(clone.path)
+def test_the_plugin_works_from_a_folder_by_the_readmes_commands(home, clone):
+    install, doctor, _ = re.search(r"```sh\n([^`]*)", (ROOT / "README.md").read_text(encoding="utf-8"))[1].splitlines()
+    done = home.run("sh", "-ec", f'cd "$0"\n{install}\n{doctor}', str(clone.path))
+    assert (done.returncode, "Plugin: enabled in Claude Code" in done.stdout) == (0, True), done
     assert_plugin_does_the_main_job(home)
 
 

@@ -27,10 +27,10 @@ jobs:
           node-version: 22
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update && sudo apt-get install -y strace tmux
+          sudo apt-get update && sudo apt-get install -y strace
           sudo snap install nvim --classic
       - if: runner.os == 'macOS'
-        run: brew install neovim tmux
+        run: brew install neovim
       - run: scripts/test
 
   windows:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from .. import files, locations
 from ..errors import LeadlineError, UsageError
 from . import history, notes, shell
 from . import snapshot as snapshots
@@ -81,6 +82,13 @@ def into_conversation(request: Request, transcript: Path, *, post: bool = True) 
 
 def as_new_conversation(request: Request) -> Return:
     thread = _thread(_index(), request.thread)
+    with ExitStack() as turn:
+        with suppress(OSError):  # with nowhere to keep a record, there is none to wait for
+            turn.enter_context(files.locked(locations.data() / "from-codex.lock", wait=60))
+        return _write_once(request, thread)
+
+
+def _write_once(request: Request, thread: state.Thread) -> Return:
     found = work.read(thread.rollout)
     folder = thread.folder if thread.folder.is_dir() else Path.cwd()
     brought = {thread.id: found.position}

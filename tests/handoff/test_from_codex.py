@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -289,3 +290,11 @@ def test_a_thread_is_found_from_a_subfolder_or_picked_from_a_list(home):
     assert [each["thread_id"] for each in home.leadline("from-codex", "--pick", "--json").json()] == [second, first]
     picked = home.leadline("from-codex", "--pick", stdin="2\n")
     assert (first[-12:] in picked.stderr, "PROMPT_A" in picked.stdout) == (True, True)
+
+
+def test_several_at_once_write_one_conversation(home):
+    codex_works(home, None, "A")
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: home.leadline("from-codex", "--json").json(), range(4)))
+    assert sorted(result["outcome"] for result in results) == ["created", "unchanged", "unchanged", "unchanged"]
+    assert len(list(home.path.glob(".claude/projects/*/*.jsonl"))) == 1

@@ -25,11 +25,11 @@ def save(source: Path, number: int, stem: Path) -> Path | None:
 
 def png(pixels: Pixels) -> bytes:
     """From RGB, as grey if it has no colour. Pillow would take longer to import than this takes to run."""
-    data, colour_type = pixels.data.translate(_SIXTEEN_SHADES), 2
+    data, colour_type = pixels.data, 2
     if (grey := data[::3]) == data[1::3] == data[2::3]:
         data, colour_type = grey, 0
-    stride = len(data) // pixels.height
-    rows = b"\0" + b"\0".join(data[start : start + stride] for start in range(0, len(data), stride))
+    stride, shades = len(data) // pixels.height, memoryview(data.translate(_SIXTEEN_SHADES))
+    rows = b"\0".join([b"", *(shades[start : start + stride] for start in range(0, len(data), stride))])
     header = struct.pack(">IIBBBBB", pixels.width, pixels.height, 8, colour_type, 0, 0, 0)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 1), b"IEND")
     return b"\x89PNG\r\n\x1a\n" + b"".join(

@@ -84,16 +84,20 @@ def read_only_state(home):
 @linux
 @every_writer
 def test_the_next_run_heals_after_a_kill(writer, tmp_path):
-    right = outcome_of(writer, needs("strace"), "-qq", "-o", str(log := tmp_path / "log"), f"--trace={CHANGES}")
-    calls = re.findall(r"(?m)^(\w+)\((?!.*(?:pycache|\\r\\r\\n))", log.read_text(errors="replace"))
+    right = outcome_of(writer)  # this run also saves bytecode, which later ones do not
+    writer.reset()
+    outcome_of(writer, needs("strace"), "-qq", "-o", str(log := tmp_path / "log"), f"--trace={CHANGES}")
+    calls = re.findall(r"(?m)^(\w+)\(", log.read_text(errors="replace"))
     points = [(call, calls[: index + 1].count(call)) for index, call in enumerate(calls)]
     last_rename = [point for point in points if point[0].startswith("rename")][-1:]
-    statuses = []
-    for point in [*last_rename, *random.Random(7).sample(points, len(points))][:KILLS]:
+    kills = 0
+    for point in [*last_rename, *random.Random(7).sample(points, len(points))]:
         writer.reset()
-        statuses.append(writer.run(*kill_at(*point)).returncode)
+        kills += writer.run(*kill_at(*point)).returncode == -9
         assert outcome_of(writer) == right, point
-    assert -9 in statuses
+        if kills == KILLS:
+            break
+    assert kills
 
 
 @linux

@@ -11,10 +11,9 @@ from ..cli import main as cli
 from ..cli.verbs import VERBS
 from ..runtime.environment import OtherPythonError
 from . import arguments
-from .events import Event, Output, Reply, output, with_slash_commands
+from .events import LONGEST_CONTEXT, Event, Output, Reply, output, with_slash_commands
 
 LONGEST_REASON = 25_000  # bytes: the host drops a reason of over about 30 KB
-LONGEST_CONTEXT = 9_000  # and cuts added context at 10,000 characters
 TERMINALS = ("cli", "sdk-cli")  # values of CLAUDE_CODE_ENTRYPOINT
 MARGINS = 10  # columns that the host keeps for itself
 TAKE_FILES = ("audit", "convert", "scan", "tokens")

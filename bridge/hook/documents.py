@@ -9,9 +9,8 @@ from pathlib import Path
 from .. import inbox
 from ..documents import authorship, mentions
 from ..documents.mentions import Mention
-from .events import Event, Reply
+from .events import LONGEST_CONTEXT, Event, Reply
 
-LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
 _ATTACHED = "@"  # before a pending path that was named with it
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 from .. import locations
 
 Output = dict[str, Any]
+LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
 _ADVISED = r"`leadline (?=(?:setup|doctor|clean|prices|tokens|estimate|usage|audit|scan|sync)[ `])"
 
 

@@ -14,8 +14,8 @@ from typing import Any, BinaryIO, Optional, TypeVar, cast
 import msgspec
 
 from .conversation import Details
+from .lines import LONGEST as LONGEST_LINE
 
-LONGEST_LINE = 128 << 20  # twice what the largest PDF that a model accepts adds to a line
 _FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # bytes: a reader may want the beginning alone
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
 

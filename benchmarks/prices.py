@@ -12,7 +12,7 @@ import sys
 from importlib.util import find_spec
 from unittest import mock
 
-from bridge.pricing import o200k
+from bridge.pricing.tokens import o200k
 from tests.transcripts.samples import Claude
 
 from .measure import Command, costs, faster, memory, race, slash, terminal

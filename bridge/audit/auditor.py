@@ -9,19 +9,19 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from .. import edition
 from ..pricing.catalog import Catalog
+from ..pricing.requests import rates_of
+from ..system import code_checksum
+from ..system.pool import spread
 from ..transcripts import places, readers
 from ..transcripts.conversation import Details, Transcript
-from . import account, claims, store
-from .attribution import Attribution, Step
-from .parallel import spread
-from .sources import OUTPUT, RESULTS, Source
+from ..usage import history
+from . import claims, store, stored_result
+from .attribution.walk import Attribution, Step
+from .sources.kinds import OUTPUT, RESULTS, Source
 from .store import Store, Stored
-from .tally import Tally
 from .timeline import Timeline
-from .usage import history
-from .usage.tariffs import rates_of
+from .totals import Tally
 
 COSTLIEST = 12  # transcripts of which the page can draw the context
 FEATURED = 5  # results that get a colour of their own there
@@ -59,7 +59,7 @@ class Audit(NamedTuple):
 
 def of_everything(catalog: Catalog) -> Audit:
     transcripts, unreadable = places.everything()
-    code = edition.of("audit", "transcripts", "pricing", "credentials.py")
+    code = code_checksum.of("audit", "transcripts", "pricing", "masking")
     with suppress(store.UnusableError), store.lasting(f"{code} {catalog.fingerprint}") as accounts:
         return _audit(transcripts, unreadable, catalog, accounts, everything=True)
     with store.passing() as accounts:
@@ -105,7 +105,7 @@ def _work(catalog: Catalog, exceptions: Mapping[Transcript, list[int]], transcri
         tally = _walk(transcript, details, claimed, catalog)
     except readers.UNREADABLE:
         return
-    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), account.encode(tally, details))
+    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), stored_result.encode(tally, details))
 
 
 def _walk(
@@ -134,7 +134,7 @@ def _sum(
         if not (encoded := accounts.account(transcript)):
             unreadable.append(transcript.path)
             continue
-        own = account.decode(encoded)
+        own = stored_result.decode(encoded)
         if any(kind == OUTPUT for (kind, _), _ in own.sources):  # more than side requests
             results = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
             featured = [source for *_, source in heapq.nlargest(FEATURED, results)]

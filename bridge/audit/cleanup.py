@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from .. import files, locations
-from .usage import store
+from ..system import files, paths
+from ..usage import store
 
 
 def clean() -> int:
-    cache = locations.cache()
+    cache = paths.cache()
     return sum(map(files.remove, [*cache.glob("audit.sqlite3*"), cache / "reports"]))
 
 

@@ -8,14 +8,14 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..pricing import money
+from ..system.wording import count, duration
 from ..transcripts.conversation import AGENTS
-from ..wording import count, duration
-from . import misses
-from .booking import FIXED_PREFIX, LARGE_RESULT
-from .misses import CACHE_MISS
-from .reloads import DUPLICATE, READ_AFTER_WRITE
-from .sources import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, shown
-from .tally import Evidence, Subject, Tally, dollars
+from .attribution import misses
+from .attribution.booking import FIXED_PREFIX, LARGE_RESULT
+from .attribution.misses import CACHE_MISS
+from .attribution.reloads import DUPLICATE, READ_AFTER_WRITE
+from .sources.kinds import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, shown
+from .totals import Evidence, Subject, Tally, dollars
 
 # Below either of these, all the findings of one kind together do not repay a change of habits.
 WORTH_SHARE, WORTH_DOLLARS = Decimal("0.02"), Decimal("0.05")

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from ..pricing import money
 from ..pricing.catalog import Catalog
+from ..system.wording import count, rounded
 from ..transcripts.conversation import AGENTS
-from ..wording import count, rounded
 from . import findings
 from .auditor import Audit
-from .sources import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
-from .tally import Cost, dollars
+from .sources.kinds import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
+from .totals import Cost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
 _ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 
-from .. import terminal
 from ..pricing import money
-from ..wording import rounded
+from ..system import terminal
+from ..system.wording import rounded
+from .attribution.misses import CACHE_MISS
 from .findings import SHORT_TITLES, Theme
-from .misses import CACHE_MISS
 from .report import Report
-from .sources import LABELS, RESULTS, UNEXPLAINED
+from .sources.kinds import LABELS, RESULTS, UNEXPLAINED
 
 _USUAL_HEIGHT, _TALLEST, _WIDEST = 24, 40, 120
 _FEWEST_ROWS, _MOST_ROWS = 4, 15

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from .. import files, locations
+from ..system import files, paths
 from ..transcripts.conversation import Transcript
 
 FORMAT = 1
@@ -88,7 +88,7 @@ def passing() -> Iterator[Store]:
 @contextmanager
 def lasting(edition: str) -> Iterator[Store]:
     """What was stored is committed also after Ctrl-C, so that the next run goes on from there."""
-    path = locations.cache() / "audit.sqlite3"
+    path = paths.cache() / "audit.sqlite3"
     with ExitStack() as stack:
         try:
             stack.enter_context(files.locked(path.with_suffix(".sqlite3.lock"), wait=0))

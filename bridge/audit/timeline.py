@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .attribution import Step
-from .sources import Source
-from .tally import divide
+from .attribution.walk import Step
+from .sources.kinds import Source
+from .totals import divide
 
 MOST_POINTS = 1000  # a longer conversation is sampled, and each point then holds the dollars until the next
 

@@ -23,7 +23,7 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Numbers stay numbers, None is empty, and no text can run as a spreadsheet formula."""
     import csv
 
-    from ..terminal import printable
+    from ..system.terminal import printable
 
     def cell(value: object) -> object:
         if value is None or isinstance(value, (int, float)):

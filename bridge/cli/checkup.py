@@ -13,14 +13,17 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import __version__, files, locations, processes, settings, wording
+from .. import __version__
 from ..documents import options as documents
-from ..errors import LeadlineError, explain
 from ..handoff import options as handoff
-from ..handoff.codex import program as codex_program
+from ..hosts.claude.folders import claude_home
+from ..hosts.codex import program as codex_program
+from ..hosts.codex.folders import codex_home
 from ..pricing.catalog import Catalog
 from ..runtime import build, environment, health
 from ..runtime.extras import EXTRAS
+from ..system import files, paths, processes, settings, wording
+from ..system.errors import LeadlineError, explain
 
 SETTINGS: tuple[settings.Setting[Any], ...] = (*documents.SETTINGS, *handoff.SETTINGS)
 OTHER_VARIABLES = ("LEADLINE_HOME", "LEADLINE_RUNTIME", "LEADLINE_DEBUG", "LEADLINE_TOOLS", "LEADLINE_PYTHON")
@@ -79,13 +82,13 @@ def _attempt(name: str, part: Callable[[str], Iterator[Check]]) -> list[Check]:
 
 def _itself(name: str) -> Iterator[Check]:
     python = f"Python {sys.version.split()[0]} at {sys.executable}"
-    yield Check(name, State.OK, f"{__version__} in {locations.PACKAGE}, on {python}")
+    yield Check(name, State.OK, f"{__version__} in {paths.PACKAGE}, on {python}")
 
 
 def _libraries(name: str) -> Iterator[Check]:
     found = environment.current()
     if not found:
-        if locations.runtime().is_dir() and build.is_running():
+        if paths.runtime().is_dir() and build.is_running():
             yield Check(name, State.NOTE, "being installed now", "`leadline setup` waits for that to end.")
         elif failure := build.last_failure():
             yield Check(name, State.PROBLEM, failure)
@@ -117,14 +120,14 @@ def _claude(name: str) -> Iterator[Check]:
         yield Check(name, State.PROBLEM, f"{program} does not start", "Install it again.")
         return
     version = done.stdout.split()[0].decode(errors="replace")
-    yield Check(name, State.OK, f"{version} at {program}, with its home in {locations.claude_home()}")
+    yield Check(name, State.OK, f"{version} at {program}, with its home in {claude_home()}")
     yield from _plugin("Plugin")
 
 
 def _plugin(name: str) -> Iterator[Check]:
     project = Path(".claude").absolute()
     enabled, hooks_off = False, None
-    for path in locations.claude_home() / "settings.json", project / "settings.json", project / "settings.local.json":
+    for path in claude_home() / "settings.json", project / "settings.json", project / "settings.local.json":
         chosen = files.read_record(path, sys.maxsize) or {}
         enabled = chosen.get("enabledPlugins", {}).get("leadline@leadline", enabled)
         if "disableAllHooks" in chosen:
@@ -143,7 +146,7 @@ def _codex(name: str) -> Iterator[Check]:
     if not codex:
         yield Check(name, State.NOTE, "not on PATH", f"For hand-offs, install it with `{codex_program.INSTALL}`.")
     elif codex_program.is_new_enough(version := codex.version()):
-        yield Check(name, State.OK, f"{version} at {codex.path}, with its home in {locations.codex_home()}")
+        yield Check(name, State.OK, f"{version} at {codex.path}, with its home in {codex_home()}")
     else:
         raise codex_program.too_old(version)
 
@@ -153,7 +156,7 @@ def _prices(name: str) -> Iterator[Check]:
 
 
 def _folders(_: str) -> Iterator[Check]:
-    for name, folder in ("Data", locations.data()), ("Config", locations.config()), ("Cache", locations.cache()):
+    for name, folder in ("Data", paths.data()), ("Config", paths.config()), ("Cache", paths.cache()):
         try:
             with tempfile.TemporaryFile(dir=next(filter(Path.exists, (folder, *folder.parents))), buffering=0) as file:
                 file.write(bytes(4096))

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..errors import LeadlineError, explain
 from ..runtime.environment import OtherPythonError
-from . import verbs
+from ..system.errors import LeadlineError, explain
+from . import parsing
 from .answer import as_json
 
 
@@ -41,13 +41,13 @@ def run(argv: Sequence[str]) -> int:
     if len(argv) == 2 and argv[0] == "help":
         argv = [argv[1], "--help"]
     if not argv or argv[0] in ("-h", "--help", "help"):
-        print(verbs.overview())
+        print(parsing.overview())
         return 0
     if argv[0] == "--version":
         print(f"leadline {__version__}")
         return 0
     try:
-        args = verbs.parse(argv)
+        args = parsing.parse(argv)
         answer = args.run(args)
         output = as_json(answer.data) if args.json else answer.text
     except SystemExit:  # argparse, after printing --help
@@ -65,7 +65,7 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _report(reason: str, *, as_data: bool) -> None:
-    from .. import terminal
+    from ..system import terminal
 
     terminal.progress()
     if as_data:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from .. import terminal
-from ..errors import LeadlineError
-from ..handoff import options, outbound
-from ..handoff.codex import program
+from ..handoff import options, to_codex
+from ..hosts.codex import program
 from ..pricing.catalog import Catalog
-from ..pricing.counting import ESTIMATED, Count
 from ..pricing.estimates import assumptions, next_turn, report
 from ..pricing.estimates.assumptions import Assumption
 from ..pricing.estimates.estimate import Estimate
 from ..pricing.model import Model
+from ..pricing.tokens.counting import ESTIMATED, Count
+from ..system import terminal
+from ..system.errors import LeadlineError
 from ..transcripts.claude.recent import Recent, recent
 
 _REQUESTS_AVERAGED = 20
@@ -72,5 +72,5 @@ def _recent(transcript: Path) -> Recent:
 def _hand_off(transcript: Path) -> tuple[str, Count]:
     """Codex's default model, and the size of what /to-codex would give it."""
     program.require()
-    draft = outbound.preview(outbound.Request(transcript, budget=options.BUDGET.value()))
+    draft = to_codex.preview(to_codex.Request(transcript, budget=options.BUDGET.value()))
     return draft.choice.model, Count(draft.snapshot.tokens, ESTIMATED, "from what /to-codex would carry over")

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import wording
-from ..documents.conversion import Verdict
+from ..documents.model import Verdict
 from ..documents.suffixes import SUFFIXES
-from ..errors import LeadlineError
+from ..system import wording
+from ..system.errors import LeadlineError
 
 if TYPE_CHECKING:
-    from ..documents.document import Document
+    from ..documents.model import Document
 
 STDIN = "-"
 LARGEST = 200_000_000

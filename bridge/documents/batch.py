@@ -9,26 +9,25 @@ from pathlib import Path
 
 from ..runtime import environment
 from . import intake, options
-from .conversion import Wishes
-from .document import Document, Job
+from .model import Document, Job, Options
 
 
-def convert_all(paths: Sequence[Path], wishes: Wishes | None = None) -> list[Document]:
+def convert_all(paths: Sequence[Path], wishes: Options | None = None) -> list[Document]:
     """Each file's result, in the order given. A file that cannot be converted gets a verdict, and raises nothing."""
     wishes, started = wishes or options.wishes(), time.time()
     admitted = [intake.admit(path.absolute(), wishes) for path in paths]
     jobs = {job.key: job for job in admitted if isinstance(job, Job)}
     made = _run(list(jobs.values()), total=len(paths)) if jobs else {}
     if jobs:
-        from . import cleanup
+        from .cache import cleanup
 
         cleanup.prune(spare_since=started)
     return [made[item.key]._replace(source=item.source) if isinstance(item, Job) else item for item in admitted]
 
 
 def _run(jobs: list[Job], total: int) -> dict[str, Document]:
-    from .. import terminal
-    from . import pool
+    from ..system import terminal
+    from .workers import pool
 
     libraries = environment.ensure()
     made: dict[str, Document] = {}

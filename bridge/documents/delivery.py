@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import LeadlineError, explain
 from ..runtime import environment
+from ..system.errors import LeadlineError, explain
 from . import intake, options
-from .conversation import Conversation
-from .conversion import Wishes
-from .document import Document, Job, Outcome, Pending, Withheld, failure
-from .mentions import Mention
+from .access import Conversation
+from .mentions.prompt import Mention
+from .model import Document, Job, Options, Outcome, Pending, Withheld, failure
 
 MOST_DOCUMENTS = 20
 SETUP_SECONDS = 90  # once, when the first document comes before the libraries do
@@ -38,12 +37,12 @@ def deliver(
     return outcomes
 
 
-def _admit(conversation: Conversation, mention: Mention, wishes: Wishes) -> Withheld | Document | Job:
+def _admit(conversation: Conversation, mention: Mention, wishes: Options) -> Withheld | Document | Job:
     return conversation.check(mention.path, attached=mention.attached) or intake.admit(mention.path, wishes)
 
 
 def _convert(jobs: Sequence[Job], resumed: set[Path], *, patient: bool) -> dict[str, Outcome]:
-    from . import background
+    from .workers import background
 
     seconds = options.WAIT_SECONDS.value() if patient else min(options.WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)
     try:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from .readers.containers.signatures import COMPOUND, PDF, RTF, ZIP
 from .readers.reading import DamagedError, LockedError
 from .readers.refusals import PASSWORD, RIGHTS
-from .readers.signatures import COMPOUND, PDF, RTF, ZIP
 from .suffixes import AUDIO, SUFFIXES
 
 _STREAMS = {
@@ -89,7 +89,7 @@ def _marked_text_format(head: bytes, suffix: str) -> str | None:
 
 
 def _zipped_format(path: Path) -> str:
-    from .readers.package import Package
+    from .readers.containers.package import Package
 
     with Package(path) as package:
         if "mimetype" in package:
@@ -111,7 +111,7 @@ def _zipped_format(path: Path) -> str:
 
 
 def _compound_format(path: Path) -> str:
-    from .readers.compound import open_compound
+    from .readers.containers.compound import open_compound
 
     with open_compound(path) as compound:
         names = {entry.name.lower() for entry in compound.root.kids}

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import files
-from ..errors import LeadlineError
-from .document import Document
+from ..system import files
+from ..system.errors import LeadlineError
+from .model import Document
 
 
 class ExistsError(LeadlineError):

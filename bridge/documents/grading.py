@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .conversion import Verdict
+from .model import Verdict
 from .readers.reading import Reading
 
 

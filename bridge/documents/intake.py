@@ -6,10 +6,10 @@ import os
 import stat
 from pathlib import Path
 
-from .. import wording
-from . import cache, options
-from .conversion import Wishes
-from .document import Document, Job, failure, stamp
+from ..system import wording
+from . import options
+from .cache import entries
+from .model import Document, Job, Options, failure, stamp
 from .suffixes import AUDIO
 
 AUDIO_IS_OFF = (
@@ -18,19 +18,19 @@ AUDIO_IS_OFF = (
 )
 
 
-def admit(source: Path, wishes: Wishes) -> Document | Job:
+def admit(source: Path, wishes: Options) -> Document | Job:
     """The file's result if that is known already, and else the job that will make it."""
     try:
         status = os.stat(source)
         if cause := refusal(source, status, wishes):
             return Document(source, failure(cause))
-        job = Job(source, wishes, cache.key_of(source, wishes), stamp(status))
+        job = Job(source, wishes, entries.key_of(source, wishes), stamp(status))
     except OSError as error:
         return Document(source, failure(f"It cannot be opened ({error.strerror}). Check the path and its permissions."))
-    return cache.find(job) or job
+    return entries.find(job) or job
 
 
-def refusal(source: Path, status: os.stat_result, wishes: Wishes) -> str | None:
+def refusal(source: Path, status: os.stat_result, wishes: Options) -> str | None:
     if not stat.S_ISREG(status.st_mode):
         kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, a socket or a device"
         return f"It is {kind}, not a file. Save the document as a file first."

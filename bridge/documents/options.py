@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..runtime import extras
-from ..settings import Setting, one_of, switch, whole_number
-from .conversion import Wishes
+from ..system.settings import Setting, one_of, switch, whole_number
+from .model import Options
 
 ENGINE = Setting(
     "engine",
@@ -36,6 +36,6 @@ CACHE_DAYS = Setting("cache_days", 30, whole_number(1, 3_650), "How long a conve
 SETTINGS = (ENGINE, AUDIO, OCR, WAIT_SECONDS, CONVERT_SECONDS, CONVERT_MEMORY_MB, DOCUMENT_MB, CACHE_MB, CACHE_DAYS)
 
 
-def wishes(*, engine: str | None = None, audio: str | None = None, ocr: str | None = None) -> Wishes:
+def wishes(*, engine: str | None = None, audio: str | None = None, ocr: str | None = None) -> Options:
     """What the settings ask of a conversion. The arguments are flags, which go before them."""
-    return Wishes(ENGINE.value(engine), AUDIO.value(audio), OCR.value(ocr) and extras.OCR.is_installed())
+    return Options(ENGINE.value(engine), AUDIO.value(audio), OCR.value(ocr) and extras.OCR.is_installed())

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..system.wording import clipped
+
 LONG = 20_000  # characters; a shorter document is cheaper to read whole than to look things up in
 MOST_ENTRIES = 80
 LONGEST_TITLE = 70
@@ -81,7 +83,7 @@ def _lines(entries: list[Entry], shift: int) -> Iterator[str]:
     for entry in entries:
         if entry.level:
             above = [level for level in above if level < entry.level]
-        title = entry.title if len(entry.title) <= LONGEST_TITLE else entry.title[: LONGEST_TITLE - 1] + "…"
+        title = clipped(entry.title, LONGEST_TITLE)
         yield f"{'  ' * len(above)}- line {entry.line + shift}: {title}" + (
             f" (page {entry.page})" if entry.page else ""
         )

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .. import files, locations, wording
-from .conversion import Conversion, Verdict
-from .document import Document, Outcome, Pending, Withheld
+from ..system import files, paths, wording
+from .model import Conversion, Document, Outcome, Pending, Verdict, Withheld
 from .page_lists import ranges
 
 MARK = "[Leadline]"
@@ -25,18 +24,18 @@ def for_model(outcome: Outcome, name: str) -> str:
         return about(
             name,
             f"{outcome.state}, and comes with the next prompt: {NOT_EMPTY}. "
-            f"To wait for it now, run: {locations.launcher()} convert FILE",
+            f"To wait for it now, run: {paths.launcher()} convert FILE",
         )
     sentences = [_opening(outcome), *gaps(outcome), _pictures(outcome), _notes(outcome.conversion)]
     if rest := next_pictures(outcome):
         more = "more " * bool(outcome.page_images)
-        sentences.append(f"For {more}pictures, run: {locations.launcher()} convert FILE --pages {rest}")
+        sentences.append(f"For {more}pictures, run: {paths.launcher()} convert FILE --pages {rest}")
     return about(name, " ".join(filter(None, sentences)))
 
 
 def for_user(outcome: Outcome, name: str) -> str:
     if isinstance(outcome, Withheld):
-        from ..terminal import printable
+        from ..system.terminal import printable
 
         return f"Leadline: {label(name)} was not converted. {printable(outcome.reason)}"
     if isinstance(outcome, Pending):
@@ -49,7 +48,7 @@ def for_user(outcome: Outcome, name: str) -> str:
 def too_many(left_out: int) -> str:
     return (
         f"{MARK} The prompt names {wording.count(left_out, 'more document')} than fit here: do not report them as "
-        f"empty. For those that you need, run: {locations.launcher()} convert FILE..."
+        f"empty. For those that you need, run: {paths.launcher()} convert FILE..."
     )
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from .. import files
-from . import pictures
-from .codex import models, staging
+from ..hosts.codex import models
+from ..system import files
+from .codex import staging
+from .snapshot import pictures
 
 
 def clean() -> int:

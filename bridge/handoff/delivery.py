@@ -7,16 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..errors import UsageError, explain
-from . import budget, history, seals
-from .codex import opening, staging, state
+from ..hosts.codex import state
+from ..hosts.codex.server import Server
+from ..system.errors import UsageError, explain
+from . import records, seals
+from .codex import opening, staging
 from .codex.importer import Arrival, Importer, NotArrivedError
-from .codex.server import Server
 from .draft import Draft
-from .history import Fingerprint, History, Sent
-from .outbound import Request
-from .snapshot import Snapshot
-from .steps import Message
+from .records import Fingerprint, History, Sent
+from .snapshot import budget
+from .snapshot.messages import Snapshot
+from .snapshot.steps import Message
+from .to_codex import Request
 
 Outcome = Literal["created", "updated", "unchanged"]
 
@@ -47,9 +49,9 @@ class _NewThreadError(Exception):
 def deliver(request: Request, server: Server) -> Delivery:
     """The caller holds the turn."""
     staging.sweep()
-    past = history.load(request.transcript)
+    past = records.load(request.transcript)
     draft = Draft(request)
-    work = _Work(Fingerprint.of(draft.conversation.steps), history.digest(request.note) if request.note else "")
+    work = _Work(Fingerprint.of(draft.conversation.steps), records.digest(request.note) if request.note else "")
     if past.sent and work.is_in(past.sent[-1]) and seals.is_intact(past.sent[-1], draft, server.codex):
         draft.limit = past.sent[-1].limit
         return _delivery("unchanged", past.sent[-1], draft, server, 0, [])
@@ -58,7 +60,7 @@ def deliver(request: Request, server: Server) -> Delivery:
             _ = draft.snapshot  # made while Codex starts
     draft.aim(server)
     index = state.Index(draft.settings)
-    courier = _Courier(draft, work, Importer(server, index))
+    courier = ThreadUpdate(draft, work, Importer(server, index))
     try:
         outcome, sent = courier.follow_up(past) if past.sent else courier.create()
     except _NewThreadError as reason:
@@ -70,11 +72,11 @@ def deliver(request: Request, server: Server) -> Delivery:
     return _delivery(outcome, sent, draft, server, _keep(past, sent, draft, courier), courier.remarks)
 
 
-def _keep(past: History, sent: Sent, draft: Draft, courier: _Courier) -> int:
+def _keep(past: History, sent: Sent, draft: Draft, courier: ThreadUpdate) -> int:
     """Save the record and the images, and count the latter. The thread exists, so a failure here is only a remark."""
     try:
         if past.sent[-1:] != [sent]:
-            history.save(past.with_sent(sent))
+            records.save(past.with_sent(sent))
     except OSError as error:
         courier.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
     try:
@@ -90,7 +92,7 @@ def _delivery(outcome: Outcome, sent: Sent, draft: Draft, server: Server, images
     return Delivery(outcome, draft.title, draft.last_request(), sent, ways, images, left_out, remarks + draft.remarks)
 
 
-class _Courier:
+class ThreadUpdate:
     def __init__(self, draft: Draft, work: _Work, importer: Importer) -> None:
         self.remarks: list[str] = []
         self.messages: list[Message] = []  # that the thread was seen to hold
@@ -120,7 +122,7 @@ class _Courier:
         draft, snapshot = self._draft, self._draft.snapshot
         self.messages = snapshot.messages
         content = Fingerprint.of(snapshot.messages)
-        source = history.digest(draft.request.transcript.stem, str(draft.folder), content.digest)
+        source = records.digest(draft.request.transcript.stem, str(draft.folder), content.digest)
         if known := self._importer.earlier(source):  # as after a kill between an import and its record
             if content.begins(self._importer.held(known) or []):
                 self.remarks.clear()

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from ..errors import LeadlineError
-from ..pricing import ratios
-from . import notes
-from . import snapshot as snapshots
-from .budget import Losses
+from ..hosts.codex import models
+from ..hosts.codex.server import Json, Server
+from ..pricing.tokens import ratios
+from ..system.errors import LeadlineError
 from .claude import conversation
-from .codex import models
-from .codex.server import Json, Server
-from .excerpts import Editor
-from .outbound import Request, nothing_to_hand_over
-from .snapshot import Snapshot
+from .snapshot import messages as snapshots
+from .snapshot import notes
+from .snapshot.budget import Losses
+from .snapshot.excerpts import Editor
+from .snapshot.messages import Snapshot
+from .to_codex import Request, nothing_to_hand_over
 
 # Codex compacts at nine tenths of the window, and adds its own instructions and tools to what it is given.
 _MOST_OF_WINDOW = 0.75

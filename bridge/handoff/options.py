@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..settings import Setting, one_of, switch, whole_number
+from ..hosts.codex.program import CODEX
+from ..system.settings import Setting, one_of, switch, whole_number
 
 PLACES = ("auto", "app", "vscode", "terminal", "none")
 LEAST_BUDGET, MOST_BUDGET = 2_000, 2_000_000
@@ -23,5 +24,4 @@ BUDGET: Setting[int | None] = Setting(
     "budget", None, _budget, "The most tokens that a hand-off carries. By default, half of the target model's window."
 )
 MASK = Setting("mask", True, switch, "Whether a hand-off masks credentials.")
-CODEX = Setting("codex", "", str, "The path of the Codex program. By default, the one on PATH.")
 SETTINGS = (OPEN, BUDGET, MASK, CODEX)

@@ -6,14 +6,14 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from .. import terminal, wording
-from . import steps
+from ..system import terminal, wording
+from .snapshot import steps
 
 if TYPE_CHECKING:
-    from .codex.state import Thread
+    from ..hosts.codex.state import Thread
     from .delivery import Delivery
     from .draft import Draft
-    from .inbound import Return
+    from .from_codex import Return
 
 _HEADLINES = {
     "created": "Handed to Codex as a new thread",

@@ -6,12 +6,12 @@ import hashlib
 import os
 from pathlib import Path
 
-from .. import locations
-from ..errors import LeadlineError
-from .codex import state
-from .codex.program import Codex
+from ..hosts.codex import state
+from ..hosts.codex.folders import codex_home
+from ..hosts.codex.program import Codex
+from ..system.errors import LeadlineError
 from .draft import Draft
-from .history import Sent, digest
+from .records import Sent, digest
 
 
 def seal(sent: Sent, draft: Draft, codex: Codex) -> str:
@@ -25,7 +25,7 @@ def seal(sent: Sent, draft: Draft, codex: Codex) -> str:
         return ""
     request = draft.request
     asked = request.model, request.effort, request.budget, request.masking, draft.folder, os.getenv("CODEX_SQLITE_HOME")
-    configured = Path(codex.native), locations.codex_home() / "config.toml", draft.folder / ".codex/config.toml"
+    configured = Path(codex.native), codex_home() / "config.toml", draft.folder / ".codex/config.toml"
     return digest(content, repr(asked), *map(_stamp, configured))
 
 

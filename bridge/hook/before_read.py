@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..documents.mentions import Mention
-from ..errors import explain
+from ..documents.mentions.prompt import Mention
+from ..system.errors import explain
 from . import documents
 from .events import Event, Output
 from .failed_read import pdf_of
@@ -13,10 +13,10 @@ def handle(event: Event) -> Output:
     # With `pages`, Read sends pictures and never the file.
     if not (path := pdf_of(event)) or event["tool_input"].get("pages"):
         return {}
-    from ..documents import inspection, pointer
+    from ..documents import api_check, pointer
 
     window = event.get("context_window", {}).get("context_window_size", 0)
-    if not (objection := inspection.objection(path, window)):
+    if not (objection := api_check.objection(path, window)):
         return {}
     reason = pointer.about(
         path.name, f"was not sent, since a PDF that the API rejects breaks the conversation. {objection}"

@@ -6,10 +6,10 @@ import io
 import os
 from contextlib import redirect_stderr, redirect_stdout
 
-from .. import files, locations
 from ..cli import main as cli
-from ..cli.verbs import VERBS
+from ..cli.parsing import VERBS
 from ..runtime.environment import OtherPythonError
+from ..system import files, paths
 from . import arguments
 from .events import LONGEST_CONTEXT, Event, Output, Reply, output, with_slash_commands
 
@@ -57,6 +57,6 @@ def _cut(text: str, longest: int) -> str:
     encoded = text.encode("utf-8", "replace")
     if len(encoded) <= longest:
         return text
-    files.write(whole := locations.last_reply(), encoded)
+    files.write(whole := paths.last_reply(), encoded)
     head, tail = encoded[: longest * 3 // 4].rpartition(b"\n")[0], encoded[-longest // 5 :].partition(b"\n")[2]
     return f"{head.decode()}\n[Too long to show here. The whole reply is in {whole}]\n{tail.decode()}"

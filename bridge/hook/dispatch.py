@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import cast
 
-from ..errors import explain
+from ..system.errors import explain
 from .events import Event, Output, Reply, output
 
 # Each has `handle(event) -> Output`.

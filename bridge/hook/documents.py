@@ -6,9 +6,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import inbox
-from ..documents import authorship, mentions
-from ..documents.mentions import Mention
+from ..documents.mentions import authorship
+from ..documents.mentions import prompt as mentions
+from ..documents.mentions.prompt import Mention
+from ..system import inbox
 from .events import LONGEST_CONTEXT, Event, Reply
 
 _ATTACHED = "@"  # before a pending path that was named with it
@@ -35,8 +36,8 @@ def deliver(
     event: Event, named: Sequence[Mention], earlier: Sequence[Mention] = (), pages: tuple[int, ...] = ()
 ) -> Reply:
     from ..documents import delivery, pointer
-    from ..documents.conversation import Conversation
-    from ..documents.document import Pending
+    from ..documents.access import Conversation
+    from ..documents.model import Pending
 
     cwd, session = event.get("cwd") or os.getcwd(), event.get("session_id", "")
     conversation = Conversation.of_hook(event.get("transcript_path"), session, cwd, event.get("permission_mode", ""))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
-from .. import locations
+from ..system import paths
 
 Output = dict[str, Any]
 LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
@@ -50,4 +50,4 @@ def with_slash_commands(text: str) -> str:
     if "`leadline " not in text:
         return text
     text = re.sub(r"`leadline (?=(?:to|from)-codex --help)", "`/", text)
-    return re.sub(_ADVISED, "`/leadline:", text).replace("`leadline ", f"`{locations.launcher()} ")
+    return re.sub(_ADVISED, "`/leadline:", text).replace("`leadline ", f"`{paths.launcher()} ")

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from ..documents import page_lists
-from ..documents.mentions import Mention
+from ..documents.mentions.prompt import Mention
 from . import documents
 from .events import Event, Output, output
 

@@ -5,7 +5,7 @@ import os
 import sys
 
 from ..documents.suffixes import SUFFIXES
-from ..folders import folder
+from ..system.folders import folder
 
 
 def main() -> int:

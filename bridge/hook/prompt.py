@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .. import inbox
-from ..errors import explain
+from ..system import inbox
+from ..system.errors import explain
 from .events import Event, Output, Reply, output
 
 _OUR_COMMANDS = ("/leadline:", "/to-codex", "/from-codex")

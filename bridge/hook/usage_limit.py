@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..handoff.claude import letters
+from ..handoff.claude import returned_work
 from .events import Event, Output
 
 _ADVICE = "/to-codex hands this conversation to Codex, and needs no model request."
@@ -13,5 +13,5 @@ def handle(event: Event) -> Output:
         return {}
     # Of this event's reply the host passes on only a terminal notification. Not every terminal shows one,
     # so the advice also waits for the next prompt, which is most often a second try.
-    letters.post_tip(event.get("session_id", ""), _ADVICE)
+    returned_work.post_tip(event.get("session_id", ""), _ADVICE)
     return {"terminalSequence": f"\x1b]9;Claude Code is at a usage limit. {_ADVICE}\x07"}

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from .. import files, locations, wording
-from ..errors import LeadlineError, UsageError
+from ..system import files, paths, wording
+from ..system.errors import LeadlineError, UsageError
 from . import names, tables
 from .model import DAY, Model
 from .published import Published
@@ -24,7 +24,7 @@ class UnknownModelError(LeadlineError):
 
 
 def overrides_file() -> Path:
-    return locations.config() / "prices.json"
+    return paths.config() / "prices.json"
 
 
 class Catalog:

@@ -9,7 +9,8 @@ from datetime import date, datetime, timezone
 from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 
-from ..errors import UsageError
+from ..system.errors import UsageError
+from ..system.wording import clipped
 from .model import DAY, day_of
 
 MOST = 10**9
@@ -21,7 +22,7 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 
 def refuse(field: str, value: object, wanted: str) -> NoReturn:
     shown = repr(value) if isinstance(value, str) else "missing" if value is None else str(value)
-    raise UsageError(f"{field} is {shown if len(shown) <= 60 else shown[:60] + '…'}. Give {wanted}.")
+    raise UsageError(f"{field} is {clipped(shown, 60)}. Give {wanted}.")
 
 
 def record(field: str, value: object, keys: Collection[str]) -> dict[str, Any]:

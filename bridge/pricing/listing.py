@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .. import terminal
+from ..system import terminal
 from . import money, names, notices
 from .catalog import OVERRIDES
 from .model import ALWAYS, Model, Price, day_of

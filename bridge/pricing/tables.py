@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import locations
-from ..errors import LeadlineError
+from ..system import paths
+from ..system.errors import LeadlineError
 from .model import day_of
 
 FORMAT = 1
@@ -78,7 +78,7 @@ def encode(edition: Edition, providers: Mapping[str, object], rows: Rows) -> byt
 
 
 def fetched_file(name: str) -> Path:
-    return locations.data() / "prices" / f"{name}.json"
+    return paths.data() / "prices" / f"{name}.json"
 
 
 def shipped(name: str) -> Table:

@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from .. import files, locations, processes
-from ..errors import LeadlineError, explain
+from ..system import files, paths, processes
+from ..system.errors import LeadlineError, explain
 from . import environment, health
 from .environment import Environment
 from .extras import EXTRAS, Extra
@@ -91,7 +91,7 @@ def uninstall() -> int:
 def _remove_environments(*, keep: Path | None = None) -> int:
     freed = 0
     # LEADLINE_RUNTIME may name a folder that holds other things too.
-    for folder in locations.runtime().glob("env-" + "[0-9a-f]" * 8):
+    for folder in paths.runtime().glob("env-" + "[0-9a-f]" * 8):
         if folder != keep:
             freed += files.remove(folder / environment.ready_file().name) + files.remove(folder)
     return freed
@@ -133,11 +133,11 @@ def _add(extra: Extra, installer: Installer, found: Environment) -> None:
 
 
 def _lock_file() -> Path:
-    return locations.runtime() / "build.lock"
+    return paths.runtime() / "build.lock"
 
 
 def _failure_file() -> Path:
-    return locations.runtime() / "last-failure.txt"
+    return paths.runtime() / "last-failure.txt"
 
 
 def _failure_stamp() -> int | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from .. import terminal
-from ..errors import LeadlineError
+from ..system import terminal
+from ..system.errors import LeadlineError
 
 _ADVICE = {
     "ensurepip": "This Python has no venv module. Install it (python3-venv on Debian and Ubuntu) or uv",

@@ -8,8 +8,8 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import files, locations, processes
-from ..errors import LeadlineError
+from ..system import files, paths, processes
+from ..system.errors import LeadlineError
 
 FORMAT = 1
 LOCK = Path(__file__).with_name("requirements.lock")
@@ -45,12 +45,12 @@ def this_build() -> str:
 
 def came_with_libraries() -> bool:
     """Whether this is a wheel whose installer brought them. From Python 3.15 it cannot: see pyproject.toml."""
-    return locations.IS_WHEEL and sys.version_info < (3, 15)
+    return paths.IS_WHEEL and sys.version_info < (3, 15)
 
 
 def folder() -> Path:
     """One folder for each lock, so that every copy of the code with that lock shares it."""
-    return locations.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
+    return paths.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
 
 
 def ready_file() -> Path:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import locations
+from ..system import paths
 from . import environment
 
 
@@ -21,7 +21,7 @@ class Extra(NamedTuple):
     @property
     def wanted_file(self) -> Path:
         """Outlives the environment, so that the next one gets the extra too."""
-        return locations.runtime() / f"{self.name}.wanted"
+        return paths.runtime() / f"{self.name}.wanted"
 
     @property
     def ready_file(self) -> Path:

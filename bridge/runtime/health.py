@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from ..errors import LeadlineError
+from ..system.errors import LeadlineError
 from .environment import Environment
 
 REQUIRED = ("markitdown", "pdfminer.high_level", "pypdfium2", "olefile", "xlrd", "tiktoken", "tree_sitter", "msgspec")

@@ -10,8 +10,8 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import files, locations, processes, terminal
-from ..errors import LeadlineError
+from ..system import files, paths, processes, terminal
+from ..system.errors import LeadlineError
 from .diagnosis import NoWheelError, diagnose
 from .health import FAST_ENGINES
 
@@ -101,7 +101,7 @@ class Installer:
         plain = {"NO_COLOR": "1", "UV_NO_WRAP": "1"}
         with subprocess.Popen(
             command,
-            cwd=locations.runtime(),
+            cwd=paths.runtime(),
             env=os.environ | plain | {"UV_PYTHON_INSTALL_DIR": str(fetched_folders()[1])},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -123,7 +123,7 @@ class Installer:
 
 def fetched_folders() -> tuple[Path, Path]:
     """Where uv, and the Python that it fetches, go when the machine has no fitting Python."""
-    return locations.runtime() / "fetched-uv", locations.runtime() / "fetched-python"
+    return paths.runtime() / "fetched-uv", paths.runtime() / "fetched-python"
 
 
 def python_in(folder: Path) -> Path:
@@ -135,7 +135,7 @@ def _installed_pythons() -> Iterator[str]:
     seen = set()
     for python in filter(None, [sys.executable, *map(processes.find_program, _OTHER_PYTHONS)]):
         probe = [python, "-I", "-S", "-c", "import sys; print(*sys.version_info[:2])"]
-        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, cwd=locations.runtime())
+        done = subprocess.run(probe, stdin=subprocess.DEVNULL, capture_output=True, cwd=paths.runtime())
         version = tuple(int(part) for part in done.stdout.split() if part.isdigit())
         if done.returncode == 0 and version >= OLDEST_PYTHON and version not in seen:
             seen.add(version)

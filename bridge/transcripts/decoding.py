@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, Optional, TypeVar, cast
 
 import msgspec
 
+from ..system.lines import LONGEST as LONGEST_LINE
 from .conversation import Details
-from .lines import LONGEST as LONGEST_LINE
 
 _FIRST_BATCH, _BATCH = 1 << 13, 1 << 17  # bytes: a reader may want the beginning alone
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)

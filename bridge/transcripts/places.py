@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import locations
+from ..hosts.claude.folders import claude_home
+from ..hosts.codex.folders import codex_home
+from ..system import paths
 from .conversation import Transcript
 from .opencode import database
 
@@ -21,11 +23,11 @@ class Found(NamedTuple):
 
 
 def folders() -> dict[str, list[Path]]:
-    home, variable = Path.home(), locations.from_variable
+    home, variable = Path.home(), paths.from_variable
     pi = variable("PI_CODING_AGENT_DIR") or home / ".pi/agent"
     return {
-        "claude": [locations.claude_home() / "projects"],
-        "codex": [locations.codex_home() / "sessions", locations.codex_home() / "archived_sessions"],
+        "claude": [claude_home() / "projects"],
+        "codex": [codex_home() / "sessions", codex_home() / "archived_sessions"],
         "opencode": [(variable("XDG_DATA_HOME") or home / ".local/share") / "opencode"],  # on every system
         "pi": [variable("PI_CODING_AGENT_SESSION_DIR") or pi / "sessions"],
     }

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, cast
 
-from ..errors import LeadlineError
+from ..hosts.claude import projects
+from ..system.errors import LeadlineError
 from . import places
-from .claude import projects
 from .conversation import Details, Event, Request, Transcript
 from .opencode import database
 

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from bridge.audit.sizing import FRAME
+from bridge.audit.attribution.sizing import FRAME
 
 # Dollars for a token of the samples' Claude model.
 WRITE, READ = Decimal("3.75e-6"), Decimal("0.30e-6")

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from bridge.audit.sizing import FRAME
-from bridge.pricing import o200k
+from bridge.audit.attribution.sizing import FRAME
+from bridge.pricing.tokens import o200k
 from tests.audit.chats import READ, WRITE, idle, read, text
 from tests.rig import ROOT
 from tests.transcripts.samples import Claude, Codex, Pi, Usage
@@ -196,7 +196,9 @@ def test_an_unpriced_model_has_tokens_and_no_dollars(scratch_state, audit):
 def test_gpt_results_are_sized_within_three_percent_of_their_real_tokens(scratch_state, audit):
     """The provider here counts with o200k_base, and the results are this project's own files."""
     chance = random.Random(5)
-    files = sorted([*ROOT.glob("bridge/audit/*.py"), *ROOT.glob("bridge/audit/page/page.*"), *ROOT.glob("docs/*.md")])
+    files = sorted(
+        [*ROOT.glob("bridge/audit/**/*.py"), *ROOT.glob("bridge/audit/page/page.*"), *ROOT.glob("docs/*.md")]
+    )
     contents = {str(file): file.read_text(encoding="utf-8") for file in chance.sample(files, 30)}
     chat, waiting = Codex(scratch_state).prompt("Look."), list(contents)
     while waiting:

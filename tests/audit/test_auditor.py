@@ -5,8 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from bridge import files, locations
-from bridge.audit import parallel
+from bridge.system import files, paths, pool
 from tests.audit.chats import READ, idle, read, text
 from tests.transcripts.samples import EVERY, Claude, Codex, Usage
 
@@ -107,8 +106,8 @@ def test_workers_give_the_same_report(scratch_state, audit, monkeypatch):
         chat = agent(scratch_state).prompt("Look.").call("read", {"path": "/a.py"}, text(5000)).reply()
         chat.save(), idle(chat.fork(), 12).save()
     alone = audit()
-    (locations.cache() / "audit.sqlite3").unlink()
-    monkeypatch.setattr(parallel, "WORTH_SPREADING", 0)
+    (paths.cache() / "audit.sqlite3").unlink()
+    monkeypatch.setattr(pool, "WORTH_SPREADING", 0)
     assert audit() | {"price_data": 0} == alone | {"price_data": 0}
 
 
@@ -127,14 +126,14 @@ def test_new_prices_are_not_answered_from_the_store(chat, audit):
     chat.reply().save()
     before = audit().usd()
     files.write_record(
-        locations.config() / "prices.json", 1, {"models": {chat.model: {"rates": {"input": 1000, "output": 1}}}}
+        paths.config() / "prices.json", 1, {"models": {chat.model: {"rates": {"input": 1000, "output": 1}}}}
     )
     assert audit().usd() > 100 * before
 
 
 def test_a_store_that_is_damaged_busy_or_unwritable_changes_nothing(chat, audit):
     read(chat, "a.py", 900).reply().save()
-    expected, store = audit()["sources"], locations.cache() / "audit.sqlite3"
+    expected, store = audit()["sources"], paths.cache() / "audit.sqlite3"
     with closing(sqlite3.connect(store)) as database, database:
         database.execute("UPDATE accounts_1 SET account = x'7b'")
     assert audit()["sources"] == expected
@@ -142,15 +141,15 @@ def test_a_store_that_is_damaged_busy_or_unwritable_changes_nothing(chat, audit)
     assert audit()["sources"] == audit()["sources"] == expected
     with files.locked(store.with_suffix(".sqlite3.lock"), wait=0):
         assert audit()["sources"] == expected
-    files.remove(locations.cache())
-    locations.cache().write_text("a file in the folder's place")
+    files.remove(paths.cache())
+    paths.cache().write_text("a file in the folder's place")
     assert audit()["sources"] == expected
 
 
 def test_the_store_holds_no_content_and_no_credential(chat, audit):
     chat.call("Bash", {"command": f"curl -H 'x-api-key: {KEY}' localhost"}, text(5000, "private"))
     idle(chat.call("Bash", {"command": f"grep --unknown value {KEY} a.py"}, text(300)).reply(), 12).save()
-    report, stored = audit(), (locations.cache() / "audit.sqlite3").read_bytes()
+    report, stored = audit(), (paths.cache() / "audit.sqlite3").read_bytes()
     assert report.findings("large_result")[0]["call"] == "curl -H 'x-api-key: [masked]' localhost"
     assert b"curl" in stored and b"private" not in stored and KEY not in json.dumps(report) + stored.decode("latin-1")
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from bridge.audit import commands, shell
+from bridge.audit.sources import commands, shell
 from tests.rig import needs
 
 pytestmark = pytest.mark.libraries

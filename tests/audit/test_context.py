@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from bridge.audit.context import Context, Entry
-from bridge.audit.tally import divide
+from bridge.audit.attribution.context import Context, Entry
+from bridge.audit.totals import divide
 
 pytestmark = pytest.mark.libraries
 

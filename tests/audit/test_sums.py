@@ -6,11 +6,11 @@ from typing import get_args
 
 import pytest
 
-from bridge.audit.attribution import Attribution
-from bridge.audit.tally import dollars
-from bridge.audit.usage.tariffs import rates_of
+from bridge.audit.attribution.walk import Attribution
+from bridge.audit.totals import dollars
 from bridge.pricing.catalog import Catalog
 from bridge.pricing.rates import Tokens
+from bridge.pricing.requests import rates_of
 from bridge.transcripts.conversation import Cut, Details, Item, Kind, Request
 from tests.audit.chats import text
 from tests.transcripts.samples import EVERY, START, Usage

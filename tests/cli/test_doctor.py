@@ -1,6 +1,6 @@
 import json
 
-from bridge import files
+from bridge.system import files
 from tests.rig import ROOT
 
 

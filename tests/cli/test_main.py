@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from bridge.cli.answer import as_csv, as_json
-from bridge.cli.verbs import VERBS
+from bridge.cli.parsing import VERBS
 from tests.rig import ROOT
 
 

@@ -34,10 +34,10 @@ def convert(source, folder, wishes, _sound=convert):
 
 def faulty_product(folder, *, forks=True):
     product = copy_product(folder)
-    with open(product / "bridge/documents/convert.py", "a", encoding="utf-8") as file:
+    with open(product / "bridge/documents/pipeline.py", "a", encoding="utf-8") as file:
         file.write(WRAPPER)
     if not forks:  # as on macOS and Windows
-        with open(product / "bridge/documents/children.py", "a", encoding="utf-8") as file:
+        with open(product / "bridge/documents/workers/children.py", "a", encoding="utf-8") as file:
             file.write("\nFORKS = False\n")
     return product
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bridge.documents import batch, cache, cleanup, copies
-from bridge.documents.conversion import Verdict, Wishes
+from bridge.documents import batch
+from bridge.documents.cache import cleanup, copies, entries
+from bridge.documents.model import Options, Verdict
 from tests.documents.samples import pdf
 from tests.rig import copy_product
 
@@ -18,7 +19,7 @@ def convert(tmp_path):
     def one(content=None, name="a.pdf", **wishes):
         if content is not None:
             (tmp_path / name).write_bytes(content)
-        return batch.convert_all([tmp_path / name], Wishes(**wishes))[0]
+        return batch.convert_all([tmp_path / name], Options(**wishes))[0]
 
     return one
 
@@ -83,7 +84,7 @@ def test_a_damaged_entry_is_swept_and_made_again(convert, name, damage):
 def test_a_result_with_nothing_to_read_is_not_kept(convert, sample):
     assert not convert(sample()).paths
     assert not convert().cached
-    assert {path.suffix for path in cache.root().iterdir()} == {".lock"}
+    assert {path.suffix for path in entries.root().iterdir()} == {".lock"}
 
 
 def test_a_scan_keeps_its_pictures_and_no_markdown(convert):
@@ -94,7 +95,7 @@ def test_a_scan_keeps_its_pictures_and_no_markdown(convert):
 def test_the_cache_and_the_copies_are_the_users_alone(convert, tmp_path):
     document = convert(pdf.mixed())
     copy = copies.make(document, tmp_path / "conversation")
-    for path in cache.root(), document.folder, copy.folder, *copy.paths:
+    for path in entries.root(), document.folder, copy.folder, *copy.paths:
         assert path.stat().st_mode & 0o077 == 0
     assert all(not path.is_symlink() and path.stat().st_nlink == 1 for path in copy.paths)
 
@@ -125,24 +126,24 @@ def test_the_least_used_go_when_the_cache_is_full_but_never_the_newest(convert, 
 def test_cleaning_removes_all_of_ours_and_nothing_else(convert, tmp_path):
     document = convert(pdf.mixed())
     copy = copies.make(document, tmp_path / "conversation")
-    foreign = [cache.root() / "notes.md", cache.root() / "mine/document.md", copy.folder.parent / "mine/a.md"]
+    foreign = [entries.root() / "notes.md", entries.root() / "mine/document.md", copy.folder.parent / "mine/a.md"]
     for path in foreign:
         path.parent.mkdir(exist_ok=True)
         path.write_text("keep")
-    (cache.root() / ("0" * cache.KEY_LENGTH)).symlink_to(foreign[1].parent)
+    (entries.root() / ("0" * entries.KEY_LENGTH)).symlink_to(foreign[1].parent)
     ours = sum(path.stat().st_size for path in (*document.paths, *copy.paths))
     assert cleanup.clean() >= ours
     assert not copy.folder.exists()
-    assert sorted(path.name for path in cache.root().iterdir()) == ["copies", "mine", "notes.md"]
+    assert sorted(path.name for path in entries.root().iterdir()) == ["copies", "mine", "notes.md"]
     assert all(path.read_text() == "keep" for path in foreign)
 
 
 def test_cleaning_leaves_a_conversion_that_is_running():
-    key = "a" * cache.KEY_LENGTH
-    with cache.claim(key), cache.draft(key) as folder:
+    key = "a" * entries.KEY_LENGTH
+    with entries.claim(key), entries.draft(key) as folder:
         cleanup.clean()
         assert folder.exists()
-        assert cache.is_claimed(key)
+        assert entries.is_claimed(key)
 
 
 def test_cleaning_forgets_a_conversation_that_was_deleted(convert, tmp_path):

@@ -5,10 +5,10 @@ import wave
 
 import pytest
 
-from bridge.documents.conversion import Wishes
-from bridge.documents.convert import convert
+from bridge.documents.model import Options
+from bridge.documents.pipeline import convert
 from bridge.documents.readers import formats
-from bridge.pricing import ratios
+from bridge.pricing.tokens import ratios
 from tests.documents.samples import office, pdf
 
 pytestmark = pytest.mark.libraries
@@ -32,17 +32,17 @@ def break_readers(monkeypatch, error):
 
 
 def test_markitdown_is_the_only_engine_on_request(tmp_path, folder):
-    conversion = convert(office.docx(tmp_path / "a.docx", "Noon."), folder, Wishes(engine="markitdown"))
+    conversion = convert(office.docx(tmp_path / "a.docx", "Noon."), folder, Options(engine="markitdown"))
     assert (conversion.verdict, conversion.engine) == ("text", "markitdown")
     assert (folder / conversion.markdown).read_text() == "Noon.\n"
 
 
 @pytest.mark.parametrize("error", [ValueError, Panic])
 def test_markitdown_gets_a_second_try_and_the_error_is_not_quoted(tmp_path, folder, monkeypatch, error):
-    import bridge.documents.readers.inspection  # noqa: F401  (it keeps the real table)
+    import bridge.documents.readers.markitdown_check  # noqa: F401  (it keeps the real table)
 
     break_readers(monkeypatch, error)
-    conversion = convert(office.docx(tmp_path / "a.docx", "Noon."), folder, Wishes())
+    conversion = convert(office.docx(tmp_path / "a.docx", "Noon."), folder, Options())
     assert conversion.engine == "markitdown"
     assert conversion.notes == (f"The fast reader failed ({error.__name__}), so markitdown read it, which keeps less.",)
 
@@ -50,7 +50,7 @@ def test_markitdown_gets_a_second_try_and_the_error_is_not_quoted(tmp_path, fold
 def test_a_format_with_no_second_engine_fails_with_the_cause(tmp_path, folder, monkeypatch):
     monkeypatch.setattr(formats, "reader_for", lambda kind: None)
     (source := tmp_path / "a.rtf").write_text(r"{\rtf1 Noon.}")
-    conversion = convert(source, folder, Wishes())
+    conversion = convert(source, folder, Options())
     assert (conversion.verdict, "not installed" in conversion.notes[0]) == ("failed", True)
 
 
@@ -63,7 +63,7 @@ def test_no_recording_is_uploaded_however_it_is_dressed(tmp_path, folder, monkey
         sound.writeframes(bytes(1600))
     (disguised := tmp_path / "call.docx").write_bytes(recording.read_bytes())
     archive = office.archive(tmp_path / "calls.zip", {"call.wav": recording.read_bytes(), "memo.pdf": pdf.memo()})
-    results = [convert(source, folder, Wishes(engine=engine)) for source in (recording, disguised, archive)]
+    results = [convert(source, folder, Options(engine=engine)) for source in (recording, disguised, archive)]
     assert [result.verdict for result in results] == ["failed", "failed", "text"]
     assert "uploads it to Google" in results[0].notes[0]
     assert not opened
@@ -71,12 +71,12 @@ def test_no_recording_is_uploaded_however_it_is_dressed(tmp_path, folder, monkey
 
 def test_a_long_document_gets_an_outline_and_its_tokens_are_estimated(tmp_path, folder):
     (source := tmp_path / "a.pdf").write_bytes(pdf.report(20))
-    conversion = convert(source, folder, Wishes())
+    conversion = convert(source, folder, Options())
     markdown = (folder / conversion.markdown).read_text()
     assert markdown.startswith("<!-- outline")
     assert conversion.tokens == ratios.estimate(markdown, ratios.CLAUDE)
 
 
 def test_only_the_results_are_left_in_the_folder(tmp_path, folder):
-    convert(office.archive(tmp_path / "a.zip", {"a.pdf": pdf.mixed()}), folder, Wishes())
+    convert(office.archive(tmp_path / "a.zip", {"a.pdf": pdf.mixed()}), folder, Options())
     assert sorted(path.name for path in folder.iterdir()) == ["document.md", "page-1.png"]

@@ -4,7 +4,8 @@ import unicodedata
 
 import pytest
 
-from bridge.documents import locator, mentions
+from bridge.documents.mentions import locator
+from bridge.documents.mentions import prompt as mentions
 from bridge.documents.suffixes import SUFFIXES
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bridge.handoff.codex import program
-from bridge.handoff.codex.server import Server
+from bridge.hosts.codex import program
+from bridge.hosts.codex.server import Server
 from tests.handoff.samples import Talk
 
 

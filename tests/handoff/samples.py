@@ -4,7 +4,7 @@ import json
 import random
 import uuid
 
-from bridge.transcripts.claude import projects
+from bridge.hosts.claude import projects
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": PIXEL}}

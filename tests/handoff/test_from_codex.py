@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bridge.handoff import history
+from bridge.handoff import records as history
 from bridge.handoff.codex import work
-from bridge.handoff.history import Fingerprint
+from bridge.handoff.records import Fingerprint
 from bridge.transcripts.claude import live
 from tests.handoff.samples import TOKEN, Talk
 from tests.rig import Tool

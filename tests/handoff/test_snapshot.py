@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from bridge.errors import LeadlineError
-from bridge.handoff import budget, steps
 from bridge.handoff.claude import conversation
 from bridge.handoff.draft import Draft
-from bridge.handoff.excerpts import Editor
-from bridge.handoff.outbound import Request
-from bridge.handoff.steps import Step
+from bridge.handoff.snapshot import budget, steps
+from bridge.handoff.snapshot.excerpts import Editor
+from bridge.handoff.snapshot.steps import Step
+from bridge.handoff.to_codex import Request
+from bridge.system.errors import LeadlineError
 from tests.handoff.samples import IMAGE, PIXEL, TOKEN, grow
 
 

@@ -11,8 +11,10 @@ from contextlib import closing
 
 import pytest
 
-from bridge.handoff import cleanup, shell
-from bridge.handoff.codex import staging, state
+from bridge.handoff import cleanup
+from bridge.handoff.codex import staging
+from bridge.hosts.codex import state
+from bridge.system import shell
 from tests.handoff.samples import TOKEN, Talk, grow
 from tests.rig import ROOT, Tool, tokens
 
@@ -303,7 +305,7 @@ def test_a_windows_command_is_quoted_for_powershell_only_where_it_must_be():
 
 
 def test_the_hand_off_imports_the_standard_library_alone():
-    modules = "bridge.handoff.delivery, bridge.handoff.inbound, bridge.handoff.report, bridge.handoff.claude.listing"
+    modules = "bridge.handoff.delivery, bridge.handoff.from_codex, bridge.handoff.report, bridge.handoff.claude.listing"
     subprocess.run(
         [sys.executable, "-I", "-S", "-c", f"import sys; sys.path += [{str(ROOT)!r}]; import {modules}"], check=True
     )

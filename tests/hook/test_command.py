@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bridge.cli.verbs import VERBS
+from bridge.cli.parsing import VERBS
 from bridge.hook.arguments import with_files, words
 from tests.rig import ROOT
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge import files
+from bridge.system import files
 from tests.documents.faults import prompt
 from tests.documents.samples import pdf
 from tests.rig import ROOT, Tool, copy_product

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from bridge import inbox
+from bridge.system import inbox
 from tests.rig import ROOT
 
 

@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from bridge.errors import LeadlineError, UsageError
 from bridge.pricing import fields, tables
 from bridge.pricing.catalog import Catalog, UnknownModelError, overrides_file
 from bridge.pricing.model import DAY
 from bridge.pricing.rates import Tokens
+from bridge.system.errors import LeadlineError, UsageError
 
 AT = fields.moment("at", "2026-11-01")
 RATES = {"input": 1, "output": 2}

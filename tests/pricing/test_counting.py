@@ -9,9 +9,9 @@ import pytest
 import tiktoken
 from tiktoken_ext import openai_public
 
-from bridge.errors import LeadlineError
-from bridge.pricing import counting, o200k, ratios
 from bridge.pricing.model import Model
+from bridge.pricing.tokens import counting, o200k, ratios
+from bridge.system.errors import LeadlineError
 from tests.rig import ROOT
 
 pytestmark = pytest.mark.libraries

@@ -7,9 +7,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from bridge.pricing import refresh, tables
+from bridge.pricing import tables
 from bridge.pricing.catalog import Catalog
 from bridge.pricing.model import DAY
+from bridge.pricing.sources import refresh
 from tests.pricing.commands import leadline
 
 MODELS = [f"claude-test-{number}" for number in range(4)]

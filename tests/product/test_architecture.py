@@ -5,7 +5,18 @@ from importlib.util import resolve_name
 from tests.rig import ROOT
 
 # A package imports only from rows below its own.
-ROWS = [{"hook"}, {"cli"}, {"documents", "handoff", "audit"}, {"pricing"}, {"transcripts"}, {"runtime"}]
+ROWS = [
+    {"hook"},
+    {"cli"},
+    {"documents", "handoff", "sync", "audit", "scan"},
+    {"limits"},
+    {"usage"},
+    {"pricing"},
+    {"transcripts"},
+    {"hosts"},
+    {"runtime", "masking"},
+    {"system"},
+]
 
 
 def row(package):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge import files
+from bridge.system import files
 from tests.documents.samples import pdf
 from tests.pricing.feeds import genai_feed
 from tests.product import writers

@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from bridge import __version__, files
+from bridge import __version__
+from bridge.system import files
 from tests.documents.samples import pdf
 from tests.rig import ROOT, Tool, tokens
 

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from bridge.errors import LeadlineError
-from bridge.transcripts import lines
+from bridge.system import lines
+from bridge.system.errors import LeadlineError
 from bridge.transcripts.claude import live
 from tests.handoff.samples import Talk
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from bridge.errors import LeadlineError
+from bridge.system.errors import LeadlineError
 from bridge.transcripts import places, readers
 from tests.transcripts.samples import EVERY, START, Claude, Codex, OpenCode, Pi, Usage
 from tests.transcripts.samples.reading import items, prompts, read, requests, usage

@@ -9,8 +9,8 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
-from ... import files
-from ...errors import LeadlineError
+from ...system import files
+from ...system.errors import LeadlineError
 from ..report import Report
 from . import content
 

@@ -6,16 +6,16 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from ... import terminal
 from ...pricing import money
+from ...system import terminal
+from ...system.wording import count, rounded
 from ...transcripts.conversation import AGENTS
-from ...wording import count, rounded
 from .. import auditor
+from ..attribution.misses import CACHE_MISS
 from ..auditor import Audited
 from ..findings import Theme
-from ..misses import CACHE_MISS
 from ..report import Report, Row
-from ..sources import (
+from ..sources.kinds import (
     COMMAND,
     FILE,
     HISTORY,
@@ -32,7 +32,7 @@ from ..sources import (
     Source,
     shown,
 )
-from ..tally import dollars
+from ..totals import dollars
 
 Json = dict[str, Any]
 MOST_SOURCES, MOST_CASES = 2000, 3

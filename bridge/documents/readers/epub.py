@@ -8,10 +8,11 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from . import hypertext, markup
-from .elements import attribute
-from .extras import Extras, Figure, share_by_bytes
-from .package import Package
+from . import html
+from .collector import Collector, Figure, share_by_bytes
+from .containers.elements import attribute
+from .containers.package import Package
+from .markdown import markup
 from .reading import LockedError, Reading
 from .refusals import RIGHTS
 
@@ -19,7 +20,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 
 
 def read(source: Path) -> Reading:
-    extras = Extras()
+    collector = Collector()
     with Package(source) as package:
         listing = attribute(package.xml("META-INF/container.xml").find(".//rootfile"), "full-path")
         book = package.xml(listing)
@@ -28,13 +29,13 @@ def read(source: Path) -> Reading:
             encrypted = {unquote(each.get("URI", "")) for each in package.xml(_ENCRYPTION).iter("CipherReference")}
             if encrypted.intersection(names):
                 raise LockedError(RIGHTS)
-        body = markup.join(_chapter(package, name, extras) for name in names)
-    extras.weigh(body)
+        body = markup.join(_chapter(package, name, collector) for name in names)
+    collector.weigh(body)
     facts = [
         markup.aside(label, markup.one_line("; ".join(each.text or "" for each in book.iterfind(f"metadata//{tag}"))))
         for tag, label in (("title", "Title"), ("creator", "Author"), ("description", "Description"))
     ]
-    return extras.reading(markup.join([*facts, body]))
+    return collector.reading(markup.join([*facts, body]))
 
 
 def _chapters(book: Element) -> list[str]:
@@ -45,13 +46,13 @@ def _chapters(book: Element) -> list[str]:
     return [item.get("href", "") for item in (*ordered, *rest)]
 
 
-def _chapter(package: Package, name: str, extras: Extras) -> str:
+def _chapter(package: Package, name: str, collector: Collector) -> str:
     if name not in package:
-        extras.lose("A chapter is missing from the file.")
+        collector.lose("A chapter is missing from the file.")
         return "[Missing chapter]"
     if name.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
-        return extras.picture(Figure(name, package.later(name), 1))
-    return hypertext.markdown(hypertext.decode(package.read(name)), extras, partial(_picture, package, name))
+        return collector.picture(Figure(name, package.later(name), 1))
+    return html.markdown(html.decode(package.read(name)), collector, partial(_picture, package, name))
 
 
 def _picture(package: Package, chapter: str, address: str) -> Figure | None:

@@ -19,12 +19,12 @@ READERS = {
     "odt": "opendocument.odt",
     "odp": "opendocument.odp",
     "ods": "opendocument.ods",
-    "html": "hypertext",
-    "rtf": "rtf",
+    "html": "html",
+    "rtf": "rtf.reader",
     "epub": "epub",
-    "msg": "outlook",
-    "eml": "mail",
-    "zip": "archive",
+    "msg": "mail.outlook",
+    "eml": "mail.eml",
+    "zip": "containers.archive",
     "text": "plain",
 }
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from . import markup
-from .extras import ENGINE
+from .collector import ENGINE
+from .markdown import markup
 from .reading import Reading
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import LeadlineError
+from ...system.errors import LeadlineError
 
 
 class LockedError(LeadlineError):

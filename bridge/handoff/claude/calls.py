@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import steps as forms
-from ..steps import Step
+from ..snapshot import steps as forms
+from ..snapshot.steps import Step
 
 Arguments = Mapping[str, Any]
 

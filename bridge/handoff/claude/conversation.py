@@ -6,12 +6,13 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ... import wording
-from ...transcripts.claude import live, projects
+from ...hosts.claude import projects
+from ...system import wording
+from ...transcripts.claude import live
 from ...transcripts.claude.records import LiveRecord as Record
-from ..pictures import Pictures
-from ..steps import BEYOND, CUT, HORIZON, Step
-from .narration import ATTACHMENTS, Narration
+from ..snapshot.pictures import Pictures
+from ..snapshot.steps import BEYOND, CUT, HORIZON, Step
+from .to_steps import ATTACHMENTS, Narration
 
 _IMAGE, _RECORD = 6_000, 150  # characters that count for an image, and for a record besides its text
 _RESULT_END = 100_000  # of a longer result only the ends are held, so that one cannot crowd out all before it
@@ -39,7 +40,7 @@ class Conversation(NamedTuple):
 
 
 def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
-    branch, gauge = live.Branch(transcript), _Gauge()
+    branch, gauge = live.Branch(transcript), SizeLimit()
     records: list[Record] = []
     folders: dict[str, None] = {}
     git_branch = None
@@ -93,7 +94,7 @@ def project_folder(transcript: Path, folders: list[str]) -> tuple[Path, str]:
     return Path(now), "" if now == was else was
 
 
-class _Gauge:
+class SizeLimit:
     """Picks the records that tell something, frees what they hold besides, and adds up the rest."""
 
     def __init__(self) -> None:

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ... import locations, terminal, wording
-from ...errors import LeadlineError
-from ...transcripts.claude import projects
-from .. import snapshot
+from ...hosts.claude import projects
+from ...system import paths, terminal, wording
+from ...system.errors import LeadlineError
+from ..snapshot import messages
 from . import conversation
 
 _OFFERED = 15
@@ -58,7 +58,7 @@ def ask() -> Path:
 
 
 def _nearby() -> list[Path]:
-    return next(filter(None, map(projects.conversations, locations.nearby_folders())), [])
+    return next(filter(None, map(projects.conversations, paths.nearby_folders())), [])
 
 
 def _anywhere() -> list[Path]:
@@ -69,7 +69,7 @@ def _anywhere() -> list[Path]:
 def _entries(transcripts: Iterable[Path]) -> Iterator[Entry]:
     for transcript in transcripts:
         if _is_begun(talk := conversation.read(transcript, _GLANCE)):
-            title = snapshot.title(talk.title, masking=True) or transcript.stem
+            title = messages.title(talk.title, masking=True) or transcript.stem
             yield Entry(transcript, title, transcript.stat().st_mtime, "".join(talk.folders[-1:]))
 
 

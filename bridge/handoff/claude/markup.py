@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..steps import STOPPED, Step
+from ..snapshot.steps import STOPPED, Step
 
 _CLOSING_ADVICE = ("Please continue the conversation from where", "Continue the conversation from where")
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from ... import locations
-from ...errors import LeadlineError
-from ...transcripts import lines
+from ...hosts.claude.folders import claude_home
+from ...system import lines
+from ...system.errors import LeadlineError
 
 _COMMANDS = ("/rewind", "/checkpoint", "/undo")
 _LOOKED_AT = 50  # entries of the history, which all conversations share
@@ -16,7 +16,7 @@ _LOOKED_AT = 50  # entries of the history, which all conversations share
 
 def check_recorded(transcript: Path) -> None:
     """The history of what was typed gives a rewind away. The refusal is a message, so the next try sees it."""
-    with suppress(OSError), open(locations.claude_home() / "history.jsonl", "rb") as file:
+    with suppress(OSError), open(claude_home() / "history.jsonl", "rb") as file:
         for _, line in islice(lines.backwards(file, file.seek(0, 2)), _LOOKED_AT):
             entry = lines.decode(line) if transcript.stem.encode() in line else None
             if (

@@ -8,11 +8,12 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from ... import files
-from ...errors import LeadlineError
-from ...transcripts.claude import live, projects
-from ..notes import READY
-from ..steps import Message
+from ...hosts.claude import projects
+from ...system import files
+from ...system.errors import LeadlineError
+from ...transcripts.claude import live
+from ..snapshot.notes import READY
+from ..snapshot.steps import Message
 
 
 def write(folder: Path, title: str, messages: Sequence[Message], brought: dict[str, int]) -> Path:

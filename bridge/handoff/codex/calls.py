@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...transcripts.conversation import Item
-from .. import steps as forms
-from ..steps import Step
+from ..snapshot import steps as forms
+from ..snapshot.steps import Step
 
 _VERBS = {"add": "Write", "delete": "Delete"}
 _BOOKKEEPING = (

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import LeadlineError
-from ..steps import Message
-from . import staging, state
-from .server import Json, RefusedError, Server
+from ...hosts.codex import state
+from ...hosts.codex.server import Json, RefusedError, Server
+from ...system.errors import LeadlineError
+from ..snapshot.steps import Message
+from . import staging
 
 _IMPORT = "externalAgentConfig/import"
 _MARKER = "<EXTERNAL SESSION IMPORTED>"  # which the user sees in the thread, and the model does not

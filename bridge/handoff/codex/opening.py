@@ -10,11 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ... import files, locations, processes
-from ...errors import LeadlineError
-from .. import shell
-from .models import Choice
-from .program import Codex, last_words
+from ...hosts.codex.models import Choice
+from ...hosts.codex.program import Codex, last_words
+from ...system import files, paths, processes, shell
+from ...system.errors import LeadlineError
 
 _VARIABLES = ("CODEX_HOME", "CODEX_SQLITE_HOME")
 _ON_EVERY_PATH = ("/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/", "/home/linuxbrew/", "/snap/bin/")
@@ -80,7 +79,7 @@ def _open_terminal(ways: Ways) -> str:
         _launch(["tmux", "new-window", "-n", "codex", "sh", "-c", line])
         return "a new tmux window"
     if sys.platform == "darwin":
-        script = locations.cache() / "open-codex.command"
+        script = paths.cache() / "open-codex.command"
         files.write(script, f"#!/bin/sh\nrm -f {shlex.quote(str(script))}\n{line}\n", mode=0o700)
         _launch(["open", str(script)])
     elif emulator := _emulator():

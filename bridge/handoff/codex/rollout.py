@@ -7,9 +7,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, cast
 
-from ... import locations
-from ...errors import LeadlineError
-from ...transcripts import lines
+from ...hosts.codex.folders import codex_home
+from ...system import lines
+from ...system.errors import LeadlineError
 from ...transcripts.codex.records import Record
 from ...transcripts.conversation import Details
 
@@ -52,5 +52,5 @@ def _own(rollout: Path, details: Details) -> Iterator[Record]:
 
 
 def _named(rollout_id: str) -> Path:
-    home = locations.codex_home()
+    home = codex_home()
     return next(home.glob(f"*sessions/**/rollout-*{rollout_id}.jsonl*"), home / "sessions" / rollout_id)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from ... import files
+from ...system import files
 from .. import places
 
 _TURN_SECONDS = 180

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from ... import wording
+from ...system import wording
 from ...transcripts.codex.history import History
 from ...transcripts.codex.records import Record
 from ...transcripts.conversation import Cut, Details, Item
-from .. import notes
-from .. import steps as forms
-from ..steps import BEYOND, HORIZON, Step
+from ..snapshot import notes
+from ..snapshot import steps as forms
+from ..snapshot.steps import BEYOND, HORIZON, Step
 from . import calls, rollout
 
 _NOTICES = {"subagent_notification": "Subagent's report", "user_shell_command": "The user ran", "turn_aborted": ""}

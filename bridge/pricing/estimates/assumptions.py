@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ... import wording
+from ...system import wording
 from .. import money, notices
 from ..catalog import OVERRIDES
-from ..counting import ESTIMATED
 from ..model import DAY, day_of
 from ..rates import MODES, STANDARD
+from ..tokens.counting import ESTIMATED
 from . import caching
 from .estimate import DAYS_IN_MONTH, OK, UNPRICED, Estimate
 

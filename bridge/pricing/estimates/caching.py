@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ... import wording
+from ...system import wording
 from .. import money
 from . import simulation
 from .estimate import Estimate

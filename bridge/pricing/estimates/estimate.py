@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..counting import ESTIMATED, EXACT, GIVEN, Count
 from ..model import Model
 from ..rates import ZERO, Cost, Rates, Tokens
+from ..tokens.counting import ESTIMATED, EXACT, GIVEN, Count
 from . import simulation
 from .simulation import Breach
 from .workload import Workload

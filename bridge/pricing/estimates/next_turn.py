@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ... import wording
+from ...system import wording
 from ...transcripts.claude.recent import Recent
-from .. import ratios
-from ..counting import ESTIMATED, Count
 from ..model import Model
 from ..rates import STANDARD
+from ..tokens import ratios
+from ..tokens.counting import ESTIMATED, Count
 from .assumptions import Assumption
 from .estimate import Estimate, priced
 from .workload import LIFETIMES, Workload

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from ... import terminal, wording
+from ...system import terminal, wording
 from .. import money, notices
-from ..counting import ESTIMATED
 from ..model import day_of
+from ..tokens.counting import ESTIMATED
 from . import assumptions
 from .assumptions import Assumption
 from .estimate import OK, Estimate

@@ -6,7 +6,7 @@ import json
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from ...errors import UsageError
+from ...system.errors import UsageError
 from .. import fields
 from . import workload
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...errors import UsageError
+from ...system.errors import UsageError
 from .. import fields
 from ..rates import MODES, STANDARD
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from .. import lines
+from ...system import lines
 from .records import Block
 from .records import LiveRecord as Record
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
+from ...system import databases
 from ..conversation import Transcript
 
 VERSIONS = (("session", "message"), ("session_v2", "session_message"))  # an upgraded database has both
@@ -18,8 +19,7 @@ _READABLE = frozenset({"session", "message", "part", "session_v2", "session_mess
 @contextmanager
 def opened(path: str) -> Iterator[sqlite3.Connection]:
     # With no log beside it, nobody has it open, and even a read-only connection would create one.
-    access = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
-    with closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?{access}", uri=True, timeout=10)) as database:
+    with databases.read_only(Path(path), immutable=not os.path.exists(path + "-wal")) as database:
         database.text_factory = lambda data: data.decode("utf-8", "replace")
         database.set_authorizer(_authorize)
         database.execute("BEGIN")  # one view of a file that may be in use

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import markup
-from ..compound import embed_storages, open_compound, stream
-from ..extras import PAGE_AREA, Extras
-from ..fields import Fields
-from ..flow import Flow
+from ..collector import PAGE_AREA, Collector
+from ..containers.compound import embed_storages, open_compound, stream
+from ..markdown import markup
+from ..markdown.blocks import Flow
+from ..markdown.fields import Fields
+from ..markdown.symbols import symbol
 from ..reading import DamagedError, LockedError, Reading
 from ..refusals import BROKEN_PART, PASSWORD
-from ..symbols import symbol
 from . import doc_tables, records
 from .doc_storage import STYLE, Settings, Storage, number, placed
 
@@ -33,13 +33,13 @@ _TWIPS_A_PAGE = 400 * PAGE_AREA
 
 
 def read(source: Path) -> Reading:
-    extras = Extras()
+    collector = Collector()
     with open_compound(source) as compound:
-        text = markdown(partial(stream, compound), extras)
-        return extras.reading(markup.join([text, *embed_storages(compound, "ObjectPool/", extras)]))
+        text = markdown(partial(stream, compound), collector)
+        return collector.reading(markup.join([text, *embed_storages(compound, "ObjectPool/", collector)]))
 
 
-def markdown(named: Callable[[str], bytes], extras: Extras) -> str:
+def markdown(named: Callable[[str], bytes], collector: Collector) -> str:
     """`named` gives the document's streams."""
     main = named("WordDocument")
     if len(main) < 0x200:
@@ -48,23 +48,23 @@ def markdown(named: Callable[[str], bytes], extras: Extras) -> str:
     if flags & _ENCRYPTED:
         raise LockedError(PASSWORD)
     if number(main, 2, 2) < _FIRST_MODERN_VERSION:
-        return _early_version(main, extras)
+        return _early_version(main, collector)
     storage = Storage(main, named("1Table" if flags & _SECOND_TABLE else "0Table"), named("Data"))
-    return markup.join(_Document(storage, extras).blocks())
+    return markup.join(_Document(storage, collector).blocks())
 
 
-def _early_version(main: bytes, extras: Extras) -> str:
+def _early_version(main: bytes, collector: Collector) -> str:
     from ..plain import decode
 
-    extras.lose("It is from Word 95 or earlier: only its bare text is read. Save it as DOCX for the rest.")
+    collector.lose("It is from Word 95 or earlier: only its bare text is read. Save it as DOCX for the rest.")
     text = decode(re.sub(rb"\x13[^\x14\x15]*", b"", main[number(main, 24) : number(main, 28)]).replace(b"\0", b""))
     lines = re.sub(r"[\0-\x08\x0b-\x1f]", "", text.replace("\a\a", "\n").replace("\a", "\t")).split("\n")
     return markup.join(markup.paragraph(line.strip()) for line in lines)
 
 
 class _Document:
-    def __init__(self, storage: Storage, extras: Extras) -> None:
-        self._storage, self._extras = storage, extras
+    def __init__(self, storage: Storage, collector: Collector) -> None:
+        self._storage, self._collector = storage, collector
         self._styles, self._numbering = doc_tables.styles(storage), doc_tables.numbering(storage)
         self._fonts, self._authors = doc_tables.fonts(storage), doc_tables.authors(storage)
         self._notes: dict[int, tuple[str, str, range]] = {}  # kind, label or author, and text, by where it is marked
@@ -87,7 +87,7 @@ class _Document:
 
     def blocks(self) -> Iterator[str]:
         body = self._story(self._storage.stories["main"])
-        self._extras.weigh(body)
+        self._collector.weigh(body)
         # After six separators of notes, each section has two headers, two footers, and one of each for its first page.
         margins = [self._story(part) for part in self._parts("header", _MARGINS, 0)[6:]]
         boxes = [self._story(part) for part in self._parts("header box", _HEADER_BOXES, 22)]
@@ -125,7 +125,7 @@ class _Document:
                 elif shown := self._shown(piece, position + found.start(), settings, flow):
                     flow.runs.append((shown, marks, fields.address))
         if fields.instructing:
-            self._extras.lose("A field in it is never closed, so the text after that place is missing.")
+            self._collector.lose("A field in it is never closed, so the text after that place is missing.")
         return flow.finish()
 
     def _shown(self, piece: str, position: int, settings: Settings, flow: Flow) -> str:
@@ -174,21 +174,21 @@ class _Document:
         drawing = records.holding(memoryview(data)[start : at + number(data, at)])
         share = width * across * height * down / 1e6 / _TWIPS_A_PAGE
         return records.drawn(
-            drawing.child(records.SHAPE), records.picture_store(drawing, b""), share, self._extras, inline=True
+            drawing.child(records.SHAPE), records.picture_store(drawing, b""), share, self._collector, inline=True
         )
 
     def _floating(self, anchor: bytes, flow: Flow) -> str:
         name, left, top, right, bottom = struct.unpack_from("<I4i", anchor)
         found = self._shapes.get(name, records.NOTHING)
         shapes = [found] if found.kind == records.SHAPE else list(found.find_all(records.SHAPE))
-        self._extras.has_shapes = True
+        self._collector.has_shapes = True
         markers = []
         for shape in shapes:
             box = records.properties(shape).get(records.TEXT_BOX_ID, records.NOTHING).number(0) >> 16
             if box in self._boxes:
                 flow.due.append(markup.aside("Text box", self._story(self._boxes.pop(box))))
             share = (right - left) * (bottom - top) / _TWIPS_A_PAGE / len(shapes)
-            markers.append(records.drawn(shape, self._store, share, self._extras))
+            markers.append(records.drawn(shape, self._store, share, self._collector))
         return " ".join(filter(None, markers))
 
     def _form_value(self, settings: Settings) -> str:

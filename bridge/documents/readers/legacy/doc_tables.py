@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..numbering import BULLET, Level, List, Numbering
+from ..markdown.numbering import BULLET, Level, List, Numbering
 from .doc_storage import Settings, Storage, number, settings
 
 OUTLINE_LEVEL = 0x2640

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from .. import markup
-from ..compound import open_compound, stream
-from ..deck import Slide, reading_of
-from ..extras import Extras
+from ..collector import Collector
+from ..containers.compound import open_compound, stream
+from ..markdown import markup
+from ..markdown.slides import Slide, reading_of
 from ..reading import DamagedError, LockedError, Reading
 from ..refusals import BROKEN_PART, PASSWORD
 from . import records
@@ -33,7 +33,7 @@ def read(source: Path) -> Reading:
         folder = "PP97_DUALSTORAGE/" if compound.exists("PP97_DUALSTORAGE") else ""  # beside a copy for PowerPoint 95
         deck = _Deck(*(stream(compound, folder + name) for name in ("PowerPoint Document", "Current User", "Pictures")))
     slides = [deck.slide(*listed) for listed in deck.listed(_SLIDES).values()]
-    return reading_of(slides, deck.extras, deck.template_text())
+    return reading_of(slides, deck.collector, deck.template_text())
 
 
 def _directory(data: bytes, user: bytes) -> tuple[dict[int, Record], Record]:
@@ -60,7 +60,7 @@ def _directory(data: bytes, user: bytes) -> tuple[dict[int, Record], Record]:
 
 class _Deck:
     def __init__(self, data: bytes, user: bytes, pictures: bytes) -> None:
-        self.extras = Extras(numbered=False)
+        self.collector = Collector(numbered=False)
         self._by_id, self._document = _directory(data, user)
         self._store = records.picture_store(self._document, pictures)
         sizes = self._document.child(_SIZES)
@@ -94,16 +94,16 @@ class _Deck:
                 slide.body.append(block)
         if not slide.title and not slide.body:
             slide.body += [
-                records.drawn(each, self._store, 1, self.extras)
+                records.drawn(each, self._store, 1, self.collector)
                 for each in page.find(_DRAWING).children()
                 if each.kind == SHAPE
             ]
-        slide.figures = self.extras.take_figures()
+        slide.figures = self.collector.take_figures()
         info = page.child(_SLIDE_INFO)
         self._masters.add(info.number(12))
         if info.number(16) in self._notes:
             slide.notes = markup.join(block for _, block in self._page(*self._notes[info.number(16)]))
-            self.extras.take_figures()
+            self.collector.take_figures()
         slide.footers = _margins(page)
         comments = (each for data in page.find_all(_TAG_DATA) for each in data.find_all(_COMMENT))
         slide.comments = [markup.comment(_string(each, 0), _string(each, 1).replace("\r", "\n")) for each in comments]
@@ -142,7 +142,7 @@ class _Deck:
             kind = text[0].number(0) if text else -1
             yield from [(kind, " ".join(blocks))] if kind in _TITLES else ((kind, block) for block in blocks)
             yield -1, self._embedded(element.find(_OBJECT_REFERENCE).number(0))
-            yield -1, records.drawn(element, self._store, scale * _area(_bounds(element)) / self._area, self.extras)
+            yield -1, records.drawn(element, self._store, scale * _area(_bounds(element)) / self._area, self.collector)
 
     def _table(self, shapes: list[Record], outline: dict[int, Text]) -> str:
         """A table is a group of boxes, and of lines that have no area."""
@@ -169,10 +169,12 @@ class _Deck:
         stored = self._by_id.get(self._objects.pop(name, -1))
         if stored is None:
             return ""
-        from ..embedded import embed
+        from ..containers.embedded import embed
 
         return embed(
-            self.extras, f"object{name}", records.inflated(stored.body[4:]) if stored.instance else bytes(stored.body)
+            self.collector,
+            f"object{name}",
+            records.inflated(stored.body[4:]) if stored.instance else bytes(stored.body),
         )
 
 

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..expansion import most_from
-from ..extras import Extras, Figure
+from ..collector import Collector, Figure
+from ..containers.expansion import most_from
 
 GROUP, SHAPE, SHAPE_ID = 0xF003, 0xF004, 0xF00A
 TEXT_BOX_ID, IS_TABLE = 0x0080, 0x039F
@@ -100,14 +100,14 @@ def picture_store(drawings: Record, apart: bytes) -> list[Record]:
     ]
 
 
-def drawn(shape: Record, store: list[Record], share: float, extras: Extras, inline: bool = False) -> str:
+def drawn(shape: Record, store: list[Record], share: float, collector: Collector, inline: bool = False) -> str:
     """A shape's picture or lettering. An inline shape has a store of its own picture alone."""
     settings = properties(shape)
     number = 1 if inline else settings.get(_PICTURE, settings.get(_FILL_PICTURE, NOTHING)).number(0)
     if not 0 < number <= len(store) or (picture := store[number - 1]).kind not in _PICTURES:
-        return extras.missing_picture(share) if _PICTURE in settings else settings.get(_WORD_ART, NOTHING).text()
+        return collector.missing_picture(share) if _PICTURE in settings else settings.get(_WORD_ART, NOTHING).text()
     figure = Figure(bytes(picture.body[:16]), lambda: _picture_bytes(picture), share, picture.kind in _METAFILES[:2])
-    return extras.picture(figure, settings.get(_DESCRIPTION, NOTHING).text())
+    return collector.picture(figure, settings.get(_DESCRIPTION, NOTHING).text())
 
 
 def _picture_bytes(picture: Record) -> bytes:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import xlrd
 
-from .. import markup
-from ..compound import embed_storages, open_compound, stream
-from ..extras import PAGE_AREA, Extras
-from ..grid import CELL_AREA, Sheet, page_margin, reading_of
-from ..number_formats import BUILT_IN, Shown, formatter, general
+from ..collector import PAGE_AREA, Collector
+from ..containers.compound import embed_storages, open_compound, stream
+from ..containers.signatures import COMPOUND
+from ..markdown import markup
+from ..markdown.number_formats import BUILT_IN, Shown, formatter, general
+from ..markdown.sheets import CELL_AREA, Sheet, page_margin, reading_of
 from ..reading import DamagedError, LockedError, Reading
 from ..refusals import PASSWORD
-from ..signatures import COMPOUND
 from . import records
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006
@@ -31,13 +31,13 @@ Records = dict[int, list[list[bytes]]]  # by kind: each with the records that co
 
 
 def read(source: Path) -> Reading:
-    extras = Extras()
+    collector = Collector()
     content = source.read_bytes()
     embedded = []
     if content.startswith(COMPOUND):
         with open_compound(source) as compound:
             content = stream(compound, "Workbook") or stream(compound, "Book")
-            embedded = embed_storages(compound, "MBD", extras)
+            embedded = embed_storages(compound, "MBD", collector)
     shared = _records(content, 0)
     if shared[_PASSWORD]:
         raise LockedError(PASSWORD)
@@ -46,7 +46,7 @@ def read(source: Path) -> Reading:
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    return reading_of(_sheets(book, content, shared, extras), extras, embedded)
+    return reading_of(_sheets(book, content, shared, collector), collector, embedded)
 
 
 def _records(content: bytes, at: int) -> Records:
@@ -68,7 +68,7 @@ def _records(content: bytes, at: int) -> Records:
     return found
 
 
-def _sheets(book: xlrd.Book, content: bytes, shared: Records, extras: Extras) -> Iterator[Sheet]:
+def _sheets(book: xlrd.Book, content: bytes, shared: Records, collector: Collector) -> Iterator[Sheet]:
     codes = {key: each.format_str or "" for key, each in book.format_map.items()}
     codes |= {key: code for key, code in BUILT_IN.items() if key in (14, 22) or not codes.get(key)}
     formats = {
@@ -91,7 +91,7 @@ def _sheets(book: xlrd.Book, content: bytes, shared: Records, extras: Extras) ->
         if entry:
             own = _records(content, struct.unpack_from("<I", entry)[0])
             _add_formulas(sheet, book, [each[0] for each in own[_FORMULA]])
-            _add_drawings(sheet, own, store, comments, extras)
+            _add_drawings(sheet, own, store, comments, collector)
         yield sheet
 
 
@@ -139,7 +139,9 @@ def _add_formulas(sheet: Sheet, book: xlrd.Book, formulas: list[bytes]) -> None:
         sheet.rows[row], sheet.uncomputed = cells, True
 
 
-def _add_drawings(sheet: Sheet, own: Records, store: list[records.Record], comments: set[str], extras: Extras) -> None:
+def _add_drawings(
+    sheet: Sheet, own: Records, store: list[records.Record], comments: set[str], collector: Collector
+) -> None:
     for kind, label in _MARGINS.items():
         sheet.remarks += [text for each in own[kind] for text in page_margin(label, _string(each[0], 0, 2))]
     drawing = [b"".join(each) for each in own[_DRAWING]]
@@ -152,11 +154,11 @@ def _add_drawings(sheet: Sheet, own: Records, store: list[records.Record], comme
     if own[_CHART]:
         titles = dict.fromkeys(markup.one_line(_string(each[0], 2, 1)) for each in own[_CHART_TEXT])
         sheet.below.append(f"**Chart{': ' * bool(titles)}{'; '.join(titles)}**")
-        extras.note("Charts are given by their titles and series; their data are in the sheets that they draw on.")
+        collector.note("Charts are given by their titles and series; their data are in the sheets that they draw on.")
     for shape in records.holding(b"".join(drawing)).find_all(records.SHAPE):
         anchor = shape.child(_ANCHOR)
         columns, rows = (max(anchor.number(at + 8, 2) - anchor.number(at, 2), 1) for at in (2, 6))
-        sheet.below.append(records.drawn(shape, store, columns * rows * CELL_AREA / PAGE_AREA, extras))
+        sheet.below.append(records.drawn(shape, store, columns * rows * CELL_AREA / PAGE_AREA, collector))
 
 
 def _string(record: bytes, at: int, count_bytes: int) -> str:

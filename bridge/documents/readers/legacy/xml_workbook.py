@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from ..elements import attribute, integer, is_set, without_namespaces
-from ..extras import Extras
-from ..grid import LAST_COLUMN, Sheet, reading_of
-from ..number_formats import formatter
+from ..collector import Collector
+from ..containers.elements import attribute, integer, is_set, without_namespaces
+from ..markdown.number_formats import formatter
+from ..markdown.sheets import LAST_COLUMN, Sheet, reading_of
 from ..reading import DamagedError, Reading
 from ..refusals import CUT_SHORT
 
@@ -25,7 +25,7 @@ def read(source: Path) -> Reading:
     codes = {attribute(style, "ID"): attribute(style.find("NumberFormat"), "Format") for style in book.iter("Style")}
     # Other named formats follow the reader's region.
     codes = {name: _NAMED_FORMATS.get(code, code if "0" in code else "") for name, code in codes.items()}
-    return reading_of((_sheet(each, codes) for each in book.iterfind("Worksheet")), Extras())
+    return reading_of((_sheet(each, codes) for each in book.iterfind("Worksheet")), Collector())
 
 
 def _sheet(worksheet: Element, codes: dict[str, str]) -> Sheet:

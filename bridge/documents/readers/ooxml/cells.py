@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
-from ..elements import integer, take_finished
-from ..extras import FIGURE_SHARE, Figure
-from ..grid import LAST_COLUMN, Sheet, column_name, column_number
-from ..number_formats import BUILT_IN, formatter, general
+from ..collector import FIGURE_SHARE, Figure
+from ..containers.elements import integer, take_finished
+from ..markdown.number_formats import BUILT_IN, formatter, general
+from ..markdown.sheets import LAST_COLUMN, Sheet, column_name, column_number
 from .drawings import Part
 
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
@@ -88,7 +88,7 @@ class Cells:
         except ValueError:
             return value.strip()
         except IndexError:
-            self._book.extras.lose("The text of some cells is missing from the file. They show #MISSING.")
+            self._book.collector.lose("The text of some cells is missing from the file. They show #MISSING.")
             return "#MISSING"
         if kind == "b":
             return "FALSE" if value in ("0", "false") else "TRUE"
@@ -120,7 +120,7 @@ class Cells:
         """Such a cell stores an error, for older versions of Excel."""
         images = [image for part in self._book.linked("richValueRel") for image in part.linked("image")]
         for image in images:
-            self._book.extras.picture(Figure(image.name, image.package.later(image.name), FIGURE_SHARE))
+            self._book.collector.picture(Figure(image.name, image.package.later(image.name), FIGURE_SHARE))
         return "[Picture]" if images else ""
 
 

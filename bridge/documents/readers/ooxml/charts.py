@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import integer
-from ..number_formats import formatter
+from ..containers.elements import integer
+from ..markdown import markup
+from ..markdown.number_formats import formatter
 
 Points = dict[int, str]
 

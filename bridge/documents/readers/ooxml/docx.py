@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer, outermost, take_finished, without_namespaces
-from ..extras import PAGE_AREA, Extras
-from ..fields import Fields, linked_address
+from ..collector import PAGE_AREA, Collector
+from ..containers.elements import attribute, integer, outermost, take_finished, without_namespaces
+from ..containers.package import Package
 from ..lengths import points
-from ..markup import Run
-from ..package import Package
+from ..markdown import markup
+from ..markdown.fields import Fields, linked_address
+from ..markdown.markup import Run
+from ..markdown.symbols import symbol
 from ..reading import Reading
-from ..symbols import symbol
 from . import drawings
 from .drawings import Part
 from .equations import equation
@@ -34,12 +34,12 @@ _MAX_SPAN = 63
 
 def read(source: Path) -> Reading:
     with Package(source) as package:
-        main = Part(package, package.main_part() or "", Extras())
+        main = Part(package, package.main_part() or "", Collector())
         document = _Document(main)
         body = markup.join(document.body())
-        main.extras.weigh(body)
+        main.collector.weigh(body)
         headers, footers = (document.margins(kind) for kind in ("header", "footer"))
-        return main.extras.reading(markup.join([*headers, body, *footers, *document.notes.leftovers()]))
+        return main.collector.reading(markup.join([*headers, body, *footers, *document.notes.leftovers()]))
 
 
 class _Document:
@@ -155,7 +155,7 @@ class _Document:
 
     def _drawing(self, drawing: Element) -> str:
         """Pictures are marked in place. What has paragraphs of its own follows the paragraph."""
-        self._part.extras.has_shapes = True
+        self._part.collector.has_shapes = True
         markers = []
         described = drawings.description(drawing) or attribute(drawing.find("shape"), "alt")
         pictures = sum(1 for _ in outermost(drawing, ("blip", "imagedata")))

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer, is_set, outermost
-from ..extras import Extras, Figure, is_metafile
-from ..numbering import numeral
-from ..package import Package
+from ..collector import Collector, Figure, is_metafile
+from ..containers.elements import attribute, integer, is_set, outermost
+from ..containers.package import Package
+from ..markdown import markup
+from ..markdown.numbering import numeral
 from .equations import equation
 
 UNITS_PER_POINT = 12_700
@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
     package: Package
     name: str
-    extras: Extras
+    collector: Collector
 
     def other(self, name: str) -> Part:
         return self._replace(name=name)
@@ -56,7 +56,7 @@ def contents(part: Part, shape: Element, share: float, bullets: bool = False) ->
             yield content(part, element, share, description(shape))
         if element.tag == "oleObj":  # what the slide shows of it is a picture, if the file has one
             preview = shape.find(".//blip")
-            yield part.extras.missing_picture(share) if preview is None else picture(part, preview, share)
+            yield part.collector.missing_picture(share) if preview is None else picture(part, preview, share)
 
 
 def description(shape: Element) -> str:
@@ -72,11 +72,11 @@ def content(part: Part, element: Element, share: float, described: str) -> str:
     if element.tag in ("oleObj", "OLEObject"):
         return embedded_file(part, part.target(element))
     if element.tag == "contentPart":
-        part.extras.note("Handwriting or drawing in ink is not in the Markdown.")
+        part.collector.note("Handwriting or drawing in ink is not in the Markdown.")
         return "[Ink]"
     target = part.target(element, "id" if element.tag == "chart" else "dm")
     if not target:
-        part.extras.lose("A chart or diagram is missing from the file.")
+        part.collector.lose("A chart or diagram is missing from the file.")
         return ""
     return _chart(part.other(target)) if element.tag == "chart" else _diagram(part.other(target))
 
@@ -84,18 +84,18 @@ def content(part: Part, element: Element, share: float, described: str) -> str:
 def picture(part: Part, element: Element, share: float, described: str = "") -> str:
     target = part.target(element, "embed") or part.target(element)
     if target:
-        return part.extras.picture(Figure(target, part.package.later(target), share, is_metafile(target)), described)
+        return part.collector.picture(Figure(target, part.package.later(target), share, is_metafile(target)), described)
     if not any(attribute(element, key) for key in ("embed", "id", "link")):
         return ""
-    return part.extras.missing_picture(share, described)
+    return part.collector.missing_picture(share, described)
 
 
 def embedded_file(part: Part, target: str) -> str:
-    from ..embedded import embed
+    from ..containers.embedded import embed
 
     if not target:
         return ""
-    return embed(part.extras, target.rpartition("/")[2], part.package.read(target))
+    return embed(part.collector, target.rpartition("/")[2], part.package.read(target))
 
 
 def paragraphs(part: Part, body: Element, bullets: bool = False) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
-from ..elements import attribute
+from ..containers.elements import attribute
 
 # Each %s takes the child of the name that follows.
 _FORMS = {

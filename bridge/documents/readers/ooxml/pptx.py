@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..deck import Slide, reading_of
-from ..elements import attribute, outermost
-from ..extras import Extras
-from ..package import Package
+from ..collector import Collector
+from ..containers.elements import attribute, outermost
+from ..containers.package import Package
+from ..markdown import markup
+from ..markdown.slides import Slide, reading_of
 from ..reading import DamagedError, Reading
 from . import drawings
 from .drawings import Part
@@ -30,9 +30,9 @@ class _Shape(NamedTuple):
 
 def read(source: Path) -> Reading:
     with Package(source) as package:
-        deck = _Deck(Part(package, package.main_part() or "", Extras(numbered=False)))
+        deck = _Deck(Part(package, package.main_part() or "", Collector(numbered=False)))
         slides = list(deck.slides())
-        return reading_of(slides, deck.part.extras, deck.template_text())
+        return reading_of(slides, deck.part.collector, deck.template_text())
 
 
 class _Deck:
@@ -52,7 +52,7 @@ class _Deck:
             try:
                 yield self._slide(self.part.other(self.part.target(entry)))
             except DamagedError:
-                self.part.extras.note("Some slides are missing from the file or damaged.")
+                self.part.collector.note("Some slides are missing from the file or damaged.")
                 yield Slide(lost=True)
 
     def template_text(self) -> list[str]:
@@ -88,8 +88,8 @@ class _Deck:
             slide.body += [drawings.picture(part, each, 1) for each in root.iterfind("cSld/bg//blip")]
             slide.lost |= sum(1 for _ in root.iter("custGeom")) >= _DRAWN_OUTLINES
         if any(link.kind in ("video", "audio", "media") for link in part.package.links(part.name).values()):
-            part.extras.note("Sound and video on the slides are not in the Markdown.")
-        slide.figures = part.extras.take_figures()
+            part.collector.note("Sound and video on the slides are not in the Markdown.")
+        slide.figures = part.collector.take_figures()
         slide.notes = markup.join(text for notes in part.linked("notesSlide") for text in self._notes(notes))
         slide.comments = [text for listing in part.linked("comments") for text in self._comments(listing)]
         self._layouts.update(dict.fromkeys(part.package.linked(part.name, "slideLayout")))
@@ -110,7 +110,7 @@ class _Deck:
         for shape in self._shapes(part.xml()):
             if shape.role not in ("sldNum", "sldImg", "dt"):
                 yield from drawings.contents(part, shape.element, 0)
-        part.extras.take_figures()
+        part.collector.take_figures()
 
     def _comments(self, part: Part) -> Iterator[str]:
         for comment in part.xml().iterfind("cm"):

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, is_set
+from ..containers.elements import attribute, is_set
+from ..markdown import markup
 from .drawings import Part
 
 _PREFIXES = {"footnote": "", "endnote": "end"}

@@ -6,9 +6,9 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer
-from ..numbering import BULLET, Level, List, Numbering
+from ..containers.elements import attribute, integer
+from ..markdown import markup
+from ..markdown.numbering import BULLET, Level, List, Numbering
 from .drawings import Part
 
 _SWITCHES = {

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer, is_set, take_finished, without_namespaces
-from ..extras import PAGE_AREA, Extras
-from ..grid import CELL_AREA, LAST_COLUMN, Sheet, page_margin, position, reading_of
-from ..package import Package
+from ..collector import PAGE_AREA, Collector
+from ..containers.elements import attribute, integer, is_set, take_finished, without_namespaces
+from ..containers.package import Package
+from ..markdown import markup
+from ..markdown.sheets import CELL_AREA, LAST_COLUMN, Sheet, page_margin, position, reading_of
 from ..reading import DamagedError, Reading
 from . import drawings
 from .cells import Cells, rich_text
@@ -22,8 +22,8 @@ _MARGINS = re.compile(r"(?:odd|even|first)(Header|Footer)")
 
 def read(source: Path) -> Reading:
     with Package(source) as package:
-        book = Part(package, package.main_part() or "", Extras())
-        return reading_of(_sheets(book), book.extras)
+        book = Part(package, package.main_part() or "", Collector())
+        return reading_of(_sheets(book), book.collector)
 
 
 def _sheets(book: Part) -> Iterator[Sheet]:
@@ -44,7 +44,7 @@ def _sheets(book: Part) -> Iterator[Sheet]:
             if damaged == len(entries):
                 raise
             sheet.remarks.append("This sheet is damaged or too large: it is not all here.")
-            book.extras.lose("A sheet is damaged or too large, and the Markdown says which.")
+            book.collector.lose("A sheet is damaged or too large, and the Markdown says which.")
         yield sheet
 
 

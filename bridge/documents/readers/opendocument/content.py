@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer, outermost
-from ..extras import PAGE_AREA, Extras, Figure, is_metafile
+from ..collector import PAGE_AREA, Collector, Figure, is_metafile
+from ..containers.elements import attribute, integer, outermost
+from ..containers.package import Package
 from ..lengths import points
-from ..markup import Run
-from ..package import Package
+from ..markdown import markup
+from ..markdown.markup import Run
 from ..reading import LockedError
 from ..refusals import PASSWORD
 from .styles import OUTLINE, Styles
@@ -31,10 +31,10 @@ def shared_styles(package: Package) -> Element:
 
 
 class Content:
-    def __init__(self, package: Package, extras: Extras, styles: Styles, page_area: float = PAGE_AREA) -> None:
+    def __init__(self, package: Package, collector: Collector, styles: Styles, page_area: float = PAGE_AREA) -> None:
         self.styles = styles
         self.changes: dict[str, Element] = {}  # tracked, by id
-        self._package, self._extras, self._page_area = package, extras, page_area
+        self._package, self._collector, self._page_area = package, collector, page_area
         self._due: list[str] = []
         self._changing: dict[str, int] = {}  # the marks of each tracked change that is open
         self._footnotes = 0
@@ -169,18 +169,18 @@ class Content:
         elif f"{name}/{CONTENT}" in self._package:
             yield self._object(self._package.xml(f"{name}/{CONTENT}"))
         elif shown.tag == "object-ole" and name in self._package:
-            from ..embedded import embed
+            from ..containers.embedded import embed
 
-            yield embed(self._extras, name, self._package.read(name))
+            yield embed(self._collector, name, self._package.read(name))
         elif shown.tag == "plugin":
-            self._extras.note("Sound and video are not in the Markdown.")
+            self._collector.note("Sound and video are not in the Markdown.")
         if shown is not frame:
             yield from self.blocks([shown], marks)
 
     def picture(self, name: str, share: float, described: str = "") -> str:
         if name in self._package:
-            return self._extras.picture(Figure(name, self._package.later(name), share, is_metafile(name)), described)
-        return self._extras.missing_picture(share, described)
+            return self._collector.picture(Figure(name, self._package.later(name), share, is_metafile(name)), described)
+        return self._collector.missing_picture(share, described)
 
     def _object(self, root: Element) -> str:
         """A chart with its own table of data, a formula, or a whole document."""

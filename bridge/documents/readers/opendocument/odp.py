@@ -5,19 +5,19 @@ from __future__ import annotations
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..deck import Slide, reading_of
-from ..elements import attribute
-from ..extras import PAGE_AREA, Extras
+from ..collector import PAGE_AREA, Collector
+from ..containers.elements import attribute
+from ..containers.package import Package
 from ..lengths import points
-from ..package import Package
+from ..markdown import markup
+from ..markdown.slides import Slide, reading_of
 from ..reading import Reading
 from .content import CONTENT, SHAPES, Content, shared_styles
 from .styles import Styles
 
 
 def read(source: Path) -> Reading:
-    extras = Extras(numbered=False)
+    collector = Collector(numbered=False)
     with Package(source) as package:
         shared, root = shared_styles(package), package.xml(CONTENT)
         masters = {attribute(master, "name"): master for master in shared.iter("master-page")}
@@ -27,9 +27,9 @@ def read(source: Path) -> Reading:
             for name in dict.fromkeys(attribute(page, "master-page-name") for page in pages)
             if name in masters
         ]
-        content = Content(package, extras, Styles(shared, root), _slide_area(shared, used))
+        content = Content(package, collector, Styles(shared, root), _slide_area(shared, used))
         backgrounds = {attribute(each, "name"): attribute(each, "href") for each in shared.iter("fill-image")}
-        slides = [_slide(page, content, backgrounds, extras) for page in pages]
+        slides = [_slide(page, content, backgrounds, collector) for page in pages]
         template = [each.text or "" for each in root.iterfind("body/*/*") if each.tag in ("header-decl", "footer-decl")]
         template += [
             markup.join(content.blocks(shape.iter("p")))
@@ -37,7 +37,7 @@ def read(source: Path) -> Reading:
             for shape in master
             if shape.tag in SHAPES and attribute(shape, "class") in ("", "footer", "header")
         ]
-        return reading_of(slides, extras, template)
+        return reading_of(slides, collector, template)
 
 
 def _slide_area(shared: Element, masters: list[Element]) -> float:
@@ -47,7 +47,7 @@ def _slide_area(shared: Element, masters: list[Element]) -> float:
     return PAGE_AREA
 
 
-def _slide(page: Element, content: Content, backgrounds: dict[str, str], extras: Extras) -> Slide:
+def _slide(page: Element, content: Content, backgrounds: dict[str, str], collector: Collector) -> Slide:
     slide = Slide(hidden=content.styles.setting(page, "visibility") == "hidden")
     for element in page:
         role = attribute(element, "class")
@@ -62,5 +62,5 @@ def _slide(page: Element, content: Content, backgrounds: dict[str, str], extras:
             (slide.footers if role in ("header", "footer", "date-time") else slide.body).append(text)
     if not slide.title and not slide.body and content.styles.setting(page, "fill") == "bitmap":
         slide.body.append(content.picture(backgrounds.get(content.styles.setting(page, "fill-image-name"), ""), 1))
-    slide.figures = extras.take_figures()
+    slide.figures = collector.take_figures()
     return slide

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer, outermost, take_finished, without_namespaces
-from ..extras import Extras
-from ..grid import LAST_COLUMN, Sheet, reading_of
-from ..package import Package
+from ..collector import Collector
+from ..containers.elements import attribute, integer, outermost, take_finished, without_namespaces
+from ..containers.package import Package
+from ..markdown import markup
+from ..markdown.sheets import LAST_COLUMN, Sheet, reading_of
 from ..reading import Reading
 from .content import CONTENT, SHAPES, Content, shared_styles
 from .styles import Styles
@@ -20,12 +20,12 @@ _VALUES = ("value", "date-value", "time-value", "boolean-value", "string-value")
 
 
 def read(source: Path) -> Reading:
-    extras = Extras()
+    collector = Collector()
     with Package(source) as package:
-        return reading_of(_sheets(package, extras), extras)
+        return reading_of(_sheets(package, collector), collector)
 
 
-def _sheets(package: Package, extras: Extras) -> Iterator[Sheet]:
+def _sheets(package: Package, collector: Collector) -> Iterator[Sheet]:
     shared = shared_styles(package)
     content = sheet = None
     for root, whole in package.growing(CONTENT):
@@ -34,7 +34,7 @@ def _sheets(package: Package, extras: Extras) -> Iterator[Sheet]:
             continue
         if content is None:
             styles = Styles(shared, *map(without_namespaces, root.iterfind("{*}automatic-styles")))
-            content = Content(package, extras, styles)
+            content = Content(package, collector, styles)
         for table in book.findall("{*}table"):
             finished = whole or table is not book[-1]
             sheet = sheet or Sheet(attribute(table, "name"), content.styles.setting(table, "display") == "false")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from .. import markup
-from ..elements import attribute, integer
-from ..numbering import BULLET, Level, List, Numbering
+from ..containers.elements import attribute, integer
+from ..markdown import markup
+from ..markdown.numbering import BULLET, Level, List, Numbering
 
 OUTLINE = "#outline"
 

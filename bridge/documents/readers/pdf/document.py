@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from .... import wording
-from ...conversion import Wishes
-from .. import general
+from ....system import wording
+from ...model import Options
+from .. import markitdown
 from ..reading import DamagedError, Member, Picture, Reading
 from . import attachments, characters, engines, fidelity, integrity, judging, page_text, pictures, survey
 from .judging import Grade
@@ -23,7 +23,7 @@ SECOND_OPINIONS = 5  # in vain, after which the other garbled pages are taken to
 DYNAMIC_FORM = "It is an XFA form, which only Adobe Reader shows. Print it to PDF there, and convert that."
 
 
-def read(source: Path, wishes: Wishes) -> Reading:
+def read(source: Path, wishes: Options) -> Reading:
     try:
         with open_pdf(source) as pdf:
             count, is_truncated, is_dynamic_form = pdf.pages, pdf.is_truncated(), pdf.is_dynamic_form()
@@ -32,7 +32,7 @@ def read(source: Path, wishes: Wishes) -> Reading:
     if count > MOST_PAGES:
         raise DamagedError(f"The PDF has {count:,} pages, and the limit is {MOST_PAGES:,}. Split it into parts.")
 
-    only_general = wishes.engine == general.ENGINE
+    only_general = wishes.engine == markitdown.ENGINE
     running = engines.start(source, count, only_general=only_general)
     surveyed = list(survey.pages(source, count))
     damage = TRUNCATED if is_truncated else integrity.DAMAGED if integrity.is_damaged(source) else ""
@@ -138,7 +138,7 @@ def _without_pdfium(source: Path, refusal: DamagedError) -> Reading:
     pages = list(second_opinion.texts(source))
     if not any(pages):
         raise refusal
-    return general.read(source, "pdf").replace(
+    return markitdown.read(source, "pdf").replace(
         pages=len(pages),
         unreadable_pages=[
             number

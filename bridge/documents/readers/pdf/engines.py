@@ -8,24 +8,24 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import general
+from .. import markitdown
 from ..reading import DamagedError
 from . import layout
 
 
-class Made(NamedTuple):
+class EngineResult(NamedTuple):
     engine: str
     pages: list[str | None]  # None where the engine failed
     notes: tuple[str, ...] = ()
 
 
-def start(source: Path, count: int, *, only_general: bool) -> Callable[[], Made]:
+def start(source: Path, count: int, *, only_general: bool) -> Callable[[], EngineResult]:
     """Returns a function that waits for the result.
 
     Meanwhile liteparse runs on another core, and the caller is free to use PDFium: each has its own copy of it.
     """
     if only_general:
-        return lambda: Made(general.ENGINE, list(_general_pages(source)))
+        return lambda: EngineResult(markitdown.ENGINE, list(_general_pages(source)))
     pages: list[str | None] = []
     errors: list[BaseException] = []
 
@@ -35,13 +35,13 @@ def start(source: Path, count: int, *, only_general: bool) -> Callable[[], Made]
         except BaseException as error:  # a panic in its Rust code is not an Exception
             errors.append(error)
 
-    def wait() -> Made:
+    def wait() -> EngineResult:
         thread.join()
         if not errors:
-            return Made(layout.ENGINE, pages)
+            return EngineResult(layout.ENGINE, pages)
         if isinstance(errors[0], MemoryError):
             raise errors[0]
-        return Made(general.ENGINE, list(_general_pages(source)), (general.stood_in(errors[0]),))
+        return EngineResult(markitdown.ENGINE, list(_general_pages(source)), (markitdown.stood_in(errors[0]),))
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
@@ -58,7 +58,7 @@ def _general_pages(source: Path) -> Iterator[str | None]:
                 with pypdfium2.PdfDocument.new() as single, io.BytesIO() as file:
                     single.import_pages(whole, [index])
                     single.save(file)
-                    text = general.pdf_text(file.getvalue()).replace("\f", "").strip()
+                    text = markitdown.pdf_text(file.getvalue()).replace("\f", "").strip()
             except (pypdfium2.PdfiumError, DamagedError):
                 text = None
             yield text

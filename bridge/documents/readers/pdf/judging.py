@@ -49,7 +49,7 @@ NOTES = {
 }
 
 
-class Looks(NamedTuple):
+class PageAppearance(NamedTuple):
     """What a page shows beside its text."""
 
     image_share: float = 0.0
@@ -66,7 +66,7 @@ def needs_rendering(letters: int, drawing: Drawing) -> bool:
     return drawing.image_share >= 0.04 or drawing.segments > max(200, letters) or drawing.shapes > max(400, letters)
 
 
-def grade(text: str, looks: Looks) -> Grade:
+def grade(text: str, looks: PageAppearance) -> Grade:
     letters, ink = characters.count(text), looks.ink
     if not letters:
         return Grade.PICTURE if ink.marks > FEW or ink.area > 0.02 or looks.drawn_on else Grade.BLANK
@@ -85,18 +85,18 @@ def grade(text: str, looks: Looks) -> Grade:
     return Grade.ILLUSTRATED if ink.marks >= 400 and (looks.image_share >= 0.04 or residual >= 0.15) else Grade.TEXT
 
 
-def _is_mostly_picture(letters: int, residual: float, looks: Looks) -> bool:
+def _is_mostly_picture(letters: int, residual: float, looks: PageAppearance) -> bool:
     if letters >= SPARSE:
         # The labels of a chart that is drawn in lines are text, so more of it is carried.
         return looks.ink.marks >= 1000 and residual >= (0.7 if looks.image_share >= 0.04 else 0.85)
     return (looks.ink.marks >= 400 and residual >= 0.55) or (_has_large_image(looks) and residual >= 0.25)
 
 
-def _has_figure(letters: int, residual: float, looks: Looks) -> bool:
+def _has_figure(letters: int, residual: float, looks: PageAppearance) -> bool:
     if looks.drawn_on or (letters < SPARSE and _has_large_image(looks)):
         return True
     return looks.ink.marks >= 6000 or (looks.ink.marks >= 400 and residual >= 0.33)
 
 
-def _has_large_image(looks: Looks) -> bool:
+def _has_large_image(looks: PageAppearance) -> bool:
     return looks.image_share >= 0.25 and looks.ink.area >= 0.1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ....errors import LeadlineError
+from ....system.errors import LeadlineError
 
 _EDGE = 65536  # bytes at each end, where the trailers are
 

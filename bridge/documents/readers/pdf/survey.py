@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from . import characters, ink, judging, overlays, vertical
 from .ink import Ink
-from .judging import Looks
+from .judging import PageAppearance
 from .overlays import Overlays
 from .pages import Page, open_pdf
 
@@ -18,7 +18,7 @@ SCANS_LOOKED_AT = 8  # in a row. The rest of a long scan is not decoded just to 
 
 class Surveyed(NamedTuple):
     plain: str = ""
-    looks: Looks = Looks()
+    looks: PageAppearance = PageAppearance()
     overlays: Overlays = Overlays()
     guessed: bool = False  # its fonts do not name their characters
     is_vertical: bool = False
@@ -49,5 +49,7 @@ def _page(page: Page, *, trust_scans: bool) -> Surveyed:
         left = ink.measure(page, has_text=letters > 0)
     else:
         left = Ink()
-    looks = Looks(drawing.image_share, left, hidden, laid_over.drawn_on, not (drawing.segments or drawing.image_share))
+    looks = PageAppearance(
+        drawing.image_share, left, hidden, laid_over.drawn_on, not (drawing.segments or drawing.image_share)
+    )
     return Surveyed(plain, looks, laid_over, page.unmapped_share() > 0.3, downwards is not None)

@@ -1,0 +1,1 @@
+"""Divides the cost of each request among the things that were in its prompt."""

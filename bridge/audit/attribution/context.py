@@ -1,0 +1,95 @@
+"""The context as a stack of entries, each charged by where it falls in every request's prompt.
+
+A prompt is billed in bands: first what was read from the cache, then what was written to it, then the rest. So a
+request's rate is a step function of the position. Recording its few steps charges all entries at once, and an entry
+works out its share when it leaves. Dollars are whole numbers here (see `tally.UNIT`), so nothing is lost to rounding.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ...transcripts.conversation import Item
+from ..sources.kinds import Origin, Source
+
+MEASURED, SPLIT, ESTIMATED = range(3)
+Steps = Sequence[tuple[int, int]]  # from this position on, the rate per token changes by this much
+
+
+class Entry(Struct, gc=False, eq=False):
+    """Something in the context."""
+
+    source: Source
+    number: int  # of its item in the transcript
+    tokens: int = 0
+    basis: int = ESTIMATED
+    item: Item | None = None  # kept after sizing only where a finding may quote the call
+    origin: Origin | None = None  # only where it has several parts
+    shares: Sequence[int] = ()  # of each of those
+    finding: str = ""  # its kind, where that is known on entering
+    entered: int = 0  # its tokens when it entered, or 0 if that request is on another conversation's bill
+    priced: bool = True
+    whole: bool = True  # all of it is still in the context
+    entering: int = 0
+    carrying: int = 0
+    requests: int = 0  # that carried it
+    # Since it was last pushed: the sum of the rates at its place before it came, and the steps that fell within it.
+    base: int = 0
+    step: int = 0
+
+
+class Context:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.size = 0
+        self._ends: list[int] = []
+        self._rate = 0  # the sum over all requests of the rate for the last entry's last token
+        self._requests = 0
+
+    def charge(self, steps: Steps, new: Sequence[Entry]) -> None:
+        """Bill one request, whose prompt is this context and then the `new` entries."""
+        size, ends = self.size, self._ends
+        for position, change in steps:
+            if position >= size:
+                break
+            self._rate += change
+            if position:
+                entry = self.entries[(index := bisect_right(ends, position))]
+                entry.carrying += change * (ends[index] - position)
+                entry.step += change
+        self._requests += bool(steps)
+        for entry in new:
+            end = size + entry.tokens
+            for position, change in steps:
+                if position < end:
+                    entry.entering += change * (end - (position if position > size else size))
+            size = end
+        self.push(new)
+
+    def push(self, entries: Sequence[Entry]) -> None:
+        size, ends, rate, requests = self.size, self._ends, self._rate, self._requests
+        for entry in entries:
+            entry.base = rate
+            entry.requests -= requests
+            ends.append(size := size + entry.tokens)
+        self.entries += entries
+        self.size = size
+
+    def pop(self, start: int = 0) -> list[Entry]:
+        """Take out the entries from `start` on, with all that they have cost. Only then may their sizes change."""
+        taken, rate, requests = self.entries[start:], self._rate, self._requests
+        for entry in reversed(taken):
+            if entry.step:
+                rate -= entry.step
+                entry.step = 0
+            entry.carrying += entry.tokens * (rate - entry.base)
+            entry.requests += requests
+        del self.entries[start:], self._ends[start:]
+        self._rate, self.size = rate, self._ends[-1] if self._ends else 0
+        return taken
+
+    def index_at(self, position: int) -> int:
+        return bisect_right(self._ends, position)

@@ -1,0 +1,1 @@
+"""Names the file, command or tool that a piece of context came from."""

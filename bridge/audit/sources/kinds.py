@@ -1,0 +1,63 @@
+"""What the bill is divided among."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from ...system import file_names
+
+Source = tuple[str, str]  # kind and name; a plain tuple, since there is one for every result
+
+FILE, COMMAND, TOOL, MCP = "file", "command", "tool", "mcp"
+REPLY, PROMPT, NOTICE, SUMMARY, PREFIX = "reply", "prompt", "notice", "summary", "prefix"
+HISTORY, OUTPUT, ASIDE, UNEXPLAINED = "history", "output", "aside", "unexplained"
+
+RESULTS = frozenset({FILE, COMMAND, TOOL, MCP})
+LABELS = {
+    FILE: "files",
+    COMMAND: "commands",
+    TOOL: "other tools",
+    MCP: "MCP servers",
+    REPLY: "earlier replies",
+    PROMPT: "prompts",
+    NOTICE: "notices",
+    SUMMARY: "summaries",
+    PREFIX: "fixed prefix",
+    HISTORY: "inherited history",
+    OUTPUT: "output",
+    ASIDE: "side requests",
+    UNEXPLAINED: "unexplained",
+}
+
+TEXT: Source = (REPLY, "replies and tool calls")
+REASONING: Source = (REPLY, "reasoning")
+PROMPTS: Source = (PROMPT, "prompts")
+SUMMARIES: Source = (SUMMARY, "compaction summaries")
+INHERITED: Source = (HISTORY, "from before the transcript begins")
+LISTINGS: Source = (NOTICE, "lists of skills and tools (inferred)")
+GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
+
+
+def shown(source: Source, projects: Collection[str]) -> str:
+    """Its name for a person, in a form that tells its kind."""
+    kind, name = source
+    forms = {COMMAND: f"$ {name}", TOOL: f"{name} (tool)", MCP: f"{name} (MCP)"}
+    return file_names.short(name, projects) if kind == FILE else forms.get(kind, name)
+
+
+class Part(Struct, frozen=True, gc=False):
+    """One source of a tool's result. `cat a b` has two."""
+
+    source: Source
+    from_top: bool = False  # it is the file from its first line, with no line left out
+    lines: int = 0  # at most about this many, or 0 if nothing tells
+
+
+class Origin(Struct, frozen=True, gc=False):
+    """Where a result came from, and what its call did to files."""
+
+    parts: tuple[Part, ...]
+    written: tuple[str, ...] = ()  # files whose whole content is in the call
+    edited: tuple[str, ...] = ()

@@ -1,0 +1,125 @@
+"""Running totals: of one transcript, and then of all that were audited."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
+
+from msgspec import Struct
+
+from .sources.kinds import Source
+
+UNIT = 24  # dollars are counted in whole units of 10 ** -UNIT, finer than any listed rate for one token
+_EXACT = Context(prec=80)
+
+
+def units(dollars: Decimal) -> int:
+    return int(dollars.scaleb(UNIT, _EXACT))
+
+
+def dollars(amount: int) -> Decimal:
+    return Decimal(amount).scaleb(-UNIT, _EXACT)
+
+
+def divide(whole: int, weights: Sequence[int]) -> list[int]:
+    """Whole numbers in proportion to the weights, which add up to `whole`."""
+    if not any(weights):
+        weights = [1] * len(weights)
+    total, passed, given = sum(weights), 0, 0
+    shares = []
+    for weight in weights:
+        passed += weight
+        shares.append(share := whole * passed // total - given)
+        given += share
+    return shares
+
+
+class Cost(Struct, gc=False, array_like=True):
+    """Of one source."""
+
+    loads: int = 0
+    tokens: int = 0  # as they entered the context, once
+    split: int = 0  # the part of them that was a share of one measured growth
+    estimated: int = 0  # the part of them that was sized from its text alone
+    unpriced: int = 0  # the part of them that entered on a model with no price
+    largest: int = 0
+    entering: int = 0
+    carrying: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.entering + self.carrying
+
+    def add(self, other: Cost) -> None:
+        self.loads += other.loads
+        self.tokens += other.tokens
+        self.split += other.split
+        self.estimated += other.estimated
+        self.unpriced += other.unpriced
+        self.largest = max(self.largest, other.largest)
+        self.entering += other.entering
+        self.carrying += other.carrying
+
+
+class Evidence(Struct, gc=False, array_like=True):
+    """Of one finding: how often it happened, what that cost, and its costliest case."""
+
+    count: int = 0
+    tokens: int = 0
+    cost: int = 0
+    worst_cost: int = -1
+    worst_tokens: int = 0
+    worst_length: int = 0  # requests that held it, or seconds of a pause
+    worst_call: str = ""
+    worst_conversation: str = ""  # its id
+
+    def add(self, other: Evidence) -> None:
+        self.count += other.count
+        self.tokens += other.tokens
+        self.cost += other.cost
+        if other.worst_cost > self.worst_cost:
+            self.worst_cost, self.worst_tokens = other.worst_cost, other.worst_tokens
+            self.worst_length, self.worst_call = other.worst_length, other.worst_call
+            self.worst_conversation = other.worst_conversation
+
+
+Subject = tuple[str, str, str]  # the kind of finding, and then the source or the agent and cause that it is about
+
+
+class Tally(Struct):
+    bill: int = 0  # summed request by request, apart from the sources
+    requests: int = 0
+    inherited: int = 0  # requests that are on another conversation's bill
+    damaged: int = 0
+    unknown: int = 0
+    unpriced: set[str] = set()
+    unlisted: set[str] = set()  # modes and fees with no rate
+    hour_premium: dict[str, int] = {}
+    sources: dict[Source, Cost] = {}
+    evidence: dict[Subject, Evidence] = {}
+
+    def cost(self, source: Source) -> Cost:
+        return self.sources.get(source) or self.sources.setdefault(source, Cost())
+
+    def note(self, subject: Subject, evidence: Evidence) -> None:
+        if (known := self.evidence.setdefault(subject, evidence)) is not evidence:
+            known.add(evidence)
+
+    def add(
+        self, other: Tally, sources: Iterable[tuple[Source, Cost]], evidence: Iterable[tuple[Subject, Evidence]]
+    ) -> None:
+        """Take over another transcript's totals, sources and evidence, which must not be used again."""
+        self.bill += other.bill
+        self.requests += other.requests
+        self.inherited += other.inherited
+        self.damaged += other.damaged
+        self.unknown += other.unknown
+        self.unpriced |= other.unpriced
+        self.unlisted |= other.unlisted
+        for agent, premium in other.hour_premium.items():
+            self.hour_premium[agent] = self.hour_premium.get(agent, 0) + premium
+        for source, cost in sources:
+            if (known := self.sources.setdefault(source, cost)) is not cost:
+                known.add(cost)
+        for subject, found in evidence:
+            self.note(subject, found)

@@ -1,0 +1,122 @@
+"""leadline scan: the model calls in source code, each with its output cap and what that costs."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ...runtime import environment
+from ...system import terminal, wording
+from ..answer import Answer, as_csv
+
+if TYPE_CHECKING:
+    from ...scan.findings import Finding
+    from ...scan.scanner import Gap
+
+_COLUMNS = ("file", "line", "column", "model", "cap", "cap_status", "cap_usd", "max_output", "max_output_usd")
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: this folder)")
+    parser.add_argument("--all", action="store_true", help="also list calls whose model is chosen at run time")
+    parser.add_argument("--check", action="store_true", help="exit 1 if a call is flagged or a file was not read whole")
+    parser.add_argument("--csv", action="store_true", help="print the calls as CSV")
+
+
+def run(args: argparse.Namespace) -> Answer:
+    environment.require()
+    from ...pricing.catalog import Catalog
+    from ...scan import search
+    from ...scan.findings import Pricer
+
+    catalog, paths = Catalog(), [os.path.expanduser(path) for path in args.paths]
+    scanned = search.scan(paths or [""], run_time_models=args.all, progress=_progress)
+    terminal.progress()
+    pricer = Pricer(catalog, time.time())
+    findings = [pricer.finding(file.path, site) for file in scanned for site in file.sites]
+    gaps = {file.path: _gap(file.path, file.gap) for file in scanned if file.gap}
+    is_flagged = bool(gaps) or any(finding.flags for finding in findings)
+    failed = int(any(path in gaps for path in paths) or (args.check and is_flagged))
+    if not (args.json or args.csv):
+        lines = [line for finding in findings for line in _lines(finding)] + [*gaps.values()]
+        notes = map(terminal.wrap, _notes(findings, len(gaps), catalog.age(), args.all))
+        return Answer(None, "\n".join([*lines, *[""] * bool(lines), *notes]), failed)
+    for gap in gaps.values():  # the output stays a plain list of calls
+        print(gap, file=sys.stderr)
+    provenance = catalog.provenance()
+    rows = [_row(finding) | {"price_data": provenance} for finding in findings]
+    if args.json:
+        return Answer(rows, "", failed)
+    codes = (" ".join(flag.code for flag in finding.flags) for finding in findings)
+    cells = ([*map(row.get, _COLUMNS), flags, provenance["date"]] for row, flags in zip(rows, codes))
+    return Answer(None, as_csv((*_COLUMNS, "flags", "price_date"), cells), failed)
+
+
+def _progress(done: int, total: int) -> None:
+    terminal.progress(f"Searched {done:,} of {wording.count(total, 'file')}")
+
+
+def _row(finding: Finding) -> dict[str, object]:
+    site, cap = finding.site, finding.site.cap
+    file, line = site.defined_at or (None, None)
+    return {
+        "file": finding.path,
+        "line": site.span.start.line,
+        "column": site.span.start.column,
+        "model": site.model,
+        "model_is_default": site.is_default,
+        "defined_in": file,
+        "defined_at": line,
+        "listed_as": finding.listed and finding.listed.id,
+        "cap": finding.cap,
+        "cap_status": "none" if cap is None else "unknown" if cap.doubt else "known",
+        "cap_note": (cap and cap.doubt) or None,
+        "replies": site.replies,
+        "cap_usd": finding.cost(finding.cap),
+        "cap_candidates": [
+            limit._asdict() | {"usd": finding.cost(limit.tokens)} for limit in (cap.limits if cap else ())
+        ],
+        "max_output": finding.max_output,
+        "max_output_usd": finding.cost(finding.max_output),
+        "flags": [flag._asdict() for flag in finding.flags],
+    }
+
+
+def _lines(finding: Finding) -> Iterator[str]:
+    """Never wrapped, so that an editor's error list and grep can read them."""
+    site = finding.site
+    place = terminal.printable(f"{finding.path}:{site.span.start.line}:{site.span.start.column}:")
+    model = terminal.paint(site.model or "model chosen at run time", "cyan")
+    doubt = f" ({terminal.printable(site.cap.doubt)})" if site.cap and site.cap.doubt else ""
+    yield f"{place} {model}{' by default' * bool(site.model and site.is_default)}: {finding.summary()}{doubt}"
+    for flag in finding.flags:
+        yield f"{place} {terminal.paint(flag.severity, _COLOURS[flag.severity])}: {terminal.printable(flag.text)}"
+
+
+def _gap(path: str, gap: Gap) -> str:
+    place = f"{path}:{gap.at.line}:{gap.at.column}" if gap.at else path
+    return f"{terminal.printable(place)}: {terminal.paint('warning', 'yellow')}: {gap.reason}"
+
+
+def _notes(findings: Sequence[Finding], gaps: int, age: str, lists_all: bool) -> Iterator[str]:
+    caps = [finding.site.cap for finding in findings if not finding.listed or finding.listed.chat]
+    counts = {
+        "with a cap": sum(cap is not None and not cap.doubt for cap in caps),
+        "with none": caps.count(None),
+        "whose cap is not known": sum(cap is not None and bool(cap.doubt) for cap in caps),
+        "flagged": sum(bool(finding.flags) for finding in findings),
+    }
+    files = wording.count(len({finding.path for finding in findings}), "file")
+    found = f"{wording.count(len(findings), 'model call')} in {files}"
+    details = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+    unread = f" {wording.count(gaps, 'file')} could not be read whole." if gaps else ""
+    yield (f"{found}{': ' * bool(details)}{details}." if findings else "No model calls found.") + unread
+    if not lists_all:
+        yield "Add --all for calls whose model is chosen at run time."
+    if findings:
+        yield f"Dollars are for one call's output alone, at the standard rate for a short prompt. {age}"

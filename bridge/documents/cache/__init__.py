@@ -1,0 +1,1 @@
+"""Finished conversions, and their copies in conversations."""

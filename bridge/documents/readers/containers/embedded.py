@@ -1,0 +1,79 @@
+"""Files embedded in a document, such as a workbook on a slide. They become members, like attachments.
+
+Each function records the file, and gives the marker that stands for it in the text.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+import struct
+
+from ..collector import Collector
+from ..markdown.markup import aside, one_line
+from ..reading import DamagedError, LockedError, Member
+from .signatures import COMPOUND, PDF, ZIP
+
+_OWN_STREAMS = {"WordDocument": ".doc", "Workbook": ".xls", "Book": ".xls", "PowerPoint Document": ".ppt"}
+_MAIN_PARTS = {b"word/document.xml": ".docx", b"xl/workbook.xml": ".xlsx", b"ppt/presentation.xml": ".pptx"}
+_UNREAD = "[Embedded object]"
+_UNREAD_FILE = "An embedded file is not in the Markdown. Save it by itself, and convert that."
+
+
+def embed(collector: Collector, name: str, content: bytes) -> str:
+    if not content.startswith(COMPOUND):
+        return _attach(collector, name, content)
+    import olefile
+
+    try:
+        with olefile.OleFileIO(io.BytesIO(content)) as compound:
+            streams = {"/".join(path): compound.openstream(path).read() for path in compound.listdir()}
+    except (OSError, ValueError, IndexError):
+        streams = {}
+    if suffix := next((suffix for stream, suffix in _OWN_STREAMS.items() if stream in streams), ""):
+        return _attach(collector, (name.rpartition(".")[0] or name) + suffix, content)
+    return embed_streams(collector, name.rpartition(".")[0] or name, streams)
+
+
+def embed_streams(collector: Collector, stem: str, streams: dict[str, bytes]) -> str:
+    """An object that is stored as streams of the document itself."""
+    for stream in "Package", "package_stream", "CONTENTS":
+        content = streams.get(stream, b"")
+        if content.startswith(PDF):
+            return _attach(collector, stem + ".pdf", content)
+        if content.startswith(ZIP):
+            suffix = next((suffix for part, suffix in _MAIN_PARTS.items() if part in content), ".zip")
+            return _attach(collector, stem + suffix, content)
+    if "Workbook" in streams:
+        return _attach(collector, stem + ".xls", streams["Workbook"])
+    if "WordDocument" in streams:
+        return _word_document(collector, streams)
+    if "PowerPoint Document" in streams:
+        collector.lose(_UNREAD_FILE)
+        return _UNREAD
+    return embed_packaged(collector, streams.get("\x01Ole10Native", b"")[4:])
+
+
+def embed_packaged(collector: Collector, native: bytes) -> str:
+    """A file that was dropped into the document: its label, two paths, its size and its bytes."""
+    head = re.match(rb"(?s)\x02\0([^\0]*)\0([^\0]*)\0\0\0\x03\0....[^\0]*\0(....)", native)
+    if head is None:
+        collector.note("Some embedded objects, such as old-style equations or drawings, are not in the Markdown.")
+        return _UNREAD
+    name = re.split(rb"[\\/]", head[2] or head[1])[-1].decode("cp1252", "replace")
+    return _attach(collector, name, native[head.end() : head.end() + struct.unpack("<I", head[3])[0]])
+
+
+def _word_document(collector: Collector, streams: dict[str, bytes]) -> str:
+    from ..legacy import doc
+
+    try:
+        return aside("Embedded document", doc.markdown(lambda name: streams.get(name, b""), collector))
+    except (DamagedError, LockedError):
+        collector.lose(_UNREAD_FILE)
+        return _UNREAD
+
+
+def _attach(collector: Collector, name: str, content: bytes) -> str:
+    collector.members.append(Member(name, len(content), lambda: content))
+    return f"[Embedded file: {one_line(name)}]"

@@ -1,0 +1,158 @@
+"""Attachments and archive members: each document among them is converted and graded, and the rest are listed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from ....system import wording
+from ...model import Verdict
+from ...suffixes import AUDIO, SUFFIXES
+from .. import plain
+from ..collector import Figure, picture_of, share_by_bytes
+from ..markdown import markup
+from ..reading import DamagedError, LockedError, Member, Picture, Reading
+from .signatures import COMPOUND, PDF, RTF, ZIP
+
+MAX_DEPTH = 3
+MAX_DOCUMENTS = 200
+MAX_LISTED = 1000
+MAX_MEMBER_BYTES = 200_000_000
+MAX_TOTAL_BYTES = 500_000_000
+
+# Prose and tables. Code and configuration are left out, since that is where secrets are kept.
+_TEXTS = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".ics", ".vcf")
+_KIN = (".docm", ".dotx", ".dot", ".pptm", ".ppsx", ".pps", ".sldx", ".xlsb", ".xltx", ".odg", ".html", ".htm", ".mht")
+_DOCUMENTS = frozenset((*SUFFIXES, *_KIN, *_TEXTS)) - frozenset(AUDIO)
+_MEANINGLESS = ("", ".bin", ".dat", ".tmp")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
+_SECRET = re.compile(
+    r"(?i)(^|/)\.(?!\.?/)|passw(or)?d|secret(?!ar)|credential|token|(api|access|private).?key|(recovery|backup).?code"
+)
+# Documents that no reader takes, and messages that hold their own attachments.
+_UNREAD = re.compile(r"(?i)(\.(pages|numbers|vsdx?|pub|one|xps|wpd|wps|p7m|rar|7z|heic)|winmail\.dat)$")
+
+_CONVERTED, _LISTED, _PICTURE, _SKIPPED = "converted", "only listed", "shown only as a picture", "not read"
+_WHOLE = (_CONVERTED, Verdict.BLANK.value, _LISTED)
+
+
+def with_members(
+    reading: Reading, scratch: Path, read: Callable[[Path], Reading], grade: Callable[[Reading], Verdict]
+) -> Reading:
+    """The reading with its members' Markdown, pictures and losses folded in, at any depth.
+
+    `read` gives one file's reading, fallback included, and leaves its members alone. Members are written into
+    `scratch` under names of ours; it must last until the pictures are saved.
+    """
+    unpacking = _Unpacking(scratch, read, grade, reading)
+    whole = unpacking.fold(reading, 1)
+    if not reading.markdown and len(unpacking.refusals) == unpacking.outcomes.total() - unpacking.outcomes[_LISTED] > 0:
+        raise unpacking.refusals[0]
+    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in unpacking.outcomes.most_common())
+    note = f"Files inside, which the Markdown names: {tally}."
+    return whole.replace(pictures=unpacking.pictures, notes=[*whole.notes, note])
+
+
+class _Unpacking:
+    def __init__(
+        self, scratch: Path, read: Callable[[Path], Reading], grade: Callable[[Reading], Verdict], top: Reading
+    ) -> None:
+        self.outcomes: Counter[str] = Counter()
+        self.refusals: list[Exception] = []
+        self.pictures = list(top.pictures)
+        self._last_number = max(top.pages or 0, 0, *(picture.page for picture in top.pictures))
+        self._scratch, self._read, self._grade = scratch, read, grade
+        self._documents = self._bytes = self._peeks = 0
+
+    def fold(self, reading: Reading, depth: int) -> Reading:
+        listing: list[str] = []
+        sections: list[str] = []
+        incomplete = reading.incomplete
+        for member in reading.members:
+            outcome, detail, markdown = self._open(member, depth)
+            self.outcomes[outcome] += 1
+            incomplete |= outcome not in _WHOLE
+            name = _shown(member.name)
+            if len(listing) < MAX_LISTED or markdown:
+                listing.append(markup.item(f"{name} ({wording.size(member.size)}): {outcome}. {detail}".strip()))
+            if markdown:
+                sections += markup.heading(2, f"File: {name}"), markup.demoted(markdown.strip("\n"), 2)
+        if not listing:
+            return reading
+        unlisted = sum(1 for _ in reading.members) - len(listing)
+        more = f"And {wording.count(unlisted, 'more file')}, not converted." if unlisted else ""
+        markdown = markup.join([reading.markdown.strip("\n"), "## Files inside", *listing, more, *sections])
+        return reading.replace(markdown=markdown, incomplete=incomplete, members=())
+
+    def _open(self, member: Member, depth: int) -> tuple[str, str, str]:
+        """The outcome, what there is to say about it, and the Markdown."""
+        name = member.name.replace("\\", "/")
+        suffix = posixpath.splitext(name)[1].lower().strip()
+        if suffix in _PICTURES and share_by_bytes(member.size) and member.size <= MAX_MEMBER_BYTES:
+            return _PICTURE, f"See picture {self._add(picture_of(0, [Figure(name, member.content, 1)]))}.", ""
+        if _UNREAD.search(name):
+            return _SKIPPED, "No reader takes this format.", ""
+        if suffix in _MEANINGLESS and not _SECRET.search(name) and self._looks_like_document(member):
+            suffix = ".zip"  # any ending will do, since the content decides
+        if suffix not in _DOCUMENTS or (suffix in _TEXTS and _SECRET.search(name)):
+            return _LISTED, "Its name suggests secrets." if suffix in _TEXTS else "", ""
+        if limit := self._limit_passed(member, depth):
+            return _SKIPPED, f"It is past the limit of {limit}. Take it out, and convert it by itself.", ""
+        try:
+            return self._convert(member, suffix, depth)
+        except (LockedError, DamagedError) as error:
+            self.refusals.append(error)
+            return (Verdict.LOCKED if isinstance(error, LockedError) else Verdict.FAILED).value, str(error), ""
+
+    def _looks_like_document(self, member: Member) -> bool:
+        self._peeks += 1
+        if self._peeks > MAX_LISTED or self._limit_passed(member, 0):
+            return False
+        self._bytes += member.size
+        try:
+            return member.content().startswith((PDF, RTF, COMPOUND, *ZIP))
+        except (LockedError, DamagedError):
+            return False
+
+    def _limit_passed(self, member: Member, depth: int) -> str:
+        if depth > MAX_DEPTH:
+            return f"{MAX_DEPTH} levels of files inside files"
+        if self._documents >= MAX_DOCUMENTS:
+            return f"{MAX_DOCUMENTS} documents"
+        if member.size > MAX_MEMBER_BYTES:
+            return f"{wording.size(MAX_MEMBER_BYTES)} for one file"
+        return f"{wording.size(MAX_TOTAL_BYTES)} in all" if self._bytes + member.size > MAX_TOTAL_BYTES else ""
+
+    def _convert(self, member: Member, suffix: str, depth: int) -> tuple[str, str, str]:
+        self._documents += 1
+        self._bytes += member.size
+        path = self._scratch / f"{self._documents}{suffix}"
+        path.write_bytes(member.content())
+        reading = plain.read(path) if suffix in _TEXTS else self._read(path)
+        details = [
+            f"{label} pages: {', '.join(map(str, pages))}."
+            for label, pages in (("Unreadable", reading.unreadable_pages), ("Doubtful", reading.doubtful_pages))
+            if pages
+        ]
+        if numbers := [self._add(picture) for picture in reading.pictures]:
+            own = ", ".join(str(picture.page) for picture in reading.pictures)
+            details.append(f"Its pages or pictures {own} are pictures {', '.join(map(str, numbers))} here.")
+        whole = self.fold(reading, depth + 1)
+        verdict = self._grade(whole)
+        return (
+            _CONVERTED if verdict is Verdict.TEXT else verdict.value,
+            " ".join([*details, *whole.notes]),
+            whole.markdown,
+        )
+
+    def _add(self, picture: Picture) -> int:
+        self._last_number += 1
+        self.pictures.append(picture._replace(page=self._last_number))
+        return self._last_number
+
+
+def _shown(name: str) -> str:
+    return "`" + "".join(each if each.isprintable() and each != "`" else "?" for each in name[-200:]) + "`"

@@ -1,0 +1,1 @@
+"""E-mail, as .eml and as Outlook's .msg."""

@@ -1,0 +1,59 @@
+"""Finds what markitdown's Markdown lacks, which it never says itself, so that one grader can judge every engine."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from .collector import Collector, Figure, has_text, share_by_bytes
+from .containers.package import Package
+from .formats import reader_for
+from .reading import DamagedError, LockedError, Reading
+
+_ZIPPED = ("docx", "pptx", "xlsx", "epub")
+_MARKERS = re.compile(r"<!--.*?-->|!\[[^\]]*\]\([^)]*\)|^#+ (?:Notes:|Sheet\d*)$", re.MULTILINE)  # markitdown's
+_OWN_WORDS = re.compile(r"\[Picture[^\]]*\]|</?\w+>|\*\*[^*]*:\*\*|<!--.*?-->|^## S\w+:?|\(empty\)", re.MULTILINE)
+
+
+def inspect(kind: str, source: Path, general: Reading) -> Reading:
+    """`general` with the pictures, members and unreadable slides of the file, and any loss of words owned up to."""
+    markdown = general.markdown if has_text(_MARKERS.sub("", general.markdown)) else ""
+    read = reader_for(kind)
+    try:
+        own = read(source) if read else None
+    except (LockedError, MemoryError):
+        raise
+    except Exception:  # which is often why markitdown was tried
+        own = None
+    if own is None:
+        own = _by_media(source, markdown) if kind in _ZIPPED else Reading("")
+        own.notes.append("It could not be checked for comments, headers and other text that markitdown leaves out.")
+        return own.replace(engine=general.engine, markdown=markdown, incomplete=True, notes=general.notes + own.notes)
+    lacking = _words(_OWN_WORDS.sub(" ", own.markdown)) - _words(markdown)
+    notes = ["Its pictures are not read as text."] if own.pictures else []
+    if lacking:
+        notes.append("markitdown left out some text, such as comments or headers. The engine 'auto' keeps it.")
+    incomplete = own.incomplete or bool(lacking)
+    return own.replace(
+        engine=general.engine,
+        markdown=markdown if own.markdown else "",
+        incomplete=incomplete,
+        notes=general.notes + notes,
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{4,}", text.lower()))
+
+
+def _by_media(source: Path, markdown: str) -> Reading:
+    collector = Collector()
+    try:
+        with Package(source) as package:
+            for name in package.archive.namelist():
+                if re.search(r"(?i)(media|images)/.*\.(png|jpe?g|gif|bmp|tiff?)$", name):
+                    collector.picture(Figure(name, package.later(name), share_by_bytes(package.size(name))))
+    except DamagedError:
+        return Reading("")
+    collector.weigh(markdown)
+    return Reading("", pictures=collector.reading("").pictures)

@@ -1,0 +1,1 @@
+"""The child processes in which documents are converted, under limits of time and memory."""

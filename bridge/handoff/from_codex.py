@@ -1,0 +1,174 @@
+"""The way back: Codex's work into a running conversation, or into a new one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..hosts.codex import models, program, state
+from ..hosts.codex.server import Server
+from ..system import files, paths, shell
+from ..system.errors import LeadlineError, UsageError
+from . import records
+from .claude import conversation, returned_work, writing
+from .codex import work
+from .records import History
+from .snapshot import messages as snapshots
+from .snapshot import notes
+from .snapshot.messages import Snapshot
+from .snapshot.steps import Step
+
+USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
+_OFFERED = 15
+_MODEL = "claude"
+_SUFFIX = " (from Codex)"
+
+Outcome = Literal["created", "queued", "printed", "unchanged"]
+
+
+class Request(NamedTuple):
+    thread: str = ""  # an id, its start or end, or a link
+    budget: int | None = None
+    masking: bool = True
+
+
+class Return(NamedTuple):
+    outcome: Outcome
+    thread_id: str
+    title: str
+    transcript: Path
+    resume_command: str
+    in_place: bool
+    tokens: int = 0
+    prompts: int = 0
+    masked: int = 0
+    left_out: Sequence[str] = ()
+    letter: str = ""
+
+
+def into_conversation(request: Request, transcript: Path, *, post: bool = True) -> Return:
+    """Write a letter with what this conversation does not have yet. If it is not posted, the caller delivers it."""
+    index, past, waiting = _index(), records.load(transcript), returned_work.waiting(transcript.stem)
+    talk = conversation.read(transcript) if transcript.is_file() else None
+    # The record also counts a letter that still waits, which a new one replaces.
+    positions = talk.positions(past.brought | waiting) if talk else {}
+    sent_to = [sent.thread_id for sent in reversed(past.sent)]
+    known = () if request.thread else dict.fromkeys([*sent_to, *reversed(past.brought)])
+    threads = list(filter(None, map(index.thread, known))) or [_thread(index, request.thread)]
+    for thread in threads:
+        found = work.read(thread.rollout, after := positions.get(thread.id, 0))
+        # What a hand-off gave the thread is news only if it came from another conversation.
+        from_here = after or thread.id in sent_to or (talk and _shares(talk.steps, found.given))
+        if steps := found.done if from_here else found.given + found.done:
+            break
+    else:
+        return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
+    if waiting.keys() - {thread.id}:  # two letters would be more than the host adds to a prompt
+        raise LeadlineError("Another thread's work is waiting for your next prompt. Send that, then run this again.")
+    whole = brief = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
+    while (length := returned_work.length(brief.messages)) > returned_work.LONGEST:
+        brief = _prepare(steps, thread, int(0.95 * brief.tokens * returned_work.LONGEST / length), request)
+    letter = returned_work.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
+    if post:
+        returned_work.post(transcript.stem, thread.id, letter)
+    else:
+        returned_work.withdraw(transcript.stem, thread.id)
+    records.save(past._replace(brought={**past.brought, thread.id: found.position}))
+    back = _return("queued" if post else "printed", thread, transcript, Path.cwd(), request, in_place=True)
+    return _sized(back, whole, found)._replace(letter="" if post else letter)
+
+
+def as_new_conversation(request: Request) -> Return:
+    thread = _thread(_index(), request.thread)
+    with ExitStack() as turn:
+        with suppress(OSError):  # with nowhere to keep a record, there is none to wait for
+            turn.enter_context(files.locked(paths.data() / "from-codex.lock", wait=60))
+        return _write_once(request, thread)
+
+
+def _write_once(request: Request, thread: state.Thread) -> Return:
+    found = work.read(thread.rollout)
+    folder = thread.folder if thread.folder.is_dir() else Path.cwd()
+    brought = {thread.id: found.position}
+    for past in records.every():
+        written = past.written and past.brought.get(thread.id) == found.position and request == Request(request.thread)
+        untouched = not found.done and any(sent.thread_id == thread.id for sent in past.sent)
+        if (written or untouched) and past.transcript.exists():
+            return _return("unchanged", thread, past.transcript, folder, request, in_place=False)
+    if not (steps := found.given + found.done):
+        raise LeadlineError(f"Codex thread {thread.id} has no messages, so there is nothing to bring. Name another.")
+    snapshot = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
+    title = snapshots.title(thread.title.removesuffix(_SUFFIX), masking=request.masking) + _SUFFIX
+    transcript = writing.write(folder, title, snapshot.messages, brought)
+    with suppress(OSError):  # the conversation exists, and the record only saves making it again
+        records.save(History(transcript, [], brought, written=request == Request(request.thread)))
+    return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
+
+
+def offered() -> list[state.Thread]:
+    """This folder's threads, latest first, with their titles masked. If it has none, those of all folders."""
+    index = _index()
+    if not (threads := index.nearby() or index.recent()):
+        raise LeadlineError("Codex has no threads yet, so there is nothing to bring back.")
+    return [thread._replace(title=snapshots.title(thread.title, masking=True)) for thread in threads[:_OFFERED]]
+
+
+def _index() -> state.Index:
+    with Server(program.require()) as server:
+        return state.Index(models.config(server, Path.cwd()))
+
+
+def _thread(index: state.Index, named: str) -> state.Thread:
+    if not named:
+        if threads := index.nearby():
+            return threads[0]
+        raise LeadlineError(f"Codex has no thread in {Path.cwd()}. Go to its project's folder, or use --pick.")
+    part = re.split("[?#]", named)[0].rstrip("/").rpartition("/")[2].lower()
+    if not re.fullmatch("[0-9a-f-]{4,36}", part):
+        raise UsageError(f"{named!r} is no thread id. Give the id that `codex resume` takes, or the thread's link.")
+    found = index.matching(part)
+    if len(found) > 1:
+        raise UsageError(f"{len(found)} of Codex's threads match {part}. Give more of the id; --pick lists them.")
+    if not found:
+        raise LeadlineError(f"Codex has no thread {part} in {index.path}. Check the id, and CODEX_HOME.")
+    return found[0]
+
+
+def _shares(ours: Sequence[Step], given: Sequence[Step]) -> bool:
+    """Whether most of the words are ours, as when the conversation or the thread is a fork."""
+    known = set(ours)
+    words = [step in known for step in given if step.kind in ("user", "said")]
+    return 2 * sum(words) > len(words)
+
+
+def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:
+    note = partial(notes.for_claude, steps, str(thread.folder))
+    return snapshots.prepare(steps, note, limit=limit, model=_MODEL, masking=request.masking)
+
+
+def _return(
+    outcome: Outcome,
+    thread: state.Thread,
+    transcript: Path,
+    folder: Path,
+    request: Request,
+    *,
+    in_place: bool,
+) -> Return:
+    elsewhere = None if state.same_path(str(folder), str(Path.cwd())) else folder
+    command = shell.command(["claude", "--resume", transcript.stem], ["CLAUDE_CONFIG_DIR"], elsewhere)
+    title = snapshots.title(thread.title, masking=request.masking) or thread.id
+    return Return(outcome, thread.id, title, transcript, command, in_place)
+
+
+def _sized(back: Return, snapshot: Snapshot, found: work.Work) -> Return:
+    return back._replace(
+        tokens=snapshot.tokens,
+        prompts=sum(step.kind == "user" for step in found.done),
+        masked=snapshot.masked,
+        left_out=snapshots.left_out(snapshot.losses, snapshot.masked) + found.left_out,
+    )

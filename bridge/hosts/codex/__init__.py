@@ -1,0 +1,1 @@
+"""Codex: its program, its app-server and its state."""

@@ -1,0 +1,1 @@
+"""Token counts: exact where the tokenizer is public, and estimated elsewhere."""

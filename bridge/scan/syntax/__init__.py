@@ -1,0 +1,1 @@
+"""Parsed source files, in shapes that every language shares."""

@@ -1,0 +1,115 @@
+"""The source files under a folder, as far as git would track them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..system.errors import LeadlineError
+from .syntax.languages import LANGUAGES, Language, language_of
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"})
+_GENERATED = re.compile(r"\.min\.js$|^(?:package-lock\.json|pnpm-lock\.yaml)$")
+
+
+class Rules(NamedTuple):
+    """The ignore files that apply in a folder, outermost first: each one's own folder, and its text."""
+
+    files: tuple[tuple[str, str], ...] = ()
+
+    def with_file(self, folder: str | Path, name: str) -> Rules:
+        path = Path(folder, name)
+        with suppress(OSError):
+            if path.is_file():
+                prefix = os.path.join(os.path.abspath(folder), "")
+                return Rules((*self.files, (prefix, path.read_text("utf-8-sig", "replace"))))
+        return self
+
+    def ignore(self, path: str, ending: str = "") -> bool:
+        absolute = os.path.abspath(path) if self.files else ""
+        for folder, text in reversed(self.files):
+            verdict = _patterns(text).check_file(absolute[len(folder) :] + ending).include
+            if verdict is not None:
+                return verdict
+        return False
+
+
+class File(NamedTuple):
+    path: str
+    language: Language
+    rules: Rules | None = None  # none for a file that was asked for by name
+
+    def is_ignored(self) -> bool:
+        """This costs more than reading the file, so it is left until the file is seen to matter."""
+        return self.rules is not None and self.rules.ignore(self.path)
+
+
+def files(given: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
+    if os.path.isdir(given or "."):
+        yield from _under(given, unreadable)
+    elif not os.path.isfile(given):
+        raise LeadlineError(f"{given} is not a file or folder. Check the path.")
+    elif language := language_of(given):
+        yield File(given, language)
+    else:
+        names = ", ".join(dict.fromkeys(language.name for language in LANGUAGES))
+        raise LeadlineError(f"{given} is in no language that scan reads. Those are, by their endings: {names}.")
+
+
+def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
+    pending = [(top, _rules_above(top))]
+    while pending:
+        folder, rules = pending.pop()
+        try:
+            with os.scandir(folder or ".") as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            unreadable(error)
+            continue
+        if "pyvenv.cfg" in entries and folder != top:
+            continue
+        if ".git" in entries:
+            rules = Rules().with_file(folder, ".git/info/exclude")
+        if ".gitignore" in entries:
+            rules = rules.with_file(folder, ".gitignore")
+        inner, prefix = [], os.path.join(folder, "")
+        for name, entry in sorted(entries.items()):
+            if entry.is_dir(follow_symlinks=False):
+                if name not in _NEVER_SOURCE and not rules.ignore(prefix + name, "/"):
+                    inner.append((prefix + name, rules))
+            elif (
+                (language := language_of(name)) and entry.is_file(follow_symlinks=False) and not _GENERATED.search(name)
+            ):
+                yield File(prefix + name, language, rules)
+        pending += reversed(inner)
+
+
+def _rules_above(top: str) -> Rules:
+    """Those of the folders from the repository's root down. A folder that they ignore whole was asked for by name."""
+    above = list(Path(os.path.abspath(top)).parents)
+    depth = next((index for index, folder in enumerate(above) if os.path.exists(folder / ".git")), None)
+    if depth is None:
+        return Rules()
+    rules = Rules().with_file(above[depth], ".git/info/exclude")
+    for folder in above[depth::-1]:
+        rules = rules.with_file(folder, ".gitignore")
+    return Rules() if rules.ignore(top, "/") else rules
+
+
+@lru_cache(maxsize=256)
+def _patterns(text: str) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in text.splitlines():
+        with suppress(ValueError, re.error):  # git passes over a malformed line too
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)

@@ -1,0 +1,1 @@
+"""Files, paths, processes, settings and terminal text. Nothing here knows of a feature."""

@@ -1,0 +1,133 @@
+"""Reading many transcripts on every core."""
+
+from __future__ import annotations
+
+import gc
+import signal
+import sys
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from . import processes, terminal
+from .errors import LeadlineError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+WORTH_SPREADING = 20_000_000  # bytes: less is read before the workers have started
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_MOST_WORKERS = 8  # more would wait for the one process that takes in their results
+_BUNDLE_SECONDS = 0.01
+
+
+class Sized(Protocol):
+    """A transcript, or a part of one."""
+
+    @property
+    def size(self) -> int: ...
+
+
+S = TypeVar("S", bound=Sized)
+T = TypeVar("T")
+Work = Callable[[S], Iterable[T]]
+
+
+def spread(work: Work[S, T], transcripts: Sequence[S], label: str) -> Iterator[tuple[S, T]]:
+    """Each value that `work` yields for each transcript, with progress. Only one transcript's values keep their order.
+
+    `work` and its values must be picklable: a module's function, or a `functools.partial` of one.
+    """
+    total = sum(transcript.size for transcript in transcripts)
+    results = (
+        _in_workers(work, transcripts)
+        if total > WORTH_SPREADING
+        else _results(work, transcripts, range(len(transcripts)))
+    )
+    begun: set[int] = set()
+    next_report = time.monotonic() + 0.3
+    try:
+        for index, value in results:
+            begun.add(index)
+            if time.monotonic() > next_report:
+                terminal.progress(f"{label}: {len(begun):,} of {len(transcripts):,}")
+                next_report = time.monotonic() + 0.1
+            yield transcripts[index], value
+    finally:
+        results.close()
+        terminal.progress()
+
+
+def _results(work: Work[S, T], transcripts: Sequence[S], share: Iterable[int]) -> Generator[tuple[int, T], None, None]:
+    return ((index, value) for index in share for value in work(transcripts[index]))
+
+
+def _shares(transcripts: Sequence[Sized]) -> list[list[int]]:
+    shares: list[list[int]] = [[] for _ in range(min(processes.cores(), _MOST_WORKERS, len(transcripts)))]
+    loads = [0] * len(shares)
+    for index in sorted(range(len(transcripts)), key=lambda index: -transcripts[index].size):
+        lightest = loads.index(min(loads))
+        shares[lightest].append(index)
+        loads[lightest] += transcripts[index].size + 1
+    return [sorted(share) for share in shares]
+
+
+def _in_workers(work: Work[S, T], transcripts: Sequence[S]) -> Generator[tuple[int, T], None, None]:
+    import multiprocessing
+    from multiprocessing.connection import wait
+
+    context: Any = multiprocessing.get_context(START_METHOD)
+    workers, pipes = [], []
+    try:
+        for share in _shares(transcripts):
+            ours, theirs = context.Pipe(duplex=False)
+            pipes.append(ours)
+            worker = context.Process(target=_serve, args=(work, transcripts, share, theirs, pipes), daemon=True)
+            worker.start()
+            workers.append(worker)
+            theirs.close()
+        while pipes:
+            for pipe in wait(pipes):
+                if (bundle := _receive(pipe)) is None:
+                    pipes.remove(pipe)
+                else:
+                    yield from bundle
+    finally:
+        for worker in workers:
+            worker.kill()
+            worker.join()
+
+
+def _receive(pipe: Any) -> Any:
+    try:
+        bundle = pipe.recv()
+    except (EOFError, OSError):
+        raise LeadlineError(
+            "A process that read transcripts was killed. Check the free memory, then try again."
+        ) from None
+    if isinstance(bundle, Exception):
+        raise bundle
+    return bundle
+
+
+def _serve(
+    work: Work[S, T], transcripts: Sequence[S], share: list[int], pipe: Connection, inherited: list[Connection]
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    for other in inherited:  # or a killed parent would leave this process waiting to write
+        other.close()
+    gc.freeze()
+    gc.set_threshold(100_000)  # records are many and have no cycles to look for
+    with suppress(BrokenPipeError):
+        try:
+            bundle, due = [], time.monotonic() + _BUNDLE_SECONDS
+            for result in _results(work, transcripts, share):
+                bundle.append(result)
+                if time.monotonic() > due:
+                    pipe.send(bundle)
+                    bundle, due = [], time.monotonic() + _BUNDLE_SECONDS
+            pipe.send(bundle)
+            pipe.send(None)
+        except Exception as error:
+            pipe.send(error)

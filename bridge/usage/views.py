@@ -1,0 +1,187 @@
+"""A usage report as a table and as data."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from pathlib import PureWindowsPath
+
+from ..pricing import money
+from ..pricing.catalog import Catalog, overrides_file
+from ..pricing.rates import ZERO
+from ..system import file_names, terminal, wording
+from ..transcripts import places
+from ..transcripts.conversation import AGENTS, UNKNOWN_MODEL
+from . import periods
+from .history import Report
+from .summary import PERIODS, Question, Row, merged
+
+MOST_ROWS = 40
+_ENOUGH = 30  # characters of a path or name, which can give up its middle
+FIGURES = ("requests", "input", "output", "cache_read", "cache_write", "cache_write_1h", "web_searches", "usd")
+
+
+def fields(question: Question) -> list[str]:
+    return [*question.columns, *FIGURES, "unpriced", "last_day"]
+
+
+def figures(row: Row) -> dict[str, object]:
+    counts = row.tokens.requests, *_kinds(row).values(), row.tokens.cache_write_1h, row.tokens.web_searches
+    values = dict(zip(FIGURES, (*counts, row.usd)))
+    return {**values, "unpriced": sorted(row.unpriced), "last_day": row.last_day}
+
+
+def as_data(report: Report, catalog: Catalog) -> dict[str, object]:
+    question, summary, gaps = report.question, report.summary, report.gaps
+    return {
+        "rows": [dict(zip(question.columns, row.names)) | figures(row) for row in summary.rows],
+        "total_usd": summary.total.usd or ZERO,
+        "unpriced": sorted(summary.total.unpriced),
+        "total": figures(summary.total),
+        **({"this_conversation": figures(report.current)} if report.current else {}),
+        "since": None if question.since == date.min else question.since,
+        "until": None if question.until == date.max else question.until,
+        "time_zone": periods.zone(),
+        "damaged_lines": gaps.damaged,
+        "unknown_records": gaps.unknown,
+        "unreadable": gaps.unreadable,
+        "notes": notes(report),
+        "price_data": catalog.provenance(),
+    }
+
+
+def as_text(report: Report, catalog: Catalog, *, whole: bool) -> str:
+    if not report.summary.rows:
+        return "\n".join(map(terminal.wrap, [_nothing(report.question), *notes(report)]))
+    remarks = []
+    if current := report.current:
+        remarks.append(
+            f"This conversation: {_dollars(current)} for {wording.count(current.tokens.requests, 'request')}."
+        )
+    remarks += notes(report)
+    zone = f" Days are in {periods.zone()}." if _is_dated(report.question) else ""
+    basis = f"Dollars are what the tokens cost at list prices, not what a subscription costs.{zone} {catalog.age()}"
+    footer = [terminal.paint(line, "dim") for line in terminal.wrap(basis).split("\n")]
+    return "\n".join([_table(report, whole), "", *map(terminal.wrap, remarks), *footer])
+
+
+def notes(report: Report) -> list[str]:
+    """All that the figures leave out or assume."""
+    summary, gaps, found = report.summary, report.gaps, []
+    if named := summary.total.unpriced - {UNKNOWN_MODEL}:
+        found.append(
+            f"Left out of the dollars (+), for want of a price: {_some(named)}. "
+            f"Run `leadline prices refresh`, or give a price in {overrides_file()}."
+        )
+    if UNKNOWN_MODEL in summary.total.unpriced:
+        found.append("Left out of the dollars (+): requests whose model was not recorded, such as OpenCode's titles.")
+    if modes := [f"{model} ({mode})" for model, mode in summary.at_standard_rates]:
+        found.append(f"At standard rates, since none are listed for the mode that was used: {_some(modes)}.")
+    if modes := [f"the {mode} rates of {model}" for model, mode in summary.at_later_rates]:
+        found.append(f"Taken from a later price list, since none is listed for those days: {_some(modes)}.")
+    if summary.searches_unpriced:
+        found.append(f"Web searches are left out, since no fee is listed for {_some(summary.searches_unpriced)}.")
+    if gaps.damaged:
+        found.append(f"Skipped {_spread(gaps.damaged, 'damaged line')}. Any usage there is left out.")
+    if gaps.unknown:
+        found.append(f"Left out the usage of {_spread(gaps.unknown, 'unknown record')}. A newer Leadline may read it.")
+    if gaps.unreadable:
+        found.append(f"Could not read {_some(gaps.unreadable, 3)}. Check for damage, and check the permissions.")
+    return found + report.notes
+
+
+def _table(report: Report, whole: bool) -> str:
+    """In the first form that fits: token counts in full, rounded or added up; then short names; then costs alone."""
+    columns = report.question.columns
+    rows = [*_shown(report.summary.rows, columns, whole), _labelled("Total", columns, [report.summary.total])]
+    titles = ["Week from" if column == "week" else column.capitalize() for column in columns]
+    forms = (_in_full, _name), (_rounded, _name), (_added_up, _name), (_added_up, _short_name), (None, _short_name)
+    for counts, names in forms:
+        # Costs line up before their "+", except in the last form, which may be stacked.
+        padded = bool(counts and report.summary.total.unpriced)
+        shown = [{"Requests": f"{row.tokens.requests:,}", **counts(row)} if counts else {} for row in rows]
+        cells = [
+            [*map(names, columns, row.names), *own.values(), _dollars(row, padded)] for row, own in zip(rows, shown)
+        ]
+        header = [*titles, *shown[0], "Cost" + " " * padded]
+        widths = [max(map(len, column)) for column in zip(header, *cells)]
+        elastic = columns.index("project") if "project" in columns else widths.index(max(widths[: len(columns)]))
+        if sum(widths) + 2 * len(widths) - 2 - max(0, widths[elastic] - _ENOUGH) <= terminal.columns():
+            break
+    return terminal.table(header, cells, right=range(len(columns), len(header)), shrink=elastic)
+
+
+def _shown(rows: list[Row], columns: list[str], whole: bool) -> list[Row]:
+    """The latest periods or else the costliest rows, and one row for the rest."""
+    if whole or len(rows) <= MOST_ROWS + 1:
+        return rows
+    more = f"{len(rows) - MOST_ROWS:,} more (--all)"
+    if set(columns) & set(PERIODS):
+        return [_labelled(more, columns, rows[:-MOST_ROWS]), *rows[-MOST_ROWS:]]
+    return [*rows[:MOST_ROWS], _labelled(more, columns, rows[MOST_ROWS:])]
+
+
+def _labelled(label: str, columns: list[str], rows: list[Row]) -> Row:
+    return merged((label, *[""] * (len(columns) - 1)), rows)
+
+
+def _kinds(row: Row) -> dict[str, int]:
+    tokens = row.tokens
+    written = tokens.cache_write_5m + tokens.cache_write_1h
+    return {"Input": tokens.input, "Output": tokens.output, "Cache read": tokens.cache_read, "Cache write": written}
+
+
+def _in_full(row: Row) -> dict[str, str]:
+    return {kind: f"{count:,}" for kind, count in _kinds(row).items()}
+
+
+def _rounded(row: Row) -> dict[str, str]:
+    return {kind: wording.rounded(count) for kind, count in _kinds(row).items()}
+
+
+def _added_up(row: Row) -> dict[str, str]:
+    return {"Tokens": wording.rounded(sum(_kinds(row).values()))}
+
+
+def _dollars(row: Row, padded: bool = False) -> str:
+    return money.cents(row.usd) + ("+" if row.unpriced and row.usd is not None else " " * padded)
+
+
+def _name(column: str, name: str) -> str:
+    if column == "agent":
+        return AGENTS.get(name, name)
+    return file_names.short(name, ()) if column == "project" else name
+
+
+def _short_name(column: str, name: str) -> str:
+    if column == "project":
+        return PureWindowsPath(name).name or name  # which splits at either slash
+    if column == "model":
+        return re.sub(r"^claude-|-20\d{6}$", "", name)
+    return name[:13] if column == "conversation" else _name(column, name)
+
+
+def _is_dated(question: Question) -> bool:
+    return bool(set(question.by) & set(PERIODS)) or (question.since, question.until) != (date.min, date.max)
+
+
+def _nothing(question: Question) -> str:
+    if question.project and question == Question(question.by, project=question.project):
+        return f"No conversation was started in {question.project}. `leadline usage --by project` lists the projects."
+    if question != Question(question.by):
+        return "No requests match. Widen or leave out --since, --until, --agent and --project."
+    folders = ", ".join(str(roots[0]) for roots in places.folders().values())
+    return (
+        f"No requests were found in {folders}. If an agent keeps its files elsewhere, set its own variable: "
+        "CLAUDE_CONFIG_DIR, CODEX_HOME, OPENCODE_DB or PI_CODING_AGENT_DIR."
+    )
+
+
+def _spread(by_file: Mapping[str, int], noun: str) -> str:
+    return f"{wording.count(sum(by_file.values()), noun)} in {_some(by_file, 1)}"
+
+
+def _some(names: Collection[str], most: int = 12) -> str:
+    shown: Sequence[str] = sorted(names)[:most]
+    return ", ".join(shown) + (f" and {len(names) - most:,} more (see --json)" if len(names) > most else "")

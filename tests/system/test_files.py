@@ -45,7 +45,7 @@ def test_a_record_that_cannot_be_read_is_named_with_the_cause(tmp_path, content,
 
 
 def test_a_lock_excludes_others_until_its_holder_is_killed(tmp_path):
-    code = "import sys, pathlib, bridge.system.files as f\nwith f.locked(pathlib.Path(sys.argv[1]), wait=0): input('held\\n')"
+    code = "import sys, bridge.system.files as f\nwith f.locked(f.Path(sys.argv[1]), wait=0): input('held\\n')"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", code, tmp_path / "lock"], cwd=ROOT, **pipes) as holder:
         assert holder.stdout.readline() == b"held\n"

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from . import tables
+from . import printed_rows
 from .characters import inert
 
 ENGINE = "liteparse"
@@ -74,9 +74,9 @@ def _runs_on(before: str, after: str) -> bool:
 def _block(block: Any, page: Any) -> str:
     kind, text = _kind(block), (block.text or "").strip()
     if kind == "table":
-        return tables.markdown(block, page)
+        return printed_rows.markdown(block, page)
     if kind in ("code", "grid_fallback"):
-        return tables.fenced(block.lines or [])
+        return printed_rows.fenced(block.lines or [])
     if not text:
         return ""
     if kind == "heading":

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from . import characters, tables
+from . import characters, printed_rows
 from .judging import SPARSE, Grade
 from .pages import open_pdf
-from .tables import Run
+from .printed_rows import Run
 
 ENGINE = "rapidocr"
 SECONDS = 60  # after which no more pages are begun, so that a long scan ends within the time limit
@@ -47,7 +47,7 @@ def in_reading_order(runs: list[Run], width: int) -> str:
     """Line by line, except that a stretch of two columns of prose is read one column after the other."""
     lines: list[str] = []
     second_column: list[str] = []
-    for line in tables.printed_lines(runs):
+    for line in printed_rows.printed_lines(runs):
         is_two_columns = len(line) == 2 and len(line[0].text) > 15 and len(line[1].text) > 25
         spans_middle = any(run.left < 0.45 * width and run.left + run.width > 0.55 * width for run in line)
         if not spans_middle and (is_two_columns or second_column):

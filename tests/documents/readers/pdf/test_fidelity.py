@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from bridge.documents.readers.pdf import characters, fidelity, tables
-from bridge.documents.readers.pdf.tables import Run
+from bridge.documents.readers.pdf.printed_rows import Run
 from tests.documents.samples.pdf import prose
 
 pytestmark = pytest.mark.libraries

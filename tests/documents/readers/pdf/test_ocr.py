@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge.documents.readers.pdf.tables import Run
+from bridge.documents.readers.pdf.printed_rows import Run
 from tests.documents.samples import pdf
 from tests.rig import REGISTRY, ROOT
 

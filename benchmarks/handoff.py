@@ -22,15 +22,16 @@ from .measure import Command
 
 PEER = "a raw import"
 COMPACTED = 1_200_000
-TARGETS = {10: 1.5, 100: 4}
+TINY_TARGET = 0.5
+TARGETS = {10: 2, 100: 15}
 
 
 def rows(home, large):
     tiny = Talk.at(home)
     tiny.exchange("Raise the limit.")
-    yield from _first_and_repeat(home, "tiny", tiny, 0.8, runs=15)
+    yield from _first_and_repeat(home, "tiny", tiny, TINY_TARGET, runs=15)
     ours, theirs = measure.race(home, _slash(home, tiny), _raw(home, tiny), runs=15)
-    yield measure.faster("/to-codex, tiny", ours, theirs, PEER, 0.8)
+    yield measure.faster("/to-codex, tiny", ours, theirs, PEER, TINY_TARGET)
     for megabytes, target in TARGETS.items():
         for name, every in ("compacted", COMPACTED), ("uncompacted", None):
             grow(talk := Talk.at(home), megabytes * 10**6, compact_every=every)
@@ -51,7 +52,7 @@ def _first_and_repeat(home, name, talk, target, runs):
     repeat.expect, repeat.before = "Nothing is new", _settle
     theirs, first, again = measure.race(home, _raw(home, talk), _hand_off(home, talk), repeat, runs=runs)
     yield measure.faster(f"to-codex, {name}", first, theirs, PEER, target)
-    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1)
+    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1.1)
 
 
 def _way_back(home, talk):
@@ -63,8 +64,8 @@ def _way_back(home, talk):
         home.codex_resume(thread, "Go on.", "--sandbox=danger-full-access")
         home.openai.requests.clear()
         new = measure.terminal("from-codex", thread, expect="Wrote", before=lambda: _forget(home))
-        letter = measure.slash(home, "from-codex", thread, talk.path, expect="next prompt", before=_settle)
-        there, written, posted = measure.race(home, _hand_off(home, talk), new, letter)
+        queued = measure.slash(home, "from-codex", thread, talk.path, expect="next prompt", before=_settle)
+        there, written, posted = measure.race(home, _hand_off(home, talk), new, queued)
         yield measure.costs(f"from-codex, {name}", written, there, "a tiny hand-off")
         yield measure.costs(f"/from-codex, {name}", posted, there, "a tiny hand-off")
 

@@ -13,6 +13,6 @@ from .snapshot import pictures
 def clean() -> int:
     freed = files.remove(pictures.folder()) + files.remove(models.cache_file())
     if staging.folder().exists():
-        with suppress(files.LockHeldError), staging.turn(wait=0):
+        with suppress(files.LockHeldError), staging.lock(wait=0):
             freed += staging.sweep()
     return freed

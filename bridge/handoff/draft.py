@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import NamedTuple
+
 from ..hosts.codex import models
 from ..hosts.codex.server import Json, Server
 from ..pricing.tokens import ratios
@@ -12,17 +15,27 @@ from .snapshot import notes
 from .snapshot.budget import Losses
 from .snapshot.excerpts import Editor
 from .snapshot.messages import Snapshot
-from .to_codex import Request, nothing_to_hand_over
 
 # Codex compacts at nine tenths of the window, and adds its own instructions and tools to what it is given.
 _MOST_OF_WINDOW = 0.75
 
 
+class Request(NamedTuple):
+    transcript: Path
+    note: str = ""
+    model: str = ""
+    effort: str = ""
+    budget: int | None = None
+    masking: bool = True
+
+
 class Draft:
-    """Until it is aimed, it is for Codex's usual model."""
+    """It is sized for Codex's usual model until `size_for` has asked Codex."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
+        if not request.transcript.is_file():  # Claude Code writes it only after the first prompt
+            raise _nothing_to_hand_over(request.transcript)
         self.conversation = conversation.read(request.transcript)
         if not self.conversation.has_messages():
             if self.conversation.damaged:
@@ -30,7 +43,7 @@ class Draft:
                     f"{request.transcript} is not a Claude Code transcript, which has one JSON record on each line. "
                     "Check the path, or choose a conversation with --pick."
                 )
-            raise nothing_to_hand_over(request.transcript)
+            raise _nothing_to_hand_over(request.transcript)
         self.folder, self._old_folder = conversation.project_folder(request.transcript, self.conversation.folders)
         self.title = snapshots.title(self.conversation.title, masking=request.masking) or "From Claude Code"
         self.settings: Json = {}
@@ -38,7 +51,7 @@ class Draft:
         self.limit = _limit(request.budget, models.USUAL_WINDOW)
         self._snapshot: Snapshot | None = None
 
-    def aim(self, server: Server) -> None:
+    def size_for(self, server: Server) -> None:
         """Ask Codex for its model and window. A snapshot that was made before is kept if it still holds."""
         assumed = ratios.family_of(self.choice.model), self.limit
         self.settings = models.config(server, self.folder)
@@ -79,6 +92,13 @@ class Draft:
         if talk.at_limit:
             facts.append("Claude stopped at a usage limit.")
         return notes.for_codex(talk.steps, facts, self.request.note, room, editor)
+
+
+def _nothing_to_hand_over(transcript: Path) -> LeadlineError:
+    return LeadlineError(
+        f"Conversation {transcript.stem[:8]} has no messages yet, so there is nothing to hand over. "
+        "Start `codex` yourself, or choose another with `leadline to-codex --pick`."
+    )
 
 
 def _limit(budget: int | None, window: int) -> int:

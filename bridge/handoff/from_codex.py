@@ -47,14 +47,14 @@ class Return(NamedTuple):
     prompts: int = 0
     masked: int = 0
     left_out: Sequence[str] = ()
-    letter: str = ""
+    printed: str = ""  # the work itself, when it is not posted
 
 
 def into_conversation(request: Request, transcript: Path, *, post: bool = True) -> Return:
-    """Write a letter with what this conversation does not have yet. If it is not posted, the caller delivers it."""
+    """Post what this conversation does not have yet for its next prompt, or else return it for the caller to print."""
     index, past, waiting = _index(), records.load(transcript), returned_work.waiting(transcript.stem)
     talk = conversation.read(transcript) if transcript.is_file() else None
-    # The record also counts a letter that still waits, which a new one replaces.
+    # The record also counts work that still waits, which this call replaces.
     positions = talk.positions(past.brought | waiting) if talk else {}
     sent_to = [sent.thread_id for sent in reversed(past.sent)]
     known = () if request.thread else dict.fromkeys([*sent_to, *reversed(past.brought)])
@@ -67,26 +67,26 @@ def into_conversation(request: Request, transcript: Path, *, post: bool = True) 
             break
     else:
         return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
-    if waiting.keys() - {thread.id}:  # two letters would be more than the host adds to a prompt
+    if waiting.keys() - {thread.id}:  # the work of two threads would be more than the host adds to a prompt
         raise LeadlineError("Another thread's work is waiting for your next prompt. Send that, then run this again.")
     whole = brief = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
     while (length := returned_work.length(brief.messages)) > returned_work.LONGEST:
         brief = _prepare(steps, thread, int(0.95 * brief.tokens * returned_work.LONGEST / length), request)
-    letter = returned_work.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
+    block = returned_work.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
     if post:
-        returned_work.post(transcript.stem, thread.id, letter)
+        returned_work.post(transcript.stem, thread.id, block)
     else:
         returned_work.withdraw(transcript.stem, thread.id)
     records.save(past._replace(brought={**past.brought, thread.id: found.position}))
     back = _return("queued" if post else "printed", thread, transcript, Path.cwd(), request, in_place=True)
-    return _sized(back, whole, found)._replace(letter="" if post else letter)
+    return _sized(back, whole, found)._replace(printed="" if post else block)
 
 
 def as_new_conversation(request: Request) -> Return:
     thread = _thread(_index(), request.thread)
-    with ExitStack() as turn:
+    with ExitStack() as lock:
         with suppress(OSError):  # with nowhere to keep a record, there is none to wait for
-            turn.enter_context(files.locked(paths.data() / "from-codex.lock", wait=60))
+            lock.enter_context(files.locked(paths.data() / "from-codex.lock", wait=60))
         return _write_once(request, thread)
 
 

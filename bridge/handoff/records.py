@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import os
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ..system import files
-from ..system.errors import LeadlineError
-from .places import record_path, records_folder
+from ..hosts.codex.folders import codex_home
+from ..system import files, paths
+from ..system.errors import LeadlineError, NewerFormatError
 
 FORMAT = 1
 _MOST_KEPT = 20  # hand-offs of one conversation
 
 
 class Fingerprint(NamedTuple):
-    """Of a list of steps or messages."""
+    """Identifies a list of steps or messages without keeping their text."""
 
     length: int
     digest: str
@@ -38,15 +39,13 @@ class Sent(NamedTuple):
     folder: str
     steps: Fingerprint
     messages: Fingerprint
-    note: str  # a digest of the user's
+    note: str  # a digest of the user's note
     tokens: int
     limit: int
     tight: bool
     masking: bool
     masked: int
     losses: dict[str, int]
-    database: str = ""  # the folder of the index in which it was found
-    seal: str = ""  # see `seals`
 
 
 class History(NamedTuple):
@@ -60,31 +59,42 @@ class History(NamedTuple):
         return self._replace(sent=[*earlier, latest][-_MOST_KEPT:])
 
 
+def folder() -> Path:
+    return paths.data() / "handoffs"
+
+
 def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode("utf-8", "replace")).hexdigest()[:32]
 
 
 def load(transcript: Path) -> History:
     transcript = Path(os.path.abspath(transcript))
-    return (_read(record_path(transcript)) or History(transcript, [], {}))._replace(transcript=transcript)
+    return (_read(_path(transcript)) or History(transcript, [], {}))._replace(transcript=transcript)
 
 
 def save(history: History) -> None:
     fields = {**history._asdict(), "transcript": str(history.transcript), "sent": [s._asdict() for s in history.sent]}
-    files.write_record(record_path(history.transcript), FORMAT, fields)
+    files.write_record(_path(history.transcript), FORMAT, fields)
 
 
 def every() -> Iterator[History]:
-    return filter(None, map(_read, sorted(records_folder().glob("*.json"))))
+    return filter(None, map(_read, sorted(folder().glob("*.json"))))
+
+
+def _path(transcript: Path) -> Path:
+    """A record is named by the session's id, which stays when its project moves, and by Codex's home."""
+    session = transcript.stem.lower()
+    check = zlib.crc32(os.fsencode(session + os.path.normcase(codex_home())))
+    return folder() / f"{session[:40]}-{check:08x}.json"
 
 
 def _read(path: Path) -> History | None:
     """A damaged record costs at most a second thread, so it is passed over. One of a newer format is not."""
     try:
         record = files.read_record(path, FORMAT)
-    except LeadlineError as error:
-        if "newer Leadline" in str(error):
-            raise
+    except NewerFormatError:
+        raise
+    except LeadlineError:
         return None
     with suppress(KeyError, TypeError, ValueError):
         if record:

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from ..hosts.codex.state import Thread
 from ..system import terminal, wording
+from .draft import Draft
 from .snapshot import steps
+from .to_codex import Delivery
 
 if TYPE_CHECKING:
-    from ..hosts.codex.state import Thread
-    from .delivery import Delivery
-    from .draft import Draft
     from .from_codex import Return
 
 _HEADLINES = {
@@ -55,7 +55,7 @@ def brought_back(back: Return) -> str:
     }[back.outcome]
     size = f"About {back.tokens:,} tokens, with {wording.count(back.prompts, 'prompt')} given in Codex."
     return _paragraphs(
-        [back.letter] if back.letter else [],
+        [back.printed] if back.printed else [],
         _wrapped([headline, size if back.tokens else "", _left_out(back.left_out)]),
         _entrances(("Terminal", back.resume_command)) if not back.in_place else [],
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge.handoff import records as history
+from bridge.handoff import records
 from bridge.handoff.codex import work
 from bridge.handoff.records import Fingerprint
 from bridge.transcripts.claude import live
@@ -183,8 +183,8 @@ def test_much_work_keeps_under_the_hosts_cap_and_claude_reads_the_whole_without_
     (whole,) = home.transcript(session).with_suffix("").glob("leadline/from-codex-*")
     home.anthropic.script(Tool("Read", file_path=str(whole)), "Read it.")
     home.run("claude", "-p", "--permission-mode=manual", "--resume", session, stdin="Go on")
-    letter, read = (json.dumps(request["messages"]) for request in home.anthropic.requests[-2:])
-    assert str(whole) in letter and "REPLY_A" in letter and "</from-codex>" in letter and "1450" not in letter
+    block, read = (json.dumps(request["messages"]) for request in home.anthropic.requests[-2:])
+    assert str(whole) in block and "REPLY_A" in block and "</from-codex>" in block and "1450" not in block
     assert "\\t1450\\n" in read
     again = home.leadline("to-codex", "--dry-run").stdout
     assert (again.count("\n1450\n"), again.count("REPLY_A")) == (1, 1)
@@ -231,7 +231,7 @@ def test_turns_that_were_taken_back_stay_out_and_compacted_ones_come(tmp_path):
         return "response_item", {"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}
 
     plan = json.dumps({"plan": [{"step": "Test", "status": "pending"}]})
-    records = [
+    rows = [
         ("turn_context", {"cwd": "/p"}),
         message("user", "<environment_context>x</environment_context>"),
         message("user", "<task>one</task>"),
@@ -247,9 +247,7 @@ def test_turns_that_were_taken_back_stay_out_and_compacted_ones_come(tmp_path):
             {"type": "function_call", "name": "shell", "call_id": "2", "arguments": '{"command":["ls"]}'},
         ),
     ]
-    (path := tmp_path / "rollout.jsonl").write_text(
-        "\n".join(json.dumps({"type": t, "payload": p}) for t, p in records)
-    )
+    (path := tmp_path / "rollout.jsonl").write_text("\n".join(json.dumps({"type": t, "payload": p}) for t, p in rows))
     assert work.read(path).done == [
         ("user", "", "<task>one</task>"),
         ("user", "", "two"),
@@ -259,7 +257,7 @@ def test_turns_that_were_taken_back_stay_out_and_compacted_ones_come(tmp_path):
 
 
 def test_a_record_of_the_first_format_opens_whole(tmp_path):
-    history.save(history.load(transcript := tmp_path / "session.jsonl"))
+    records.save(records.load(transcript := tmp_path / "session.jsonl"))
     (path,) = Path.home().glob("leadline/data/handoffs/*.json")
     path.write_text(
         """{"version": 1, "transcript": "/old/session.jsonl", "brought": {"t": 9}, "written": false, "sent": [
@@ -268,7 +266,7 @@ def test_a_record_of_the_first_format_opens_whole(tmp_path):
          "database": "/c", "seal": "z"}]}"""
     )
     sent = ("t", "s", "/p", Fingerprint(2, "a"), Fingerprint(3, "b"), "", 40, 2000, False, True, 1, {"dropped ran": 2})
-    assert history.load(transcript) == (transcript, [(*sent, "/c", "z")], {"t": 9}, False)
+    assert records.load(transcript) == (transcript, [sent], {"t": 9}, False)
 
 
 def test_a_slash_command_in_between_does_not_use_up_the_work_that_waits(home):

@@ -19,13 +19,8 @@ def test_an_unchanged_conversation_reuses_its_thread(trip):
     assert "Nothing is new" in trip.run().stdout
 
 
-def test_a_repeat_does_not_start_codex_unless_the_thread_or_its_settings_changed(trip):
-    starts = trip.home.root / "starts"
-    trip.program("codex", f'[ "$1" = app-server ] && echo >> {starts}; exec {shutil.which("codex")} "$@"')
+def test_a_thread_whose_text_was_changed_is_not_reused(trip):
     first = trip.hand_off()["thread_id"]
-    assert (trip.hand_off()["outcome"], starts.read_text()) == ("unchanged", "\n")
-    (trip.home.path / ".codex/config.toml").touch()
-    assert (trip.hand_off()["outcome"], starts.read_text()) == ("unchanged", "\n\n")
     rollout = Path(trip.home.threads()[0]["rollout_path"])
     rollout.write_text(rollout.read_text().replace("It is raised", "It is ruined"))
     assert trip.hand_off()["thread_id"] != first

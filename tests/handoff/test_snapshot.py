@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from bridge.handoff.claude import conversation
-from bridge.handoff.draft import Draft
+from bridge.handoff.draft import Draft, Request
 from bridge.handoff.snapshot import budget, steps
 from bridge.handoff.snapshot.excerpts import Editor
 from bridge.handoff.snapshot.steps import Step
-from bridge.handoff.to_codex import Request
 from bridge.system.errors import LeadlineError
 from tests.handoff.samples import IMAGE, PIXEL, TOKEN, grow
 

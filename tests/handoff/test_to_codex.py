@@ -305,7 +305,7 @@ def test_a_windows_command_is_quoted_for_powershell_only_where_it_must_be():
 
 
 def test_the_hand_off_imports_the_standard_library_alone():
-    modules = "bridge.handoff.delivery, bridge.handoff.from_codex, bridge.handoff.report, bridge.handoff.claude.listing"
+    modules = "bridge.handoff.to_codex, bridge.handoff.from_codex, bridge.handoff.report, bridge.handoff.claude.listing"
     subprocess.run(
         [sys.executable, "-I", "-S", "-c", f"import sys; sys.path += [{str(ROOT)!r}]; import {modules}"], check=True
     )

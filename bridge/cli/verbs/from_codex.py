@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ...handoff import options
+from ...handoff import from_codex, options, report
 from ...system import terminal
 from ..answer import Answer
 from .to_codex import add_limits
@@ -20,13 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--pick", action="store_true", help="choose the thread from a list")
     add_limits(parser)
-    # For the command file: where hooks do not run, nothing would deliver a letter at the next prompt.
+    # For the command file: where hooks do not run, nothing would deliver the work at the next prompt.
     parser.add_argument("--print", action="store_true", help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace) -> Answer:
-    from ...handoff import from_codex, report
-
     if args.pick:
         threads = from_codex.offered()
         if args.conversation or args.json:  # a slash command or a script cannot be asked

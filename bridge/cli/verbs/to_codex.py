@@ -6,14 +6,12 @@ import argparse
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ...handoff import options, to_codex
+from ...handoff import options, report, to_codex
+from ...handoff.claude import listing, returned_work, rewinds
+from ...handoff.codex import opening
 from ...system.errors import LeadlineError
 from ..answer import Answer
-
-if TYPE_CHECKING:
-    from ...handoff.delivery import Delivery
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,10 +46,6 @@ def run(args: argparse.Namespace) -> Answer:
     at_keyboard = not (args.conversation or args.json) and sys.stdin.isatty() and sys.stdout.isatty()
     delivery = to_codex.hand_off(request)
 
-    from ...handoff import report
-    from ...handoff.claude import returned_work
-    from ...handoff.codex import opening
-
     returned_work.withdraw_tip(request.transcript.stem)
     remarks = list(delivery.remarks)
     if chosen := bool(args.model or args.effort):
@@ -78,27 +72,19 @@ def _transcript(args: argparse.Namespace) -> Path:
             raise LeadlineError(f"There is no transcript at {path}. Check the path, or use --pick.")
         return path
     if args.conversation:
-        from ...handoff.claude import rewinds
-
         rewinds.check_recorded(args.conversation)
         return Path(args.conversation)
-    from ...handoff.claude import listing
-
     return listing.ask() if args.pick else listing.latest()
 
 
 def _listing() -> Answer:
     """A slash command or a script cannot be asked."""
-    from ...handoff.claude import listing
-
     entries = listing.offered()
     advice = "To choose one, /resume it first, or run `leadline to-codex --pick` in a terminal."
     return Answer([entry._asdict() for entry in entries], f"{listing.table(entries)}\n{advice}")
 
 
 def _preview(request: to_codex.Request) -> Answer:
-    from ...handoff import report
-
     draft = to_codex.preview(request)
     snapshot = draft.snapshot
     data = {
@@ -112,7 +98,7 @@ def _preview(request: to_codex.Request) -> Answer:
     return Answer(data, report.preview(draft))
 
 
-def _data(delivery: Delivery, remarks: list[str], opened: str | None) -> dict[str, object]:
+def _data(delivery: to_codex.Delivery, remarks: list[str], opened: str | None) -> dict[str, object]:
     sent, ways = delivery.sent, delivery.ways
     return {
         "outcome": delivery.outcome,

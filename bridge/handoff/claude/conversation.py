@@ -12,7 +12,7 @@ from ...transcripts.claude import live
 from ...transcripts.claude.records import LiveRecord as Record
 from ..snapshot.pictures import Pictures
 from ..snapshot.steps import BEYOND, CUT, HORIZON, Step
-from .to_steps import ATTACHMENTS, Narration
+from .to_steps import ATTACHMENTS, StepReader
 
 _IMAGE, _RECORD = 6_000, 150  # characters that count for an image, and for a record besides its text
 _RESULT_END = 100_000  # of a longer result only the ends are held, so that one cannot crowd out all before it
@@ -40,7 +40,7 @@ class Conversation(NamedTuple):
 
 
 def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
-    branch, gauge = live.Branch(transcript), SizeLimit()
+    branch, size = live.Branch(transcript), SizeLimit()
     records: list[Record] = []
     folders: dict[str, None] = {}
     git_branch = None
@@ -49,33 +49,33 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
             folders[cwd] = None
         if git_branch is None:
             git_branch = record.get("gitBranch")
-        if gauge.admits(record):
+        if size.admits(record):
             records.append(record)
-        if gauge.characters > horizon:
+        if size.characters > horizon:
             break
-    narration = Narration(transcript, records[::-1])
+    reader = StepReader(transcript, records[::-1])
     counts = {
-        "thinking block": narration.thoughts,
+        "thinking block": reader.thoughts,
         "rewound prompt": branch.rewound,
         "unreadable line": branch.damaged,
-        "image": narration.pictures.lost,
+        "image": reader.pictures.lost,
     }
     left_out = [wording.count(number, noun) for noun, number in counts.items() if number]
     if branch.compacted:
         left_out.insert(0, "what the last compaction replaced with its summary")
-    if beyond := gauge.characters > horizon:
+    if beyond := size.characters > horizon:
         left_out.insert(0, BEYOND)
     whole = not (branch.compacted or beyond)
-    first_prompt = next((step.body for step in narration.steps if step.kind == "user"), "")
+    first_prompt = next((step.body for step in reader.steps if step.kind == "user"), "")
     return Conversation(
         branch.custom_title or branch.given_title or ("" if whole else live.first_prompt(transcript)) or first_prompt,
-        narration.steps,
-        narration.pictures,
+        reader.steps,
+        reader.pictures,
         list(folders),
         str(git_branch or ""),
-        narration.at_limit,
+        reader.at_limit,
         whole,
-        narration.brought,
+        reader.brought,
         branch.damaged,
         left_out,
     )

@@ -1,4 +1,4 @@
-"""Codex's work as a letter that joins a running conversation at its next prompt, and is read again from there."""
+"""Codex's work as a block that joins a running conversation at its next prompt, and is read again from there."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from ..snapshot.steps import Message, Step
 
 # The host cuts all that hooks add to a prompt at 10,000 characters, and the pointers to documents need room too.
 LONGEST = 7_500
-_LETTER = r"(?s)<from-codex thread=\"([\w-]+)\" after=\"(\d+)\" through=\"(\d+)\">\n(.*?)\n</from-codex>"
-_ENCLOSURE = r"from-codex-[\w-]+-\d+\.md"
+_BLOCK = r"(?s)<from-codex thread=\"([\w-]+)\" after=\"(\d+)\" through=\"(\d+)\">\n(.*?)\n</from-codex>"
+_WHOLE_FILE = r"from-codex-[\w-]+-\d+\.md"
 _TIP = "usage-limit"
 
 
@@ -33,17 +33,17 @@ def length(messages: Sequence[Message]) -> int:
 def write(
     transcript: Path, thread: str, span: tuple[int, int], whole: Sequence[Message], brief: Sequence[Message]
 ) -> str:
-    """The letter holds `brief`. If that is not the `whole`, the whole goes where Claude reads without asking."""
+    """The block holds `brief`. If that is not the `whole`, the whole goes where Claude reads without asking."""
     text, (after, position) = _body(brief), span
     if brief != whole:
-        files.write(path := _enclosure(transcript, thread, position), _body(whole))
+        files.write(path := _whole_file(transcript, thread, position), _body(whole))
         text += f"\n\nThe record above is shortened. Before you go on, Read the whole of it: `{path}`"
     return f'<from-codex thread="{thread}" after="{after}" through="{position}">\n{text}\n</from-codex>'
 
 
-def post(session: str, thread: str, letter: str) -> None:
+def post(session: str, thread: str, block: str) -> None:
     told = "Leadline: Codex's work is now in this conversation."
-    inbox.leave(session, {"to_model": letter, "to_user": told}, subject=thread)
+    inbox.leave(session, {"to_model": block, "to_user": told}, subject=thread)
 
 
 def withdraw(session: str, thread: str) -> None:
@@ -51,19 +51,19 @@ def withdraw(session: str, thread: str) -> None:
 
 
 def waiting(session: str) -> dict[str, int]:
-    """The position at which each letter that is not yet delivered begins, by thread."""
-    found = [re.match(_LETTER, letter.get("to_model", "")) for letter in inbox.waiting(session).values()]
-    return {letter[1]: int(letter[2]) for letter in found if letter}
+    """The position at which each block that is not yet delivered begins, by thread."""
+    found = [re.match(_BLOCK, entry.get("to_model", "")) for entry in inbox.waiting(session).values()]
+    return {block[1]: int(block[2]) for block in found if block}
 
 
 def open_all(context: str, transcript: Path) -> tuple[list[Delivered], str]:
-    """The letters in what a hook added, each in its whole form if that still exists, and the rest of the text."""
+    """The blocks in what a hook added, each in its whole form if that still exists, and the rest of the text."""
     if "<from-codex " not in context:
         return [], context.strip()
     delivered = []
-    for thread, _, position, text in re.findall(_LETTER, context):
+    for thread, _, position, text in re.findall(_BLOCK, context):
         try:
-            body = _enclosure(transcript, thread, int(position)).read_text("utf-8", "replace")
+            body = _whole_file(transcript, thread, int(position)).read_text("utf-8", "replace")
         except OSError:
             body = text
         record = body.rpartition(notes.MARK)[0]
@@ -73,11 +73,11 @@ def open_all(context: str, transcript: Path) -> tuple[list[Delivered], str]:
             Step("noted", "Codex's work ends here"),
         ]
         delivered.append(Delivered(thread, int(position), steps))
-    return delivered, re.sub(_LETTER, "", context).strip()
+    return delivered, re.sub(_BLOCK, "", context).strip()
 
 
-def is_enclosure(path: str) -> bool:
-    return bool(re.search(rf"[\\/]leadline[\\/]{_ENCLOSURE}$", path))
+def is_whole_file(path: str) -> bool:
+    return bool(re.search(rf"[\\/]leadline[\\/]{_WHOLE_FILE}$", path))
 
 
 def post_tip(session: str, advice: str) -> None:
@@ -93,5 +93,5 @@ def _body(messages: Sequence[Message]) -> str:
     return f"{forms.as_text(m for m in record if m.text != notes.OPENING)}\n\n{note.text}"
 
 
-def _enclosure(transcript: Path, thread: str, position: int) -> Path:
+def _whole_file(transcript: Path, thread: str, position: int) -> Path:
     return transcript.with_suffix("") / "leadline" / f"from-codex-{thread}-{position}.md"

@@ -31,7 +31,7 @@ ATTACHMENTS = (
 _OWN_COMMAND = re.compile(r"/(?:leadline:)?(?:to|from)-codex\b")
 
 
-class Narration:
+class StepReader:
     def __init__(self, transcript: Path, records: Sequence[Record]) -> None:
         self.steps: list[Step] = []
         self.pictures = Pictures()
@@ -85,7 +85,7 @@ class Narration:
             kind = str(block.get("type"))
             if self._in_own_command and (kind != "tool_use" or "scripts/leadline" in str(block.get("input"))):
                 printed = self._results.get(str(block.get("id")), {}).get("content")
-                self._add_letters(text_and_images(printed)[0])
+                self._add_returned_work(text_and_images(printed)[0])
                 continue
             self._in_own_command = False
             if kind == "text" and (text := str(block.get("text") or "").strip()):
@@ -97,7 +97,7 @@ class Narration:
 
     def _call(self, call: Block) -> Step | None:
         arguments = given if isinstance(given := call.get("input"), dict) else {}
-        if self.brought and returned_work.is_enclosure(str(arguments.get("file_path"))):
+        if self.brought and returned_work.is_whole_file(str(arguments.get("file_path"))):
             return None  # its steps are here already
         result = None if call["type"] == "tool_use" else Result("")  # the provider ran it
         if block := self._results.get(str(call.get("id"))):
@@ -170,22 +170,21 @@ class Narration:
         elif step := self._calls.remind(content):
             self.steps.append(step)
 
-    def _add_letters(self, text: str) -> str:
+    def _add_returned_work(self, text: str) -> str:
         """Returns the rest of the text."""
         delivered, text = returned_work.open_all(text, self._transcript)
-        for letter in delivered:  # it came with a prompt, but happened before it
-            self.brought[letter.thread] = letter.position
+        for work in delivered:  # it came with a prompt, but happened before it
+            self.brought[work.thread] = work.position
             at = len(self.steps) if self._in_own_command else self._prompt_at
-            self.steps[at:at] = letter.steps
-            self._prompt_at = at + len(letter.steps)
+            self.steps[at:at] = work.steps
+            self._prompt_at = at + len(work.steps)
         return text
 
     def _hook_context(self, event: str, text: str) -> None:
-        text = self._add_letters(text)
-        if "[Leadline] " in text:
-            self.steps.append(Step("noted", "Documents", text))
-        elif text and event != "SessionStart" and not self._in_own_command:
-            self.steps.append(Step("ran", "Added by a hook", text))
+        text = self._add_returned_work(text)
+        if text and event != "SessionStart" and not self._in_own_command:
+            # What comes with a prompt, such as the pointer to a document, is worth more than a tool's output.
+            self.steps.append(Step("noted" if event == "UserPromptSubmit" else "ran", "Added by a hook", text))
 
     def _file(self, head: str, attachment: Mapping[str, Any]) -> Step:
         content = attachment.get("content") or attachment.get("snippet") or ""

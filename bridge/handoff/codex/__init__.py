@@ -1,1 +1,1 @@
-"""Codex as a host: its program, its app-server, its importer and its state."""
+"""Codex's side of a hand-off: importing a thread, opening it, and reading the work done in it."""

@@ -10,9 +10,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from ...system import files
-from .. import places
+from .. import records
 
-_TURN_SECONDS = 180
+_LOCK_SECONDS = 180
 
 
 def folder() -> Path:
@@ -23,14 +23,14 @@ def folder() -> Path:
     return Path(os.environ.get("HOME") or Path.home()) / ".claude" / "projects" / ".leadline"
 
 
-def turn(wait: float = _TURN_SECONDS) -> AbstractContextManager[int]:
+def lock(wait: float = _LOCK_SECONDS) -> AbstractContextManager[int]:
     """Two imports at once make duplicate threads and lose ledger entries, so hand-offs take turns."""
-    return files.locked(places.records_folder() / "turn.lock", wait=wait)
+    return files.locked(records.folder() / "turn.lock", wait=wait)
 
 
 @contextmanager
 def staged(path: Path, content: bytes) -> Iterator[None]:
-    """Only the holder of the turn may stage."""
+    """The caller must hold `lock`."""
     made = [parent for parent in path.parents if not parent.exists()]
     guard = None
     if sys.platform != "win32":  # this shell waits for our end of its input to close, which a kill also does
@@ -56,7 +56,7 @@ def staged(path: Path, content: bytes) -> Iterator[None]:
 
 
 def sweep() -> int:
-    """Remove whatever is staged, and return the bytes freed. Only the holder of the turn may."""
+    """Remove whatever is staged, and return the bytes freed. The caller must hold `lock`."""
     freed = sum(files.remove(path) for path in list(folder().glob("*.jsonl")))
     with suppress(OSError):
         folder().rmdir()

@@ -1,4 +1,4 @@
-"""Audits a set of transcripts on every core, with each request on exactly one bill."""
+"""Audits a set of transcripts on every core, and counts each request once."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from .attribution.walk import Attribution, Step
 from .sources.kinds import OUTPUT, RESULTS, Source
 from .store import Store, Stored
 from .timeline import Timeline
-from .totals import Tally
+from .totals import Totals
 
 COSTLIEST = 12  # transcripts of which the page can draw the context
 FEATURED = 5  # results that get a colour of their own there
@@ -37,7 +37,7 @@ class Audited(NamedTuple):
     project: str
     title: str
     requests: int
-    bill: int
+    cost: int
     featured: list[Source]
 
     @property
@@ -46,7 +46,7 @@ class Audited(NamedTuple):
 
 
 class Audit(NamedTuple):
-    tally: Tally
+    totals: Totals
     everything: bool  # of all agents' transcripts
     conversations: int
     subagents: int
@@ -60,16 +60,16 @@ class Audit(NamedTuple):
 def of_everything(catalog: Catalog) -> Audit:
     transcripts, unreadable = places.everything()
     code = code_checksum.of("audit", "transcripts", "pricing", "masking")
-    with suppress(store.UnusableError), store.lasting(f"{code} {catalog.fingerprint}") as accounts:
-        return _audit(transcripts, unreadable, catalog, accounts, everything=True)
-    with store.passing() as accounts:
-        return _audit(transcripts, unreadable, catalog, accounts, everything=True)
+    with suppress(store.UnusableError), store.lasting(f"{code} {catalog.fingerprint}") as results:
+        return _audit(transcripts, unreadable, catalog, results, everything=True)
+    with store.passing() as results:
+        return _audit(transcripts, unreadable, catalog, results, everything=True)
 
 
 def of(transcripts: Sequence[Transcript], catalog: Catalog) -> Audit:
     """A request that these transcripts show to be inherited from another is left to that one."""
-    with store.passing() as accounts:
-        return _audit(list(dict.fromkeys(transcripts)), [], catalog, accounts, everything=False)
+    with store.passing() as results:
+        return _audit(list(dict.fromkeys(transcripts)), [], catalog, results, everything=False)
 
 
 def timeline(audited: Audited, catalog: Catalog) -> Timeline:
@@ -80,32 +80,32 @@ def timeline(audited: Audited, catalog: Catalog) -> Timeline:
 
 
 def _audit(
-    transcripts: list[Transcript], unreadable: list[str], catalog: Catalog, accounts: Store, *, everything: bool
+    transcripts: list[Transcript], unreadable: list[str], catalog: Catalog, results: Store, *, everything: bool
 ) -> Audit:
     def read(some: list[Transcript], exceptions: Mapping[Transcript, list[int]], label: str) -> None:
         for transcript, stored in spread(partial(_work, catalog, exceptions), some, label):
-            accounts.put(transcript, stored)
+            results.put(transcript, stored)
 
-    read(accounts.keep_only(transcripts), {}, "Auditing transcripts")
+    read(results.keep_only(transcripts), {}, "Auditing transcripts")
     # Few requests are recorded twice, so it is quicker to read those transcripts again than to read all of them twice.
     oldest_first = sorted(transcripts, key=lambda each: (each.modified, each.path, each.session))
-    found = claims.exceptions(lambda: map(accounts.claims, oldest_first), adopt_copies=everything)
+    found = claims.exceptions(lambda: map(results.claims, oldest_first), adopt_copies=everything)
     exceptions = dict(zip(oldest_first, found))
-    wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != accounts.exceptions(each)}
+    wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != results.exceptions(each)}
     for transcript in wrong:  # so that it is reported, and not counted twice, if it cannot be read again
-        accounts.drop(transcript)
+        results.drop(transcript)
     read(list(wrong), wrong, "Auditing forks")
-    return _sum(transcripts, exceptions, accounts, list(unreadable), everything=everything)
+    return _sum(transcripts, exceptions, results, list(unreadable), everything=everything)
 
 
 def _work(catalog: Catalog, exceptions: Mapping[Transcript, list[int]], transcript: Transcript) -> Iterator[Stored]:
     excepted = exceptions.get(transcript, [])
     details, claimed = Details(), claims.Claims(set(excepted))
     try:
-        tally = _walk(transcript, details, claimed, catalog)
+        totals = _walk(transcript, details, claimed, catalog)
     except readers.UNREADABLE:
         return
-    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), stored_result.encode(tally, details))
+    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), stored_result.encode(totals, details))
 
 
 def _walk(
@@ -114,42 +114,42 @@ def _walk(
     claimed: claims.Claims,
     catalog: Catalog,
     watch: Callable[[Step], None] | None = None,
-) -> Tally:
+) -> Totals:
     rates = partial(rates_of, catalog=catalog)
-    attribution = Attribution(transcript.agent, details, rates, claimed.is_billed, watch)
+    attribution = Attribution(transcript.agent, details, rates, claimed.is_counted, watch)
     return attribution.run(readers.events(transcript, details))
 
 
 def _sum(
     transcripts: list[Transcript],
     exceptions: Mapping[Transcript, list[int]],
-    accounts: Store,
+    results: Store,
     unreadable: list[str],
     *,
     everything: bool,
 ) -> Audit:
     deleted = history.deleted(transcripts) if everything else 0  # first, while its memory can be used again
-    tally, audited = Tally(), []
+    totals, audited = Totals(), []
     for transcript in transcripts:
-        if not (encoded := accounts.account(transcript)):
+        if not (encoded := results.result(transcript)):
             unreadable.append(transcript.path)
             continue
         own = stored_result.decode(encoded)
         if any(kind == OUTPUT for (kind, _), _ in own.sources):  # more than side requests
-            results = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
-            featured = [source for *_, source in heapq.nlargest(FEATURED, results)]
-            about = own.thread, own.parent, own.project, own.title, own.totals.requests, own.totals.bill
+            sizes = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
+            featured = [source for *_, source in heapq.nlargest(FEATURED, sizes)]
+            about = own.thread, own.parent, own.project, own.title, own.totals.requests, own.totals.cost
             audited.append(Audited(transcript, exceptions[transcript], *about, featured))
-        tally.add(own.totals, own.sources, own.evidence)
+        totals.add(own.totals, own.sources, own.evidence)
     mains = [each for each in audited if not each.parent] or audited
     return Audit(
-        tally=tally,
+        totals=totals,
         everything=everything,
         conversations=len({(each.transcript.agent, each.thread or each.transcript) for each in mains}),
         subagents=len(audited) - len(mains),
         projects={each.project for each in mains if each.project},
         first=mains[0] if mains else None,
-        costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.bill, each.requests)),
+        costliest=heapq.nlargest(COSTLIEST, audited, key=lambda each: (each.cost, each.requests)),
         unreadable=unreadable,
         deleted=deleted,
     )

@@ -19,7 +19,7 @@ class Claims:
         self._exceptions = exceptions
         self.records = array("q")  # for each request, a hash of its key and then the strength of the claim
 
-    def is_billed(self, request: Request) -> bool:
+    def is_counted(self, request: Request) -> bool:
         records, own = self.records, not request.copy
         excepted = len(records) // 2 in self._exceptions
         records.frombytes(blake2b(request.key.encode("utf-8", "replace"), digest_size=8).digest())

@@ -11,11 +11,11 @@ from ..pricing import money
 from ..system.wording import count, duration
 from ..transcripts.conversation import AGENTS
 from .attribution import misses
-from .attribution.booking import FIXED_PREFIX, LARGE_RESULT
+from .attribution.entry_cost import FIXED_PREFIX, LARGE_RESULT
 from .attribution.misses import CACHE_MISS
 from .attribution.reloads import DUPLICATE, READ_AFTER_WRITE
 from .sources.kinds import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, shown
-from .totals import Evidence, Subject, Tally, dollars
+from .totals import Evidence, Subject, Totals, dollars
 
 # Below either of these, all the findings of one kind together do not repay a change of habits.
 WORTH_SHARE, WORTH_DOLLARS = Decimal("0.02"), Decimal("0.05")
@@ -82,24 +82,26 @@ class Theme(NamedTuple):
     findings: list[Finding]
 
 
-def themes(tally: Tally, projects: Collection[str]) -> list[Theme]:
+def themes(totals: Totals, projects: Collection[str]) -> list[Theme]:
     groups: dict[str, list[tuple[Subject, Evidence]]] = defaultdict(list)
-    for subject, evidence in sorted(tally.evidence.items(), key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0])):
+    for subject, evidence in sorted(
+        totals.evidence.items(), key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0])
+    ):
         groups[_TITLES.get(subject[0]) or f"Cache misses: {subject[2]}"].append((subject, evidence))
-    found = [_theme(title, group, tally, projects) for title, group in groups.items()]
+    found = [_theme(title, group, totals, projects) for title, group in groups.items()]
     return sorted(found, key=lambda theme: (-(theme.usd or 0), -theme.tokens))
 
 
-def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, projects: Collection[str]) -> Theme:
+def _theme(title: str, group: list[tuple[Subject, Evidence]], totals: Totals, projects: Collection[str]) -> Theme:
     def usd(cost: int) -> Decimal | None:
-        return dollars(cost) if cost or not tally.unpriced else None
+        return dollars(cost) if cost or not totals.unpriced else None
 
     total = usd(sum(evidence.cost for _, evidence in group))
     tokens = sum(evidence.tokens for _, evidence in group)
     if total is None:
-        worth = tokens >= WORTH_SHARE * sum(cost.tokens for cost in tally.sources.values())
+        worth = tokens >= WORTH_SHARE * sum(cost.tokens for cost in totals.sources.values())
     else:
-        worth = total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(tally.bill))
+        worth = total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(totals.cost))
     findings = [
         Finding(
             kind=subject[0],
@@ -111,7 +113,7 @@ def _theme(title: str, group: list[tuple[Subject, Evidence]], tally: Tally, proj
             detail=_detail(subject, evidence, projects),
             call=evidence.worst_call,
             conversation=evidence.worst_conversation,
-            advice=_advice(subject, evidence, tally) if worth else NOT_WORTH,
+            advice=_advice(subject, evidence, totals) if worth else NOT_WORTH,
             worth_fixing=worth,
         )
         for subject, evidence in group
@@ -130,7 +132,7 @@ def _detail(subject: Subject, evidence: Evidence, projects: Collection[str]) -> 
     return f"{what}, {tokens} in {count(evidence.worst_length, 'request')}{more}"
 
 
-def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
+def _advice(subject: Subject, evidence: Evidence, totals: Totals) -> str:
     kind, about, name = subject
     if kind == LARGE_RESULT:
         return _LARGE_RESULT_ADVICE[about]
@@ -142,7 +144,7 @@ def _advice(subject: Subject, evidence: Evidence, tally: Tally) -> str:
         return "Tell the agent to use what it has already loaded."
     if kind == READ_AFTER_WRITE:
         return "Tell the agent to check a change with a diff or a test, not by reading the file."
-    premium = tally.hour_premium.get(about, 0)
+    premium = totals.hour_premium.get(about, 0)
     if name == misses.PAUSE and about in _HOUR_CACHE and premium:
         if premium >= evidence.cost:
             return f"{_MISS_ADVICE[name]} A 1-hour cache would cost more than it saves."

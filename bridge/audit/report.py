@@ -16,7 +16,7 @@ from ..transcripts.conversation import AGENTS
 from . import findings
 from .auditor import Audit
 from .sources.kinds import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
-from .totals import Cost, dollars
+from .totals import SourceCost, dollars
 
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
 _ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked
@@ -56,7 +56,7 @@ class Report(NamedTuple):
     extent: str  # and how much that is
     total: Decimal
     ranked: list[Source]  # costliest first, and the unpriced by their tokens
-    kinds: dict[str, Cost]  # costliest first
+    kinds: dict[str, SourceCost]  # costliest first
     guessed: int  # the tokens of all files, as size times accesses
     measured: int  # and as they entered the context
     themes: list[findings.Theme]
@@ -65,7 +65,7 @@ class Report(NamedTuple):
 
     @property
     def total_shown(self) -> str:
-        return money.dollars(self.total if self.total or not self.audit.tally.unpriced else None)
+        return money.dollars(self.total if self.total or not self.audit.totals.unpriced else None)
 
     def shown(self, row: Row) -> str:
         return shown((row.kind, row.name), self.audit.projects)
@@ -83,12 +83,12 @@ class Report(NamedTuple):
 
     def rows(self, kinds: Collection[str] = LABELS) -> Iterator[Row]:
         """Costliest first. Each is made when it is asked for, since a long history has many."""
-        costs = self.audit.tally.sources
+        costs = self.audit.totals.sources
         return (_row(*source, costs[source]) for source in self.ranked if source[0] in kinds)
 
     def result_tokens(self) -> dict[str, int]:
         """How the results of tools were sized."""
-        results = Cost()
+        results = SourceCost()
         for kind in RESULTS & self.kinds.keys():
             results.add(self.kinds[kind])
         measured = results.tokens - results.split - results.estimated
@@ -102,12 +102,12 @@ class Report(NamedTuple):
         return sorted(found, key=lambda finding: (-(finding.usd or 0), -finding.tokens))
 
     def data(self) -> dict[str, Any]:
-        tally = self.audit.tally
+        totals = self.audit.totals
         return {
             "total_usd": self.total,
-            "requests": tally.requests,
+            "requests": totals.requests,
             "conversations": self.audit.conversations,
-            "unpriced": sorted(tally.unpriced),
+            "unpriced": sorted(totals.unpriced),
             "notes": self.notes,
             "kinds": {kind: self.usd(kind) for kind in self.kinds},
             "result_tokens": self.result_tokens(),
@@ -119,12 +119,12 @@ class Report(NamedTuple):
 
 
 def of(audit: Audit, catalog: Catalog) -> Report:
-    tally = audit.tally
-    costs = tally.sources
-    # The bill is summed apart from the sources, so this is a check: attribution is built to leave nothing over.
-    if rest := tally.bill - sum(cost.total for cost in costs.values()):
-        tally.cost((UNEXPLAINED, "dollars that were not attributed")).entering += rest
-    kinds = defaultdict(Cost, {UNEXPLAINED: Cost()})
+    totals = audit.totals
+    costs = totals.sources
+    # The total is summed apart from the sources, so this is a check: attribution is built to leave nothing over.
+    if rest := totals.cost - sum(cost.total for cost in costs.values()):
+        totals.of((UNEXPLAINED, "dollars that were not attributed")).entering += rest
+    kinds = defaultdict(SourceCost, {UNEXPLAINED: SourceCost()})
     for (kind, _), cost in costs.items():
         kinds[kind].add(cost)
     title, extent = _scope(audit)
@@ -132,18 +132,18 @@ def of(audit: Audit, catalog: Catalog) -> Report:
         audit=audit,
         title=title,
         extent=extent,
-        total=dollars(tally.bill),
+        total=dollars(totals.cost),
         ranked=sorted(sorted(costs), key=lambda it: (costs[it].total, costs[it].tokens), reverse=True),
         kinds=dict(sorted(kinds.items(), key=lambda pair: (-pair[1].total, pair[0]))),
         guessed=sum(_guess(name, cost) for (kind, name), cost in costs.items() if kind == FILE),
         measured=kinds[FILE].tokens if FILE in kinds else 0,
-        themes=findings.themes(tally, audit.projects),
+        themes=findings.themes(totals, audit.projects),
         notes=_notes(audit),
         catalog=catalog,
     )
 
 
-def _row(kind: str, name: str, cost: Cost) -> Row:
+def _row(kind: str, name: str, cost: SourceCost) -> Row:
     priced = cost.total or not cost.unpriced
     usd, entering, carried = (dollars(part) if priced else None for part in (cost.total, cost.entering, cost.carrying))
     guess = _guess(name, cost) if kind == FILE else None
@@ -152,7 +152,7 @@ def _row(kind: str, name: str, cost: Cost) -> Row:
     )
 
 
-def _guess(path: str, cost: Cost) -> int:
+def _guess(path: str, cost: SourceCost) -> int:
     """What other tools report. Only this looks at the disk, and never at a UNC path."""
     size = 0
     if os.path.isabs(path) and not path.startswith(("//", "\\\\")) and not path.lower().endswith(_NOT_TEXT):
@@ -165,7 +165,7 @@ def _guess(path: str, cost: Cost) -> int:
 
 
 def _scope(audit: Audit) -> tuple[str, str]:
-    requests = count(audit.tally.requests, "request")
+    requests = count(audit.totals.requests, "request")
     if audit.conversations != 1 or not (first := audit.first):
         return count(audit.conversations, "conversation"), requests
     subagents = f", {count(audit.subagents, 'subagent')}" if audit.subagents else ""
@@ -173,17 +173,17 @@ def _scope(audit: Audit) -> tuple[str, str]:
 
 
 def _notes(audit: Audit) -> list[str]:
-    tally, unreadable = audit.tally, audit.unreadable
+    totals, unreadable = audit.totals, audit.unreadable
     notes = (
-        (tally.unpriced, f"No price, so not in the total: {', '.join(sorted(tally.unpriced))}."),
-        (tally.unlisted, f"No listed rate, so at standard rates or left out: {', '.join(sorted(tally.unlisted))}."),
+        (totals.unpriced, f"No price, so not in the total: {', '.join(sorted(totals.unpriced))}."),
+        (totals.unlisted, f"No listed rate, so at standard rates or left out: {', '.join(sorted(totals.unlisted))}."),
         (
-            tally.inherited and not audit.everything,
-            f"Left out: {count(tally.inherited, 'request')} copied from another conversation.",
+            totals.inherited and not audit.everything,
+            f"Left out: {count(totals.inherited, 'request')} copied from another conversation.",
         ),
         (audit.deleted, f"`leadline usage` also counts {count(audit.deleted, 'request')} whose transcripts are gone."),
-        (tally.damaged, f"Skipped {count(tally.damaged, 'damaged line')}."),
-        (tally.unknown, f"Left out the usage in {count(tally.unknown, 'record')} of an unknown kind."),
+        (totals.damaged, f"Skipped {count(totals.damaged, 'damaged line')}."),
+        (totals.unknown, f"Left out the usage in {count(totals.unknown, 'record')} of an unknown kind."),
         (unreadable, f"Could not read {count(len(unreadable), 'transcript')}, such as {min(unreadable, default='')}."),
     )
     return [note for applies, note in notes if applies]

@@ -1,4 +1,4 @@
-"""Each transcript's account, kept until the transcript, the prices or Leadline change. It can always be made again."""
+"""Each transcript's result, kept until the transcript, the prices or Leadline change. It can always be made again."""
 
 from __future__ import annotations
 
@@ -13,29 +13,29 @@ import msgspec
 from ..system import files, paths
 from ..transcripts.conversation import Transcript
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = f"""
     PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS accounts_{FORMAT} (
-        place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, claims BLOB, account BLOB)
+    CREATE TABLE IF NOT EXISTS results_{FORMAT} (
+        place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, claims BLOB, result BLOB)
 """
 
 
 class Stored(NamedTuple):
-    exceptions: bytes  # to its claims, with which the account was made
+    exceptions: bytes  # to its claims, with which the result was made
     claims: bytes
-    account: bytes
+    result: bytes
 
 
 class Store:
-    def __init__(self, database: sqlite3.Connection, edition: str) -> None:
-        self._database, self._edition = database, edition
+    def __init__(self, database: sqlite3.Connection, made_with: str) -> None:
+        self._database, self._made_with = database, made_with
         database.executescript(_SCHEMA)
 
     def keep_only(self, transcripts: list[Transcript]) -> list[Transcript]:
-        """Drop what is out of date, and return the transcripts that have no account."""
+        """Drop what is out of date, and return the transcripts that have no result."""
         wanted = {_place(transcript): transcript for transcript in transcripts}
-        for place, stamp in self._database.execute(f"SELECT place, stamp FROM accounts_{FORMAT}").fetchall():
+        for place, stamp in self._database.execute(f"SELECT place, stamp FROM results_{FORMAT}").fetchall():
             if place in wanted and self._stamp(wanted[place]) == stamp:
                 del wanted[place]
             else:
@@ -46,11 +46,11 @@ class Store:
         self._drop(_place(transcript))
 
     def _drop(self, place: bytes) -> None:
-        self._database.execute(f"DELETE FROM accounts_{FORMAT} WHERE place = ?", (place,))
+        self._database.execute(f"DELETE FROM results_{FORMAT} WHERE place = ?", (place,))
 
     def put(self, transcript: Transcript, stored: Stored) -> None:
         row = _place(transcript), self._stamp(transcript), *stored
-        self._database.execute(f"INSERT OR REPLACE INTO accounts_{FORMAT} VALUES (?, ?, ?, ?, ?)", row)
+        self._database.execute(f"INSERT OR REPLACE INTO results_{FORMAT} VALUES (?, ?, ?, ?, ?)", row)
 
     def claims(self, transcript: Transcript) -> array[int]:
         return array("q", self._column("claims", transcript))
@@ -58,16 +58,16 @@ class Store:
     def exceptions(self, transcript: Transcript) -> list[int]:
         return array("q", self._column("exceptions", transcript)).tolist()
 
-    def account(self, transcript: Transcript) -> bytes:
-        return self._column("account", transcript)
+    def result(self, transcript: Transcript) -> bytes:
+        return self._column("result", transcript)
 
     def _column(self, name: str, transcript: Transcript) -> bytes:
-        query = f"SELECT {name} FROM accounts_{FORMAT} WHERE place = ?"
+        query = f"SELECT {name} FROM results_{FORMAT} WHERE place = ?"
         row = self._database.execute(query, (_place(transcript),)).fetchone()
         return bytes(row[0]) if row else b""
 
     def _stamp(self, transcript: Transcript) -> str:
-        return f"{transcript.size} {transcript.modified} {self._edition}"
+        return f"{transcript.size} {transcript.modified} {self._made_with}"
 
 
 def _place(transcript: Transcript) -> bytes:
@@ -86,7 +86,7 @@ def passing() -> Iterator[Store]:
 
 
 @contextmanager
-def lasting(edition: str) -> Iterator[Store]:
+def lasting(made_with: str) -> Iterator[Store]:
     """What was stored is committed also after Ctrl-C, so that the next run goes on from there."""
     path = paths.cache() / "audit.sqlite3"
     with ExitStack() as stack:
@@ -98,7 +98,7 @@ def lasting(edition: str) -> Iterator[Store]:
         try:
             with closing(sqlite3.connect(path)) as database:
                 try:
-                    yield Store(database, edition)
+                    yield Store(database, made_with)
                 finally:
                     database.commit()
         except (sqlite3.Error, msgspec.DecodeError) as error:

@@ -10,39 +10,39 @@ from ..masking import credentials
 from ..system import terminal
 from ..transcripts.conversation import Details
 from .sources.kinds import Source
-from .totals import Cost, Evidence, Subject, Tally
+from .totals import Evidence, SourceCost, Subject, Totals
 
 _LONGEST_CALL = 160
 _LONGEST_MASKED = 10_000  # far more than is kept, so that no key is cut in half before it is recognised
 
 
-class Account(msgspec.Struct, array_like=True):
+class Result(msgspec.Struct, array_like=True):
     thread: str
     parent: str
     project: str
     title: str
-    totals: Tally  # without its sources and evidence, whose keys JSON cannot hold
-    sources: list[tuple[Source, Cost]]
+    totals: Totals  # without its sources and evidence, whose keys JSON cannot hold
+    sources: list[tuple[Source, SourceCost]]
     evidence: list[tuple[Subject, Evidence]]
 
 
-_DECODER = msgspec.json.Decoder(Account)
+_DECODER = msgspec.json.Decoder(Result)
 
 
-def encode(tally: Tally, details: Details) -> bytes:
-    sources = [((kind, _safe(name)), cost) for (kind, name), cost in tally.sources.items()]
-    evidence = [((kind, about, _safe(name)), found) for (kind, about, name), found in tally.evidence.items()]
+def encode(totals: Totals, details: Details) -> bytes:
+    sources = [((kind, _safe(name)), cost) for (kind, name), cost in totals.sources.items()]
+    evidence = [((kind, about, _safe(name)), found) for (kind, about, name), found in totals.evidence.items()]
     for _, found in evidence:
         found.worst_conversation = _safe(details.parent or details.thread)
         found.worst_call = terminal.shorten(_safe(found.worst_call[:_LONGEST_MASKED]), _LONGEST_CALL)
-    unpriced, unlisted = set(map(_safe, tally.unpriced)), set(map(_safe, tally.unlisted))
-    totals = msgspec.structs.replace(tally, sources={}, evidence={}, unpriced=unpriced, unlisted=unlisted)
+    unpriced, unlisted = set(map(_safe, totals.unpriced)), set(map(_safe, totals.unlisted))
+    totals = msgspec.structs.replace(totals, sources={}, evidence={}, unpriced=unpriced, unlisted=unlisted)
     about = map(_safe, (details.thread, details.parent, details.project, details.title[:_LONGEST_MASKED]))
     thread, parent, project, title = about
-    return msgspec.json.encode(Account(thread, parent, project, title, totals, sources, evidence))
+    return msgspec.json.encode(Result(thread, parent, project, title, totals, sources, evidence))
 
 
-def decode(encoded: bytes) -> Account:
+def decode(encoded: bytes) -> Result:
     return _DECODER.decode(encoded)
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from .attribution.request_cost import tokens_of
 from .attribution.walk import Step
 from .sources.kinds import Source
-from .totals import divide
+from .totals import divide, units
 
 MOST_POINTS = 1000  # a longer conversation is sampled, and each point then holds the dollars until the next
 
@@ -40,7 +41,8 @@ class Timeline:
 
     def watch(self, step: Step) -> None:
         cause, premium = (step.miss.cause, step.miss.premium) if step.miss else ("", 0)
-        point = Point(self._seen + 1, step.request.time, Counter(), step.cost, premium, cause, step.compacted)
+        cost = units(step.price.rates.cost(tokens_of(step.request)).total) if step.price.rates else 0
+        point = Point(self._seen + 1, step.request.time, Counter(), cost, premium, cause, step.compacted)
         if self._seen % self.stride:
             self.points[-1] = self.points[-1].plus(point)
         else:

@@ -34,7 +34,7 @@ def divide(whole: int, weights: Sequence[int]) -> list[int]:
     return shares
 
 
-class Cost(Struct, gc=False, array_like=True):
+class SourceCost(Struct, gc=False, array_like=True):
     """Of one source."""
 
     loads: int = 0
@@ -50,7 +50,7 @@ class Cost(Struct, gc=False, array_like=True):
     def total(self) -> int:
         return self.entering + self.carrying
 
-    def add(self, other: Cost) -> None:
+    def add(self, other: SourceCost) -> None:
         self.loads += other.loads
         self.tokens += other.tokens
         self.split += other.split
@@ -86,30 +86,30 @@ class Evidence(Struct, gc=False, array_like=True):
 Subject = tuple[str, str, str]  # the kind of finding, and then the source or the agent and cause that it is about
 
 
-class Tally(Struct):
-    bill: int = 0  # summed request by request, apart from the sources
+class Totals(Struct):
+    cost: int = 0  # summed request by request, apart from the sources
     requests: int = 0
-    inherited: int = 0  # requests that are on another conversation's bill
+    inherited: int = 0  # requests that are counted in another conversation
     damaged: int = 0
     unknown: int = 0
     unpriced: set[str] = set()
     unlisted: set[str] = set()  # modes and fees with no rate
     hour_premium: dict[str, int] = {}
-    sources: dict[Source, Cost] = {}
+    sources: dict[Source, SourceCost] = {}
     evidence: dict[Subject, Evidence] = {}
 
-    def cost(self, source: Source) -> Cost:
-        return self.sources.get(source) or self.sources.setdefault(source, Cost())
+    def of(self, source: Source) -> SourceCost:
+        return self.sources.get(source) or self.sources.setdefault(source, SourceCost())
 
     def note(self, subject: Subject, evidence: Evidence) -> None:
         if (known := self.evidence.setdefault(subject, evidence)) is not evidence:
             known.add(evidence)
 
     def add(
-        self, other: Tally, sources: Iterable[tuple[Source, Cost]], evidence: Iterable[tuple[Subject, Evidence]]
+        self, other: Totals, sources: Iterable[tuple[Source, SourceCost]], evidence: Iterable[tuple[Subject, Evidence]]
     ) -> None:
         """Take over another transcript's totals, sources and evidence, which must not be used again."""
-        self.bill += other.bill
+        self.cost += other.cost
         self.requests += other.requests
         self.inherited += other.inherited
         self.damaged += other.damaged

@@ -135,7 +135,7 @@ def test_a_store_that_is_damaged_busy_or_unwritable_changes_nothing(chat, audit)
     read(chat, "a.py", 900).reply().save()
     expected, store = audit()["sources"], paths.cache() / "audit.sqlite3"
     with closing(sqlite3.connect(store)) as database, database:
-        database.execute("UPDATE accounts_1 SET account = x'7b'")
+        database.execute("UPDATE results_2 SET result = x'7b'")
     assert audit()["sources"] == expected
     store.write_bytes(b"not a database" * 500)
     assert audit()["sources"] == audit()["sources"] == expected

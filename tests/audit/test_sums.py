@@ -91,7 +91,7 @@ def test_the_context_is_always_the_prompt_and_the_sources_are_always_the_bill():
     rates = partial(rates_of, catalog=Catalog())
     for seed in range(1000):
         events = list(noise(random.Random(seed)))
-        tally = Attribution("claude", Details(), rates, lambda request: not request.copy, watch).run(events)
+        totals = Attribution("claude", Details(), rates, lambda request: not request.copy, watch).run(events)
         billed = [event for event in events if isinstance(event, Request) and not event.copy and rates(event)]
         bill = sum(rates(request).cost(tokens_of(request)).total for request in billed)
-        assert dollars(sum(cost.total for cost in tally.sources.values())) == bill, seed
+        assert dollars(sum(cost.total for cost in totals.sources.values())) == bill, seed

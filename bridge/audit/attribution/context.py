@@ -2,20 +2,21 @@
 
 A prompt is billed in bands: first what was read from the cache, then what was written to it, then the rest. So a
 request's rate is a step function of the position. Recording its few steps charges all entries at once, and an entry
-works out its share when it leaves. Dollars are whole numbers here (see `tally.UNIT`), so nothing is lost to rounding.
+works out its share when it leaves. Dollars are whole numbers here (see `totals.UNIT`), so nothing is lost to rounding.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
 from ...transcripts.conversation import Item
-from ..sources.kinds import Origin, Source
+from ..sources.kinds import PREFIX, Origin, Source
 
 MEASURED, SPLIT, ESTIMATED = range(3)
+_MOST_SET_ASIDE = 5000  # entries that a rewind may bring back
 Steps = Sequence[tuple[int, int]]  # from this position on, the rate per token changes by this much
 
 
@@ -30,7 +31,7 @@ class Entry(Struct, gc=False, eq=False):
     origin: Origin | None = None  # only where it has several parts
     shares: Sequence[int] = ()  # of each of those
     finding: str = ""  # its kind, where that is known on entering
-    entered: int = 0  # its tokens when it entered, or 0 if that request is on another conversation's bill
+    entered: int = 0  # its tokens when it entered, or 0 if that request is counted elsewhere
     priced: bool = True
     whole: bool = True  # all of it is still in the context
     entering: int = 0
@@ -50,7 +51,7 @@ class Context:
         self._requests = 0
 
     def charge(self, steps: Steps, new: Sequence[Entry]) -> None:
-        """Bill one request, whose prompt is this context and then the `new` entries."""
+        """Charge one request, whose prompt is this context and then the `new` entries."""
         size, ends = self.size, self._ends
         for position, change in steps:
             if position >= size:
@@ -93,3 +94,43 @@ class Context:
 
     def index_at(self, position: int) -> int:
         return bisect_right(self._ends, position)
+
+
+class Branches:
+    """Takes entries out of the context at a compaction, a rewind or a pruning, and brings back a resumed branch."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.set_aside: list[Entry] = []  # the conversation may yet go back to these
+
+    def cut(self, reason: str, kept: Collection[int]) -> tuple[int, list[Entry]]:
+        """Returns how many tokens from the start are as they were, and the entries that have left for good."""
+        before = self._context.pop()
+        known = before + self.set_aside if reason == "rewind" else before
+        staying = sorted((entry for entry in known if entry.number in kept), key=_place)
+        # A rewind to nothing may start another agent, with a prefix of its own.
+        if before and (staying or reason != "rewind") and not (staying and staying[0].source[0] == PREFIX):
+            staying = [before[0], *(entry for entry in staying if entry is not before[0])]
+        self._context.push(staying)
+
+        remaining = set(staying)
+        left = [entry for entry in (*self.set_aside, *before) if entry not in remaining]
+        for entry in left:
+            entry.whole = False
+        self.set_aside = [] if reason == "compaction" else left[-_MOST_SET_ASIDE:]
+        unchanged = 0
+        for old, new in zip(before, staying):
+            if old is not new:
+                break
+            unchanged += new.tokens
+        return unchanged, left[: len(left) - len(self.set_aside)]
+
+    def sweep(self) -> list[Entry]:
+        """Remove and return the entries that have shrunk to nothing."""
+        prefix, *entries = self._context.pop()
+        self._context.push([prefix, *(entry for entry in entries if entry.tokens)])
+        return [entry for entry in entries if not entry.tokens]
+
+
+def _place(entry: Entry) -> tuple[int, bool]:
+    return entry.number, entry.source[0] != PREFIX

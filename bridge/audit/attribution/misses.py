@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...transcripts.conversation import Request
-from ..totals import Evidence, Tally
+from ..totals import Evidence, Totals
 from .context import Context, Steps
 from .request_cost import Price
 
@@ -32,11 +32,11 @@ class Miss(NamedTuple):
 class Cache:
     """What the requests of one context show of the provider's cache."""
 
-    def __init__(self, agent: str, tally: Tally) -> None:
-        self._agent, self._tally = agent, tally
+    def __init__(self, agent: str, totals: Totals) -> None:
+        self._agent, self._totals = agent, totals
         self._previous: Request | None = None
         self._lifetime = 0  # while no request has used a cache
-        tally.hour_premium[agent] = 0
+        totals.hour_premium[agent] = 0
 
     def check(self, request: Request, price: Price, steps: Steps, sent: Context, edited_at: int | None) -> Miss | None:
         """Note a miss on `sent`, which is the part of the request's prompt that an earlier request has sent."""
@@ -47,12 +47,14 @@ class Cache:
             if premium > 0:
                 cause = self._cause(request, previous, pause, sent.entries[0].tokens, edited_at)
                 miss = Miss(cause, missed, premium, pause)
-                self._tally.note((CACHE_MISS, self._agent, cause), Evidence(1, missed, premium, premium, missed, pause))
+                self._totals.note(
+                    (CACHE_MISS, self._agent, cause), Evidence(1, missed, premium, premium, missed, pause)
+                )
         if request.cache_write:
             self._lifetime = HOUR if request.cache_write_1h else MINUTES
             written = request.cache_write - request.cache_write_1h - (missed if miss and miss.cause == PAUSE else 0)
             if written > 0:
-                self._tally.hour_premium[self._agent] += written * (price.cache_write_1h - price.cache_write_5m)
+                self._totals.hour_premium[self._agent] += written * (price.cache_write_1h - price.cache_write_5m)
         elif request.cache_read and not self._lifetime:
             self._lifetime = MINUTES
         self._previous = request

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...transcripts.conversation import Item
-from ..sources.kinds import FILE, Origin, Part
+from ..sources.kinds import FILE, Excerpt, Origin
 from .context import Entry
 
 DUPLICATE, READ_AFTER_WRITE = "duplicate", "read_after_write"
@@ -52,5 +52,5 @@ class Reloads:
         self._changed = {path: request for path, request in self._changed.items() if path in self._files}
 
 
-def _is_all_of_file(part: Part, text: str) -> bool:
+def _is_all_of_file(part: Excerpt, text: str) -> bool:
     return part.source[0] == FILE and (not part.lines or text.count("\n") < part.lines - 1)

@@ -1,31 +1,30 @@
-"""What one request costs, and where in its prompt."""
+"""Adds what requests cost to the totals, and says which rate applied where in a prompt."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import lru_cache
 
 from msgspec import Struct
 
-from ...pricing.rates import Rates
+from ...pricing.rates import Cost, Rates, Tokens
 from ...transcripts.conversation import Request
 from ..sources.kinds import ASIDE, OUTPUT, TOOL
-from ..totals import Tally, units
+from ..totals import Totals, units
 from .context import Steps
 
 _WEB_SEARCH_FEES = (TOOL, "web search fees")
 
 
-class Price(Struct, frozen=True):
-    """`Rates` in units, for one token, search or request."""
+class Price(Struct, eq=False):
+    """What `Rates.cost` asks for one token of each kind, in the audit's units."""
 
-    cache_read: int = 0
-    cache_write_1h: int = 0
-    cache_write_5m: int = 0
+    rates: Rates | None = None
     input: int = 0
+    cache_read: int = 0
+    cache_write_5m: int = 0
+    cache_write_1h: int = 0
     output: int = 0
-    search: int = 0
-    request: int = 0
-    mode: str = ""
 
 
 UNPRICED = Price()
@@ -33,23 +32,18 @@ UNPRICED = Price()
 
 @lru_cache(maxsize=1024)
 def price_of(rates: Rates | None) -> Price:
-    if rates is None:
-        return UNPRICED
-    tokens = rates.cache_read, rates.cache_write_1h, rates.cache_write_5m, rates.input, rates.output
-    fees = rates.web_searches, rates.requests
-    read, hour, minutes, uncached, output = (units(rate) // 10**6 for rate in tokens)
-    search, request = (units(fee) // 1000 if fee else 0 for fee in fees)
-    return Price(read, hour, minutes, uncached, output, search, request, rates.mode)
+    return Price(rates, *map(units, rates.cost(Tokens(1, 1, 1, 1, 1))[:5])) if rates else UNPRICED
 
 
-def add(request: Request, price: Price, tally: Tally) -> Steps:
-    """Put a request on the bill, and return the rate along its prompt.
+def tokens_of(request: Request) -> Tokens:
+    brief = request.cache_write - request.cache_write_1h
+    return Tokens(request.input, request.cache_read, brief, request.cache_write_1h, request.output, request.searches)
 
-    All of it is booked here but a prompt that is the conversation's context, which is for its entries to share.
-    """
+
+def rate_steps(request: Request, price: Price) -> Steps:
+    """A prompt is read from the cache, then written to it for an hour, then for five minutes, and then uncached."""
     rate, position, hour = price.cache_read, request.cache_read, request.cache_write_1h
-    steps, prompt = [(0, rate)], position * rate
-    # Longer-lived cache writes must come before shorter-lived ones.
+    steps = [(0, rate)]
     bands = (
         (hour, price.cache_write_1h),
         (request.cache_write - hour, price.cache_write_5m),
@@ -58,32 +52,34 @@ def add(request: Request, price: Price, tally: Tally) -> Steps:
     for tokens, next_rate in bands:
         if tokens:
             steps.append((position, next_rate - rate))
-            prompt += tokens * next_rate
             position += tokens
             rate = next_rate
-
-    source, tokens, cost = (OUTPUT, request.model), request.output, request.output * price.output + price.request
-    tally.requests += 1
-    tally.bill += prompt + cost
-    if request.aside:
-        source, tokens, cost = (ASIDE, request.aside), position + tokens, prompt + cost
-    booked = tally.cost(source)
-    booked.loads += 1
-    booked.tokens += tokens
-    booked.entering += cost
-    if price is UNPRICED:
-        tally.unpriced.add(request.model)
-        booked.unpriced += tokens
-    elif request.mode or request.searches:
-        _add_extras(request, price, tally)
     return steps
 
 
-def _add_extras(request: Request, price: Price, tally: Tally) -> None:
-    if request.mode not in ("", price.mode):
-        tally.unlisted.add(f"{request.mode} mode of {request.model}")
-    if fees := request.searches * price.search:
-        tally.bill += fees
-        tally.cost(_WEB_SEARCH_FEES).entering += fees
-    elif request.searches:
-        tally.unlisted.add(f"web searches by {request.model}")
+def add(requests: list[tuple[Request, Price]], totals: Totals) -> None:
+    """Each cost gets its source here, except that of a context, which its entries share."""
+    alike = defaultdict(list)
+    for request, price in requests:
+        alike[price.rates, request.model, request.mode, request.aside].append(tokens_of(request))
+    for (rates, model, mode, aside), each in alike.items():
+        tokens = Tokens(*map(sum, zip(*each)))
+        cost = rates.cost(tokens) if rates else Cost()
+        totals.requests += tokens.requests
+        totals.cost += units(cost.total)
+
+        size = tokens.output + (tokens.prompt if aside else 0)
+        source = totals.of((ASIDE, aside) if aside else (OUTPUT, model))
+        source.loads += tokens.requests
+        source.tokens += size
+        source.entering += units(cost.total - cost.web_searches if aside else cost.output + cost.requests)
+        if rates is None:
+            totals.unpriced.add(model)
+            source.unpriced += size
+            continue
+        if mode not in ("", rates.mode):
+            totals.unlisted.add(f"{mode} mode of {model}")
+        if cost.web_searches:
+            totals.of(_WEB_SEARCH_FEES).entering += units(cost.web_searches)
+        elif tokens.web_searches:
+            totals.unlisted.add(f"web searches by {model}")

@@ -7,7 +7,8 @@ from ..totals import divide
 from .context import SPLIT, Context, Entry
 
 Losses = list[tuple[Entry, int]]
-_CLOSE = 50  # tokens: a whole reply is taken to be gone only if that accounts for the gap
+_CLOSE = 50  # tokens: a whole reply is taken to be gone only if that results for the gap
+_LEAST_RESTORED, _MOST_RESTORED = 0.5, 1.25  # a guess is undone if it took this much of what has come back
 
 
 class Shrinker:
@@ -53,7 +54,7 @@ class Shrinker:
         """Undo the last guess if about as much has come back: the prompt was small only for a request or a few."""
         present = set(self._context.entries) if self._cleared else set()
         back = [(entry, -loss) for entry, loss in self._cleared if entry in present]
-        if not excess / 2 < -sum(loss for _, loss in back) < excess * 1.25:
+        if not excess * _LEAST_RESTORED < -sum(loss for _, loss in back) < excess * _MOST_RESTORED:
             return 0
         self._cleared = []
         return self._take(back)

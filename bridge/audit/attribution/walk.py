@@ -10,10 +10,9 @@ from ...pricing.rates import Rates
 from ...transcripts.conversation import AGENTS, Cut, Details, Event, Item, Request
 from ..sources import origins
 from ..sources.kinds import GROWTH, LISTINGS, NOTICE, PREFIX, PROMPTS, SUMMARIES, Origin
-from ..totals import Tally
-from . import booking, request_cost
-from .branches import Branches
-from .context import ESTIMATED, Context, Entry
+from ..totals import Totals
+from . import entry_cost, request_cost
+from .context import ESTIMATED, Branches, Context, Entry
 from .misses import Cache, Miss
 from .reloads import Reloads
 from .sizing import Arrivals, Sizer
@@ -27,8 +26,8 @@ class Step(NamedTuple):
     """One request, for whoever watches the walk."""
 
     request: Request
+    price: request_cost.Price
     context: Context
-    cost: int
     miss: Miss | None
     compacted: bool
 
@@ -39,21 +38,22 @@ class Attribution:
         agent: str,
         details: Details,
         rates: Callable[[Request], Rates | None],
-        is_billed: Callable[[Request], bool],
+        is_counted: Callable[[Request], bool],
         watch: Callable[[Step], None] | None = None,
     ) -> None:
-        """`is_billed` is asked once about each request, in order: is it on this transcript's bill?"""
-        self._details, self._rates, self._is_billed, self._watch = details, rates, is_billed, watch
+        """`is_counted` is asked once about each request, in order: does this transcript pay for it?"""
+        self._details, self._rates, self._is_counted, self._watch = details, rates, is_counted, watch
         self._agent, self._prefix = agent, (PREFIX, AGENTS[agent])
-        self._tally, self._context = Tally(), Context()
+        self._totals, self._context = Totals(), Context()
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
-        self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache(agent, self._tally)
+        self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache(agent, self._totals)
         self._arrivals = Arrivals([])
+        self._counted: list[tuple[Request, request_cost.Price]] = []  # since the last batch
         self._steps = 0
         self._compacted = False
         self._sweep_at = _SWEEP
 
-    def run(self, events: Iterable[Event]) -> Tally:
+    def run(self, events: Iterable[Event]) -> Totals:
         number, stream = 0, iter(events)
         while batch := list(islice(stream, _BATCH)):
             for event in batch:
@@ -64,10 +64,12 @@ class Attribution:
                     self._request(event)
                 elif type(event) is Cut:
                     self._cut(event)
-        tally = self._tally
-        booking.book(self._context.pop() + self._branches.set_aside, tally)
-        tally.damaged, tally.unknown = self._details.damaged, self._details.unknown
-        return tally
+            request_cost.add(self._counted, self._totals)
+            self._counted.clear()
+        totals = self._totals
+        entry_cost.add(self._context.pop() + self._branches.set_aside, totals)
+        totals.damaged, totals.unknown = self._details.damaged, self._details.unknown
+        return totals
 
     def _arrive(self, item: Item, number: int) -> None:
         kind, arrivals = item.kind, self._arrivals
@@ -87,21 +89,21 @@ class Attribution:
             entry.finding = self._reloads.check(entry, item, origin, self._steps)
         elif kind == "notice":
             arrivals.entries.append(entry := _entry(item, number, origins.of_notice(item, self._details.project)))
-            if not self._context.entries and booking.is_in_every_conversation(entry.source):
-                entry.finding = booking.FIXED_PREFIX
+            if not self._context.entries and entry_cost.is_in_every_conversation(entry.source):
+                entry.finding = entry_cost.FIXED_PREFIX
         elif kind != "system" or self._context.entries:  # the first system prompt is part of the prefix
             source = PROMPTS if kind == "prompt" else SUMMARIES if kind == "summary" else self._prefix
             arrivals.entries.append(Entry(source, number, item=item))
 
     def _request(self, request: Request) -> None:
-        tally, context, billed = self._tally, self._context, self._is_billed(request)
-        before = tally.bill
-        if billed:
+        totals, context, counted = self._totals, self._context, self._is_counted(request)
+        if counted:
             price = request_cost.price_of(self._rates(request))
-            steps = request_cost.add(request, price, tally)
+            steps = request_cost.rate_steps(request, price)
+            self._counted.append((request, price))
         else:
             price, steps = request_cost.UNPRICED, ()
-            tally.inherited += 1
+            totals.inherited += 1
         prompt = request.input + request.cache_read + request.cache_write
         if request.aside or not prompt:
             return
@@ -110,18 +112,18 @@ class Attribution:
         if self._steps == 1 and self._agent == "claude" and self._details.parent:
             _name_listings(context, new)
         for entry in new:
-            if billed:
+            if counted:
                 entry.entered, entry.priced = entry.tokens, price is not request_cost.UNPRICED
-            if entry.tokens < booking.LARGE and not entry.finding:
+            if entry.tokens < entry_cost.LARGE and not entry.finding:
                 entry.item = None
         shrinker = self._sizer.shrinker
         miss = self._cache.check(request, price, () if self._compacted else steps, context, shrinker.edited_at)
         context.charge(steps, new)
-        if self._watch and billed:
-            self._watch(Step(request, context, tally.bill - before, miss, self._compacted))
+        if self._watch and counted:
+            self._watch(Step(request, price, context, miss, self._compacted))
 
         if len(context.entries) > self._sweep_at:  # or what was cleared without a marker would pile up
-            self._book(self._branches.sweep())
+            self._settle(self._branches.sweep())
             self._sweep_at = 2 * len(context.entries) + _SWEEP
         self._arrivals = Arrivals([], request.output, request.reasoning)
         self._compacted, shrinker.edited_at = False, None
@@ -136,10 +138,10 @@ class Attribution:
         self._arrivals.entries = [entry for entry in waiting if entry.whole]
         self._sizer.shrinker.edited_at, gone = self._branches.cut(cut.reason, kept)
         self._compacted = self._compacted or cut.reason == "compaction"
-        self._book(gone)
+        self._settle(gone)
 
-    def _book(self, gone: list[Entry]) -> None:
-        booking.book(gone, self._tally)
+    def _settle(self, gone: list[Entry]) -> None:
+        entry_cost.add(gone, self._totals)
         self._reloads.forget_what_left()
 
 
@@ -157,4 +159,4 @@ def _entry(item: Item, number: int, origin: Origin) -> Entry:
     parts = origin.parts
     if len(parts) == 1:
         return Entry(parts[0].source, number, 0, item=item)
-    return Entry(parts[0].source, number, item=item, origin=origin, shares=booking.shares(parts, item.text))
+    return Entry(parts[0].source, number, item=item, origin=origin, shares=entry_cost.shares(parts, item.text))

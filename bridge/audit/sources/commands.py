@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ...system import file_names
 from . import programs, shell
-from .kinds import COMMAND, FILE, Origin, Part
+from .kinds import COMMAND, FILE, Excerpt, Origin
 from .programs import PRINTERS, QUIET, SHELLS, TERSE, WRAPPERS
 from .shell import Command, unquote
 
@@ -26,7 +26,7 @@ def origin(line: str, folder: str) -> Origin:
     """`folder` is where the line started."""
     walk = _Walk(folder)
     walk.run(line, 0)
-    return Origin(tuple(walk.parts) or (Part((COMMAND, walk.quiet or "shell")),), tuple(walk.written))
+    return Origin(tuple(walk.parts) or (Excerpt((COMMAND, walk.quiet or "shell")),), tuple(walk.written))
 
 
 class _Walk:
@@ -38,7 +38,7 @@ class _Walk:
         self.folder = folder
         self.outer: list[str] = []
         self.variables: dict[str, list[str]] = {}
-        self.parts: list[Part] = []
+        self.parts: list[Excerpt] = []
         self.written: list[str] = []
         self.quiet = ""  # the first quiet program, which names a line that has no other
 
@@ -97,10 +97,10 @@ class _Walk:
             self.quiet = self.quiet or program
         elif program in PRINTERS and (files := self._printed(command, program, arguments)):
             from_top, lines = programs.line_range(program, arguments)
-            self.parts += [Part((FILE, file), from_top, lines) for file in files]
+            self.parts += [Excerpt((FILE, file), from_top, lines) for file in files]
         elif program != "tee":
             name = programs.name(program, arguments)
-            self.parts.append(Part((COMMAND, name), lines=TERSE.get(name, 0)))
+            self.parts.append(Excerpt((COMMAND, name), lines=TERSE.get(name, 0)))
 
     def _printed(self, command: Command, program: str, arguments: list[str]) -> list[str]:
         if programs.prints_no_content(program, arguments):
@@ -117,7 +117,7 @@ class _Walk:
         for index in range(start, len(self.parts)):
             part = self.parts[index]
             limit = min(lines, part.lines) or lines or part.lines
-            self.parts[index] = Part(part.source, part.from_top and from_top, limit)
+            self.parts[index] = Excerpt(part.source, part.from_top and from_top, limit)
 
     def _write(self, command: Command, program: str, arguments: list[str], start: int) -> None:
         """Output sent to a file is not in the result. It counts as written only if the model spelled it out."""

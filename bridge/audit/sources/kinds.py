@@ -1,4 +1,4 @@
-"""What the bill is divided among."""
+"""What the cost is divided among."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def shown(source: Source, projects: Collection[str]) -> str:
     return file_names.short(name, projects) if kind == FILE else forms.get(kind, name)
 
 
-class Part(Struct, frozen=True, gc=False):
+class Excerpt(Struct, frozen=True, gc=False):
     """One source of a tool's result. `cat a b` has two."""
 
     source: Source
@@ -58,6 +58,6 @@ class Part(Struct, frozen=True, gc=False):
 class Origin(Struct, frozen=True, gc=False):
     """Where a result came from, and what its call did to files."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Excerpt, ...]
     written: tuple[str, ...] = ()  # files whose whole content is in the call
     edited: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from typing import Any
 from ...system import file_names
 from ...transcripts.conversation import Item
 from . import commands
-from .kinds import FILE, MCP, NOTICE, TOOL, Origin, Part
+from .kinds import FILE, MCP, NOTICE, TOOL, Excerpt, Origin
 
 Arguments = Mapping[str, Any]
 
@@ -41,7 +41,7 @@ class Origins:
             found = found or self._continued(arguments)
             header = result.text[:_HEADER]
             if found and (" ID " in header or "session_id" in header) and (running := _RUNNING.search(header)):
-                self._running[running[1]] = Origin(tuple(Part(part.source) for part in found.parts))
+                self._running[running[1]] = Origin(tuple(Excerpt(part.source) for part in found.parts))
         if found is None:
             return Origin((_tool(tool),))
         return found if found.parts else Origin((_tool(tool),), found.written, found.edited)
@@ -56,8 +56,8 @@ class Origins:
 
 def of_notice(notice: Item, folder: str) -> Origin:
     named = notice.arguments.get("paths") or [notice.arguments.get("path")]
-    files = tuple(Part((FILE, file_names.resolve(path, folder))) for path in named if path and isinstance(path, str))
-    return Origin(files or (Part((NOTICE, notice.tool or "other notices")),))
+    files = tuple(Excerpt((FILE, file_names.resolve(path, folder))) for path in named if path and isinstance(path, str))
+    return Origin(files or (Excerpt((NOTICE, notice.tool or "other notices")),))
 
 
 def call_of(result: Item) -> str:
@@ -69,10 +69,10 @@ def call_of(result: Item) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _tool(name: str) -> Part:
+def _tool(name: str) -> Excerpt:
     if name.startswith("mcp__"):
-        return Part((MCP, name[5:].partition("__")[0]))
-    return Part((TOOL, name or "unknown tool"))
+        return Excerpt((MCP, name[5:].partition("__")[0]))
+    return Excerpt((TOOL, name or "unknown tool"))
 
 
 def _text(arguments: Arguments, *names: str) -> str:
@@ -92,12 +92,12 @@ def _read(arguments: Arguments, folder: str) -> Origin | None:
         return None
     limit = arguments.get("limit")
     from_top = arguments.get("offset") in (None, 0, 1) and "pages" not in arguments
-    return Origin((Part((FILE, path), from_top, limit if isinstance(limit, int) and limit > 0 else 0),))
+    return Origin((Excerpt((FILE, path), from_top, limit if isinstance(limit, int) and limit > 0 else 0),))
 
 
 def _search(arguments: Arguments, folder: str) -> Origin | None:
     path = _path(arguments, folder)
-    return Origin((Part((FILE, path)),)) if file_names.looks_like_file(path) else None
+    return Origin((Excerpt((FILE, path)),)) if file_names.looks_like_file(path) else None
 
 
 def _write(arguments: Arguments, folder: str) -> Origin:

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> Answer:
 
     catalog = Catalog()
     audit = auditor.of_everything(catalog) if args.all else auditor.of(_transcripts(args), catalog)
-    if audit.unreadable and not audit.tally.requests:
+    if audit.unreadable and not audit.totals.requests:
         raise LeadlineError(f"Could not read {audit.unreadable[0]}. Check it and its permissions, then try again.")
     result = report.of(audit, catalog)
     page = None if args.html is None else _write_page(result, args.html)
@@ -124,7 +124,7 @@ def _text(report: Report, args: argparse.Namespace, page: Path | None) -> str:
         for note in *report.notes, *closing, report.catalog.age():
             print(f"leadline: {terminal.printable(note)}", file=sys.stderr)
         return as_csv(Finding._fields, report.findings()) if args.findings else as_csv(Row._fields, report.rows())
-    if not report.audit.tally.requests:
+    if not report.audit.totals.requests:
         hint = "`leadline doctor` shows where Leadline looks" if args.all else "Use --all for your other conversations"
         return "\n".join(map(terminal.wrap, [f"No requests to audit yet. {hint}.", *report.notes, *closing]))
     return screen.all_findings(report, closing) if args.findings else screen.summary(report, args.top, closing)

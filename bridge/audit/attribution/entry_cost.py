@@ -1,12 +1,12 @@
-"""Books an entry that has left the context for good: its dollars to its sources, and any finding about it."""
+"""Adds an entry that has left the context for good to the totals: its cost to its sources, and any finding."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
 from ..sources import origins
-from ..sources.kinds import NOTICE, PREFIX, RESULTS, Part, Source
-from ..totals import Evidence, Tally, divide
+from ..sources.kinds import NOTICE, PREFIX, RESULTS, Excerpt, Source
+from ..totals import Evidence, Totals, divide
 from . import reloads
 from .context import ESTIMATED, SPLIT, Entry
 
@@ -14,7 +14,7 @@ LARGE_RESULT, FIXED_PREFIX = "large_result", "prefix"
 LARGE, LONG = 2000, 10  # a result of this many tokens, carried by this many requests
 
 
-def shares(parts: Sequence[Part], text: str) -> list[int]:
+def shares(parts: Sequence[Excerpt], text: str) -> list[int]:
     """One result of several commands is divided by their limits on lines, and the rest of its lines evenly."""
     limits = [part.lines for part in parts]
     if not any(limits) or all(limits):
@@ -30,21 +30,21 @@ def is_in_every_conversation(first_notice: Source) -> bool:
     return kind == NOTICE or name.endswith(("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "MEMORY.md"))
 
 
-def book(entries: Iterable[Entry], tally: Tally) -> None:
+def add(entries: Iterable[Entry], totals: Totals) -> None:
     for entry in entries:
         entry.whole = False
         if entry.origin is None:
-            _book(entry, entry.source, entry.basis, entry.entered, entry.entering, entry.carrying, tally)
+            _add(entry, entry.source, entry.basis, entry.entered, entry.entering, entry.carrying, totals)
             continue
         amounts = (divide(amount, entry.shares) for amount in (entry.entered, entry.entering, entry.carrying))
         for part, tokens, entering, carrying in zip(entry.origin.parts, *amounts):
-            _book(entry, part.source, max(entry.basis, SPLIT), tokens, entering, carrying, tally)
+            _add(entry, part.source, max(entry.basis, SPLIT), tokens, entering, carrying, totals)
 
 
-def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, carrying: int, tally: Tally) -> None:
+def _add(entry: Entry, source: Source, basis: int, tokens: int, entering: int, carrying: int, totals: Totals) -> None:
     if not (tokens or entering or carrying):
         return
-    cost = tally.cost(source)
+    cost = totals.of(source)
     cost.entering += entering
     cost.carrying += carrying
     if tokens:
@@ -67,4 +67,4 @@ def _book(entry: Entry, source: Source, basis: int, tokens: int, entering: int, 
             return
         call = origins.call_of(entry.item) if entry.item else ""
         requests = entry.requests + bool(tokens)
-        tally.note((kind, *source), Evidence(int(tokens > 0), tokens, paid, paid, size, requests, call))
+        totals.note((kind, *source), Evidence(int(tokens > 0), tokens, paid, paid, size, requests, call))

@@ -4,6 +4,7 @@ from .home import REGISTRY, Home, Result
 from .models import FakeAnthropic, FakeOpenAI, Tool, tokens
 from .product import ROOT, copy_product
 from .programs import needs
+from .terminal import Terminal
 
 __all__ = [
     "REGISTRY",
@@ -12,6 +13,7 @@ __all__ = [
     "FakeOpenAI",
     "Home",
     "Result",
+    "Terminal",
     "Tool",
     "copy_product",
     "needs",

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .app_server import AppServer
 from .models import FakeAnthropic, FakeOpenAI, Json
 from .product import ROOT, copy_product
 
@@ -178,6 +179,25 @@ class Home:
             raise RuntimeError(f"could not install the plugin: {result.stdout}{result.stderr}")
         return result
 
+    def install_in_codex(self, source: object = None, *, trust: bool = True) -> None:
+        """Install Leadline into Codex, and trust its hooks as a user does when asked at the next start."""
+        config = self.path / ".codex/config.toml"
+        config.write_text(config.read_text().replace("\nplugins = false", "\nplugins = true"))
+        source = source or copy_product(self.root / "codex-plugin")
+        for words in ("marketplace", "add", str(source)), ("add", "leadline@leadline"):
+            if (result := self.run("codex", "plugin", *words)).returncode:
+                raise RuntimeError(f"could not install the plugin: {result.stdout}{result.stderr}")
+        if trust:
+            with self.app_server() as server:
+                hooks = server.call("hooks/list", cwds=[str(self.project)])["data"][0]["hooks"]
+                trusted = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+                edit = {"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": trusted}
+                server.call("config/batchWrite", edits=[edit])
+
+    def subscribe(self) -> None:
+        """Make Claude Code take the made-up key for a subscription's login, which alone has usage limits."""
+        self.env["CLAUDE_CODE_OAUTH_TOKEN"] = self.env.pop("ANTHROPIC_API_KEY")
+
     def claude(self, prompt: str, *args: str, resume: str | None = None) -> Result:
         """One ``claude -p`` turn, with Read, Edit, Write and Bash allowed."""
         flags = "--output-format=stream-json --verbose --permission-mode=manual --allowedTools=Read,Edit,Write,Bash"
@@ -216,26 +236,16 @@ class Home:
         """Give an untouched Claude transcript to Codex's importer; return the thread id."""
         session = {"path": str(transcript), "cwd": str(self.project), "title": title}
         item = {"itemType": "SESSIONS", "description": title, "details": {"sessions": [session]}}
-        with self._spawn("codex", "app-server", stderr=subprocess.DEVNULL) as server:
-
-            def send(**message: Any) -> None:
-                print(json.dumps(message), file=server.stdin, flush=True)
-
-            def receive(key: str, value: object) -> Json:
-                for message in map(json.loads, server.stdout or ()):
-                    if "error" in message:
-                        raise RuntimeError(f"codex app-server: {message['error']}")
-                    if message.get(key) == value:
-                        return dict(message)
-                raise RuntimeError("codex app-server exited early")
-
-            send(id=1, method="initialize", params={"clientInfo": {"name": "rig", "version": "1"}})
-            receive("id", 1)
-            send(method="initialized")
-            send(id=2, method="externalAgentConfig/import", params={"migrationItems": [item]})
-            done = receive("method", "externalAgentConfig/import/completed")["params"]
-            server.communicate()
+        with self.app_server() as server:
+            server.call("externalAgentConfig/import", migrationItems=[item])
+            done = server.receive("method", "externalAgentConfig/import/completed")["params"]
         for outcome in done["itemTypeResults"]:
             if outcome["successes"]:
                 return str(outcome["successes"][0]["target"])
         raise RuntimeError(f"Codex imported nothing: {done}")
+
+    @contextmanager
+    def app_server(self) -> Iterator[AppServer]:
+        with self._spawn("codex", "app-server", stderr=subprocess.DEVNULL) as process:
+            yield AppServer(process)
+            process.communicate()

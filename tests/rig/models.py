@@ -42,7 +42,9 @@ class _FakeModel:
         self.requests: list[Json] = []
         self.other_requests: list[str] = []
         self.pending: deque[Turn] = deque()
-        self.rate_limited = False
+        self.rate_limited = False  # a plain 429, which is no usage limit
+        self.headers: dict[str, object] = {}  # sent with every answer
+        self._refusal: Json = {"type": "rate_limit_error", "message": "rate_limit_error"}
 
     def script(self, *turns: Turn) -> None:
         self.pending.extend(turns)
@@ -58,6 +60,8 @@ class _FakeModel:
                 self.send_response(status)
                 self.send_header("Content-Type", kind)
                 self.send_header("Content-Length", str(len(text.encode())))
+                for name, value in fake.headers.items():
+                    self.send_header(name, str(value))
                 self.end_headers()
                 with suppress(ConnectionError):
                     self.wfile.write(text.encode())
@@ -77,15 +81,12 @@ class _FakeModel:
         self._server.server_close()
 
     def _answer(self, method: str, path: str, raw: bytes) -> tuple[int, str]:
-        def error(kind: str) -> str:
-            return json.dumps({"type": "error", "error": {"type": kind, "message": kind}})
-
         if (method, path.partition("?")[0]) != ("POST", self.route):
             self.other_requests.append(f"{method} {path}")
-            return 404, error("not_found_error")
+            return 404, json.dumps({"type": "error", "error": {"type": "not_found_error", "message": "Not found"}})
         self.requests.append(body := json.loads(raw))
         if self.rate_limited:
-            return 429, error("rate_limit_error")
+            return 429, json.dumps({"type": "error", "error": self._refusal})
         turn = self.pending.popleft() if self.pending and not self._is_aside(body) else "OK"
         return 200, "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in self._events(body, turn))
 
@@ -100,6 +101,20 @@ class FakeAnthropic(_FakeModel):
     """The streaming Messages API."""
 
     route = "/v1/messages"
+
+    def report_limits(self, five_hours: float, week: float, resets: int) -> None:
+        """Send these percentages with every answer. Claude Code heeds them only after `Home.subscribe`."""
+        self.headers["anthropic-ratelimit-unified-status"] = "allowed"
+        for window, used in ("5h", five_hours), ("7d", week):
+            prefix = f"anthropic-ratelimit-unified-{window}"
+            self.headers |= {f"{prefix}-utilization": used / 100, f"{prefix}-reset": resets}
+
+    def reach_limit(self, resets: int) -> None:
+        """Refuse every request as a subscription does when its five hours are used up."""
+        self.report_limits(100, 50, resets)
+        refusal = {"status": "rejected", "reset": resets, "representative-claim": "five_hour"}
+        self.headers |= {f"anthropic-ratelimit-unified-{name}": value for name, value in refusal.items()}
+        self.rate_limited = True
 
     def _is_aside(self, body: Json) -> bool:
         return not body.get("tools")  # e.g. naming the session: must not use up a turn
@@ -127,6 +142,18 @@ class FakeOpenAI(_FakeModel):
     """The streaming Responses API. A shell call is ``Tool("exec_command", cmd="ls")``."""
 
     route = "/v1/responses"
+
+    def report_limits(self, five_hours: float, week: float, resets: int) -> None:
+        """Send these percentages with every answer. The week is the primary window, as it is on some plans."""
+        for window, minutes, used in ("primary", 10080, week), ("secondary", 300, five_hours):
+            fields = {"used-percent": used, "reset-at": resets, "window-minutes": minutes}
+            self.headers |= {f"x-codex-{window}-{name}": value for name, value in fields.items()}
+
+    def reach_limit(self, resets: int) -> None:
+        """Refuse every request as a subscription does when its five hours are used up."""
+        self.report_limits(100, 50, resets)
+        self._refusal = {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": resets}
+        self.rate_limited = True
 
     def _events(self, body: Json, turn: Turn) -> Iterator[Json]:
         item: Json

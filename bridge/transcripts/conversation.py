@@ -6,8 +6,7 @@ request that sent them, then the items of its reply. Items are numbered from 0 i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Union
 
@@ -18,7 +17,7 @@ Kind = Literal["prompt", "reply", "thinking", "call", "result", "notice", "syste
 
 
 class Transcript(NamedTuple):
-    """Where one context is recorded: a conversation's own, or a subagent's. It has changed if its last two have."""
+    """Where one context is recorded: a conversation's own, or a subagent's. A change shows in `size` or `modified`."""
 
     agent: str
     path: str
@@ -28,22 +27,18 @@ class Transcript(NamedTuple):
 
 
 class Request(NamedTuple):
-    """One billed call of a model.
-
-    Forks, replays and streaming record a request more than once, under one key. The record that counts is the one
-    with the most output; among equals, one that is not a `copy`; and then the one in the older transcript.
-    """
+    """One billed call of a model. Every record of it has the same key, and `copies` says which of them counts."""
 
     key: str
     time: int  # seconds since 1970
     model: str  # as recorded
-    provider: str  # as recorded, or ""
-    mode: str  # "" for standard, else "fast", "priority", "flex" or "batch"
-    region: str  # "us" where inference was pinned to it, else ""
-    input: int  # uncached
-    output: int  # reasoning included
-    cache_read: int
-    cache_write: int  # of both lifetimes
+    provider: str = ""  # as recorded, or ""
+    mode: str = ""  # "" for standard, else "fast", "priority", "flex" or "batch"
+    region: str = ""  # "us" where inference was pinned to it, else ""
+    input: int = 0  # uncached
+    output: int = 0  # reasoning included
+    cache_read: int = 0
+    cache_write: int = 0  # of both lifetimes
     cache_write_1h: int = 0  # the part of cache_write that lives an hour
     searches: int = 0  # web searches run by the provider
     reasoning: int = 0  # the part of output, where it is recorded
@@ -82,12 +77,6 @@ class Cut(NamedTuple):
 
 Event = Union[Request, Item, Cut]
 
-# From a tuple of all their fields, in half the time of their constructors: a gigabyte holds half a million of them.
-new_item: Callable[[tuple[Kind, str, str, Mapping[str, Any], int, bool, str]], Item] = partial(tuple.__new__, Item)
-new_request: Callable[[tuple[str, int, str, str, str, str, int, int, int, int, int, int, int, bool, str]], Request] = (
-    partial(tuple.__new__, Request)
-)
-
 
 class Details:
     """What a reader learns about a transcript on its way. It is complete once the stream has ended."""
@@ -103,6 +92,7 @@ class Details:
 
     def accept(self, request: Request) -> bool:
         """Whether a request was billed. A failed one has no tokens; counts below 0 or beyond belief are damage."""
+        # One number stands for all the counts: it is 0 if they all are, and passes 32 bits if any is out of range.
         bits = request.input | request.output | request.cache_read | request.cache_write | request.cache_write_1h
         if (bits | request.searches | request.reasoning) >> 32:
             self.damaged += 1

@@ -9,15 +9,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from ..hosts.claude import projects
 from ..system.errors import LeadlineError
-from . import places
+from . import finding
+from .agents import AGENTS, CLAUDE
 from .conversation import Details, Event, Request, Transcript
 from .opencode import database
 
 UNREADABLE = (OSError, sqlite3.Error)  # what reading raises when a transcript is gone, locked or broken as a whole
+_TELLING_LINES = 200  # within which a transcript shows which agent wrote it
+
+
+class Found(NamedTuple):
+    transcripts: list[Transcript]  # of every agent, oldest first
+    unreadable: list[str]  # folders, files and databases
 
 
 class Reader(Protocol):
@@ -38,8 +45,17 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     return reader_of(transcript.agent).events(transcript, details)
 
 
+def everything() -> Found:
+    found = Found([], [])
+    for agent in AGENTS.values():
+        for folder in agent.folders():
+            found.transcripts.extend(agent.find(agent.name, folder, found.unreadable))
+    found.transcripts.sort(key=lambda transcript: (transcript.modified, transcript.path, transcript.session))
+    return found
+
+
 def find() -> list[Transcript]:
-    return places.everything().transcripts
+    return everything().transcripts
 
 
 def at(path: Path) -> list[Transcript]:
@@ -55,8 +71,9 @@ def at(path: Path) -> list[Transcript]:
                 return sessions
     elif agent := _agent_of(str(path)):
         return with_subagents(Transcript(agent, str(path), "", status.st_size, status.st_mtime_ns))
+    *others, last = (agent.title for agent in AGENTS.values())
     raise LeadlineError(
-        f"{path} holds no conversation of Claude Code, Codex, OpenCode or Pi. Name a transcript as the agent wrote it."
+        f"{path} holds no conversation of {', '.join(others)} or {last}. Name a transcript as the agent wrote it."
     )
 
 
@@ -64,11 +81,11 @@ def latest(folder: Path) -> list[Transcript]:
     """The newest conversation that any agent had in a folder, and then its subagents."""
     names = {str(folder), os.path.realpath(folder)}
     own = {str(path) for path in projects.conversations(folder)}
-    for transcript in reversed(everything := find()):
-        if transcript.agent != "claude" or transcript.path in own:
+    for transcript in reversed(known := find()):
+        if transcript.agent != CLAUDE.name or transcript.path in own:
             details, has_requests = _beginning(transcript)
             if has_requests and not details.parent and (details.project in names or transcript.path in own):
-                return with_subagents(transcript, everything)
+                return with_subagents(transcript, known)
     return []
 
 
@@ -76,13 +93,10 @@ def _agent_of(path: str) -> str | None:
     from . import decoding
 
     record: dict[str, Any]
-    for record in islice(decoding.lines(path, dict, Details()), 200):
-        if record.get("type") == "session" or (isinstance(m := record.get("message"), dict) and "api" in m):
-            return "pi"
-        if "payload" in record:
-            return "codex"
-        if "sessionId" in record or "parentUuid" in record or record.get("type") in ("user", "assistant"):
-            return "claude"
+    for record in islice(decoding.lines(path, dict, Details()), _TELLING_LINES):
+        for agent in reversed(AGENTS.values()):  # Claude Code's test is the loosest, so it comes last
+            if agent.wrote(record):
+                return agent.name
     return None
 
 
@@ -94,20 +108,20 @@ def _beginning(transcript: Transcript) -> tuple[Details, bool]:
         return details, False
 
 
-def with_subagents(main: Transcript, everything: list[Transcript] | None = None) -> list[Transcript]:
-    if main.agent == "claude":
-        return [main, *sorted(places.under(Path(main.path).with_suffix("") / "subagents", "claude", []))]
-    if main.agent == "pi":
+def with_subagents(main: Transcript, known: list[Transcript] | None = None) -> list[Transcript]:
+    if AGENTS[main.agent].subagents == "in a folder":
+        return [main, *sorted(finding.json_lines(main.agent, Path(main.path).with_suffix("") / "subagents", []))]
+    if AGENTS[main.agent].subagents == "none":
         return [main]
     details = Details()
     first = next(requests(main, details), None)
     started = first.time * 10**9 if first else main.modified
-    others = [other for other in everything or find() if other.agent == main.agent and other.modified >= started]
+    others = [other for other in known or find() if other.agent == main.agent and other.modified >= started]
     children: dict[str, list[tuple[str, Transcript]]] = {}
     for other in others:
         about, _ = _beginning(other)
         children.setdefault(about.parent, []).append((about.thread, other))
     family = [(details.thread, main)]
-    for thread, _ in family:  # which grows on the way
+    for thread, _ in family:  # the list grows while it is walked
         family += children.pop(thread, ())
     return [transcript for _, transcript in family]

@@ -30,11 +30,11 @@ FROM runs
 def every(index: sqlite3.Connection, catalog: Catalog) -> Iterator[Charge]:
     conversations = _conversations(index)
     for row in index.execute(_TOTALS):
-        run, transcript, name, provider, mode, region, time, least, most = row[:9]
+        pack, transcript, name, provider, mode, region, time, least, most = row[:9]
         model, mode = catalog.find(name, provider), mode or STANDARD
         rates = model.rates(time, most, mode, region) if model else None
         if model and rates and rates.above and rates.above >= least:  # the requests lie on both sides of a tier
-            for tokens in _one_by_one(index, run):
+            for tokens in _one_by_one(index, pack):
                 yield (
                     conversations[transcript],
                     time,
@@ -47,8 +47,8 @@ def every(index: sqlite3.Connection, catalog: Catalog) -> Iterator[Charge]:
             yield conversations[transcript], time, name, mode, rates, row[9:]
 
 
-def _one_by_one(index: sqlite3.Connection, run: int) -> Iterator[Tokens]:
-    (packed,) = index.execute("SELECT columns FROM runs WHERE id = ?", (run,)).fetchone()
+def _one_by_one(index: sqlite3.Connection, pack: int) -> Iterator[Tokens]:
+    (packed,) = index.execute("SELECT columns FROM runs WHERE id = ?", (pack,)).fetchone()
     for _, _, fresh, output, read, written, for_an_hour, searches in zip(*packed_requests.unpack(packed)):
         yield Tokens(fresh, read, written - for_an_hour, for_an_hour, output, searches)
 

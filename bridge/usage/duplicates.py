@@ -1,20 +1,22 @@
-"""Leaving one record of each request in the index, by the rule that `Request` states."""
+"""Leaving one record of each request in the index, by the rule of `transcripts.copies`."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from itertools import chain
+from typing import Any
 
+from ..transcripts import copies
 from . import packed_requests
 
 _AT_ONCE = 300_000  # keys held as Python objects, which take 60 bytes each
-_FIELDS = packed_requests.Run._fields
+_FIELDS = packed_requests.Pack._fields
 _REWRITE = f"UPDATE runs SET ({', '.join(_FIELDS)}) = ({', '.join('?' * len(_FIELDS))}) WHERE id = ?"
 
 
 def remove(index: sqlite3.Connection) -> None:
-    """Check each run that was added since the last time against all the others."""
+    """Check each pack that was added since the last time against all the others."""
     (checked,) = index.execute("SELECT last_run FROM checked").fetchone()
     if not index.execute("SELECT 1 FROM runs WHERE id > ?", (checked,)).fetchone():
         return
@@ -22,7 +24,9 @@ def remove(index: sqlite3.Connection) -> None:
     for new in _slices(keys, checked):
         if suspects := _suspects(keys, new):
             involved = [
-                run for run in keys if run < new.stop and not suspects.isdisjoint(packed_requests.numbers(keys[run]))
+                pack
+                for pack in keys
+                if pack < new.stop and not suspects.isdisjoint(packed_requests.numbers(keys[pack]))
             ]
             _settle(index, involved, suspects, keys)
     index.execute("UPDATE checked SET last_run = (SELECT max(id) FROM runs)")
@@ -30,56 +34,42 @@ def remove(index: sqlite3.Connection) -> None:
 
 def _slices(keys: Mapping[int, bytes], checked: int) -> list[range]:
     found, start, size = [], checked + 1, 0
-    for run, packed in keys.items():
-        size += len(packed) // 8 if run > checked else 0
+    for pack, packed in keys.items():
+        size += len(packed) // copies.KEY_BYTES if pack > checked else 0
         if size > _AT_ONCE:
-            found.append(range(start, run + 1))
-            start, size = run + 1, 0
+            found.append(range(start, pack + 1))
+            start, size = pack + 1, 0
     return [*found, range(start, max(keys) + 1)]
 
 
 def _suspects(keys: Mapping[int, bytes], new: range) -> set[int]:
-    """Every key of the new runs that occurs twice up to there, and perhaps some that do not."""
+    """Every key of the new packs that occurs twice up to there, and perhaps some that do not."""
     seen: set[int] = set()
     suspects: set[int] = set()
-    for run in new:
-        own = packed_requests.numbers(keys.get(run, b""))
+    for pack in new:
+        own = packed_requests.numbers(keys.get(pack, b""))
         if_distinct = len(seen) + len(own)
         seen.update(own)
         if len(seen) < if_distinct:
             suspects.update(own)
-    earlier = (packed_requests.numbers(packed) for run, packed in keys.items() if run < new.start)
+    earlier = (packed_requests.numbers(packed) for pack, packed in keys.items() if pack < new.start)
     return suspects | seen.intersection(chain.from_iterable(earlier))
 
 
 def _settle(index: sqlite3.Connection, involved: list[int], suspects: set[int], keys: dict[int, bytes]) -> None:
-    strongest: dict[int, int] = {}
-    for _, _, claims in _claims(index, involved, keys):
-        for key, strength in claims:
-            if key in suspects and strength > strongest.get(key, -1):
-                strongest[key] = strength
-    for run, columns, claims in _claims(index, involved, keys):
-        wanted = [
-            key not in suspects or (strongest.get(key) == strength and strongest.pop(key) == strength)
-            for key, strength in claims
-        ]
+    def stored(name: str, pack: int) -> Any:
+        return index.execute(f"SELECT {name} FROM runs WHERE id = ?", (pack,)).fetchone()[0]
+
+    def records(pack: int) -> copies.Records:
+        columns = packed_requests.unpack(stored("columns", pack))
+        return zip(packed_requests.numbers(keys[pack]), map(copies.rank, columns.output, columns.copy))
+
+    involved.sort(key=lambda pack: stored("transcript", pack))  # transcripts are numbered oldest first
+    for pack, wanted in zip(involved, copies.counted(lambda: map(records, involved), suspects)):
         if not any(wanted):
-            index.execute("DELETE FROM runs WHERE id = ?", (run,))
-            del keys[run]
+            index.execute("DELETE FROM runs WHERE id = ?", (pack,))
+            del keys[pack]
         elif not all(wanted):
-            rest = packed_requests.selected(keys[run], columns, wanted)
-            index.execute(_REWRITE, (*rest, run))
-            keys[run] = rest.keys
-
-
-def _claims(
-    index: sqlite3.Connection, involved: list[int], keys: Mapping[int, bytes]
-) -> Iterator[tuple[int, bytes, Iterable[tuple[int, int]]]]:
-    """Each run's requests, with a number that ranks output first, then being no copy, then the transcript's age."""
-    for run in involved:
-        transcript, packed = index.execute("SELECT transcript, columns FROM runs WHERE id = ?", (run,)).fetchone()
-        columns = packed_requests.unpack(packed)
-        strengths = [
-            (((output + 1) * 2 - copy) << 30) - transcript for output, copy in zip(columns.output, columns.copy)
-        ]
-        yield run, packed, zip(packed_requests.numbers(keys[run]), strengths)
+            rest = packed_requests.selected(keys[pack], stored("columns", pack), wanted)
+            index.execute(_REWRITE, (*rest, pack))
+            keys[pack] = rest.keys

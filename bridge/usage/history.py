@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..pricing.catalog import Catalog
-from ..transcripts import places
+from ..transcripts import readers
 from ..transcripts.conversation import Transcript
 from . import charges, index, store
 from .index import Gaps
@@ -25,7 +25,7 @@ class Report(NamedTuple):
 
 def report(question: Question, catalog: Catalog, conversation: str = "") -> Report:
     def answer(connection: sqlite3.Connection) -> tuple[Summary, Row | None, Gaps]:
-        gaps = index.update(connection, places.everything())
+        gaps = index.update(connection, readers.everything())
         summary = summarise(charges.every(connection, catalog), question)
         if not conversation:
             return summary, None, gaps

@@ -1,7 +1,7 @@
 """Bringing the usage index up to date with the transcripts.
 
-A request that is stored twice is counted once, and a transcript is marked as read only after its last request. So a run
-can be killed at any point, and the next one reads again what it left unfinished.
+A request that is stored twice is counted once, and a transcript is marked as read only after its last request. So the
+process can be killed at any point, and the next one reads again what it left unfinished.
 """
 
 from __future__ import annotations
@@ -15,13 +15,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..transcripts.conversation import Details, Transcript
-from ..transcripts.places import Found
+from ..transcripts.readers import Found
 from . import duplicates
-from .packed_requests import Run
+from .packed_requests import Pack
 
 _SAVE_SECONDS = 5
 
-_ADD = f"INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?{', ?' * len(Run._fields)})"
+_ADD = f"INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?{', ?' * len(Pack._fields)})"
 _FINISH = """
 UPDATE transcripts
 SET size = ?, modified = ?, thread = ?, parent = ?, project = ?, damaged = ?, unknown = ?, bookmark = ?
@@ -57,26 +57,26 @@ def update(index: sqlite3.Connection, found: Found) -> Gaps:
 
 def _read(index: sqlite3.Connection, changed: Mapping[Transcript, int | None]) -> list[str]:
     from ..system import pool
-    from . import jobs, reading
+    from . import reading
 
     numbers = {transcript: number or _enter(index, transcript) for transcript, number in changed.items()}
     todo = [
         job
         for each, number in changed.items()
-        for job in jobs.for_transcript(each, _details(index, number) if number else None)
+        for job in reading.jobs(each, _details(index, number) if number else None)
     ]
     pieces = Counter(job.transcript for job in todo if job.start)  # after the first
     done: dict[Transcript, dict[int, Details]] = defaultdict(dict)
     unreadable, saved = [], time.monotonic()
-    for job, portion in pool.spread(reading.read, todo, "Reading transcripts"):
+    for job, result in pool.spread(reading.read, todo, "Reading transcripts"):
         transcript = job.transcript
         number = numbers[transcript]
-        index.executemany(_ADD, [(number, *run) for run in portion.runs])
-        if portion.details:
-            done[transcript][job.start] = portion.details
+        index.executemany(_ADD, [(number, *pack) for pack in result.packs])
+        if result.details:
+            done[transcript][job.start] = result.details
             if len(done[transcript]) > pieces[transcript]:
                 _finish(index, number, transcript, done.pop(transcript))
-        if portion.unreadable:
+        if result.unreadable:
             unreadable.append(transcript.path)
         if time.monotonic() - saved > _SAVE_SECONDS:
             index.commit()

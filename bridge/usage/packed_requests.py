@@ -1,6 +1,6 @@
 """Requests as the index keeps them: packed side by side, under their totals.
 
-A run is consecutive requests of one transcript, model and mode within a quarter of an hour. A row for each request
+A pack is consecutive requests of one transcript, model and mode within a quarter of an hour. A row for each request
 would make a first reading a third slower.
 """
 
@@ -27,7 +27,7 @@ class Columns(NamedTuple):
     searches: Sequence[int]
 
 
-class Run(NamedTuple):
+class Pack(NamedTuple):
     time: int  # of its first request
     least_context: int
     most_context: int
@@ -44,13 +44,13 @@ class Run(NamedTuple):
     columns: bytes  # unsigned 32-bit numbers
 
 
-def pack(keys: bytes, columns: Sequence[Sequence[int]]) -> Run:
+def pack(keys: bytes, columns: Sequence[Sequence[int]]) -> Pack:
     time, _, fresh, output, read, written, for_an_hour, searches = columns
     contexts = list(map(add, map(add, fresh, read), written))
     lasting = sum(for_an_hour)
     totals = sum(fresh), sum(read), sum(written) - lasting, lasting, sum(output), sum(searches), len(time)
     packed = struct.pack(f"{len(columns) * len(time)}I", *chain.from_iterable(columns))
-    return Run(time[0], min(contexts), max(contexts), *totals, keys, packed)
+    return Pack(time[0], min(contexts), max(contexts), *totals, keys, packed)
 
 
 def numbers(keys: bytes) -> Sequence[int]:
@@ -63,6 +63,6 @@ def unpack(packed: bytes) -> Columns:
     return Columns(*(flat[start : start + length] for start in range(0, len(flat), length)))
 
 
-def selected(keys: bytes, packed: bytes, wanted: Sequence[bool]) -> Run:
+def selected(keys: bytes, packed: bytes, wanted: Sequence[bool]) -> Pack:
     kept = array("q", compress(numbers(keys), wanted)).tobytes()
     return pack(kept, [list(compress(column, wanted)) for column in unpack(packed)])

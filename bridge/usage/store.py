@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..system import databases, files, paths, terminal
-from ..system.errors import LeadlineError
+from ..system.errors import NewerFormatError
 
 FORMAT = 1
-_PATIENCE = 900  # seconds: another run may be reading many gigabytes for the first time
+_PATIENCE = 900  # seconds: another process may be reading many gigabytes for the first time
 
 # Counts and names only. Dollars are worked out when they are asked for, so no change of prices leaves them stale.
 _SCHEMA = f"""
@@ -106,7 +106,7 @@ def _on_copy(work: Callable[[sqlite3.Connection], T], notes: list[str]) -> T:
 def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
     (version,) = index.execute("PRAGMA user_version").fetchone()
     if version > FORMAT:
-        raise LeadlineError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
+        raise NewerFormatError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
     if version < FORMAT:
         index.executescript(_SCHEMA)
     if not {"transcripts", "runs", "checked"} <= {name for (name,) in index.execute("SELECT name FROM sqlite_master")}:

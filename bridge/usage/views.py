@@ -11,8 +11,8 @@ from ..pricing import money
 from ..pricing.catalog import Catalog, overrides_file
 from ..pricing.rates import ZERO
 from ..system import file_names, terminal, wording
-from ..transcripts import places
-from ..transcripts.conversation import AGENTS, UNKNOWN_MODEL
+from ..transcripts.agents import AGENTS
+from ..transcripts.conversation import UNKNOWN_MODEL
 from . import periods
 from .history import Report
 from .summary import PERIODS, Question, Row, merged
@@ -150,7 +150,7 @@ def _dollars(row: Row, padded: bool = False) -> str:
 
 def _name(column: str, name: str) -> str:
     if column == "agent":
-        return AGENTS.get(name, name)
+        return AGENTS[name].title if name in AGENTS else name
     return file_names.short(name, ()) if column == "project" else name
 
 
@@ -171,11 +171,9 @@ def _nothing(question: Question) -> str:
         return f"No conversation was started in {question.project}. `leadline usage --by project` lists the projects."
     if question != Question(question.by):
         return "No requests match. Widen or leave out --since, --until, --agent and --project."
-    folders = ", ".join(str(roots[0]) for roots in places.folders().values())
-    return (
-        f"No requests were found in {folders}. If an agent keeps its files elsewhere, set its own variable: "
-        "CLAUDE_CONFIG_DIR, CODEX_HOME, OPENCODE_DB or PI_CODING_AGENT_DIR."
-    )
+    folders = ", ".join(str(agent.folders()[0]) for agent in AGENTS.values())
+    variables = ", ".join(agent.variable for agent in AGENTS.values())
+    return f"No requests were found in {folders}. If an agent keeps its files elsewhere, set its variable: {variables}."
 
 
 def _spread(by_file: Mapping[str, int], noun: str) -> str:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from bridge.system.errors import LeadlineError
-from bridge.transcripts import places, readers
+from bridge.transcripts import readers
 from tests.transcripts.samples import EVERY, START, Claude, Codex, OpenCode, Pi, Usage
 from tests.transcripts.samples.reading import items, prompts, read, requests, usage
 
@@ -129,4 +129,4 @@ def test_linked_folders_are_followed_once_and_pipes_and_staged_files_never(scrat
     (own.parent.parent / "linked").symlink_to(other.parent)
     os.mkfifo(own.parent / "pipe.jsonl")
     shutil.copytree(other.parent, own.parent.parent / ".staged")
-    assert sorted(os.path.basename(t.path) for t in places.everything().transcripts) == sorted([own.name, other.name])
+    assert sorted(os.path.basename(t.path) for t in readers.everything().transcripts) == sorted([own.name, other.name])

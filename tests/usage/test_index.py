@@ -15,7 +15,7 @@ import zstandard
 from bridge.audit import cleanup
 from bridge.system import pool
 from bridge.transcripts import readers
-from bridge.usage import duplicates, history, jobs, store
+from bridge.usage import duplicates, history, reading, store
 from tests.rig import ROOT
 from tests.transcripts.samples import (
     EVERY,
@@ -85,12 +85,12 @@ def test_what_was_read_is_not_read_again_unless_the_file_was_rewritten(scratch_s
 
 @pytest.mark.parametrize("piece", [97, 1000, 5000])
 def test_a_large_transcript_read_in_pieces_gives_the_same_and_can_grow(piece, scratch_state, usage, monkeypatch):
-    monkeypatch.setattr(jobs, "PIECE", piece)
+    monkeypatch.setattr(reading, "PIECE", piece)
     chat = Claude(scratch_state)
     for _ in range(5):
         chat.prompt("Go.").calls([("Read", {}, "A" * 900), ("Read", {}, "B")], "Looking.").records.append("damaged")
     path = chat.save()
-    assert len(jobs.for_transcript(readers.find()[0], None)) > 2
+    assert len(reading.jobs(readers.find()[0], None)) > 2
     assert (counted(usage()), usage()["damaged_lines"]) == (billed(chat), {str(path): 5})
     chat.reply().save()
     assert (by_conversation(usage), usage()["damaged_lines"]) == ({chat.id: 6}, {str(path): 5})

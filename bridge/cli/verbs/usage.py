@@ -12,7 +12,7 @@ from ...pricing.catalog import Catalog
 from ...runtime import environment
 from ...system import terminal
 from ...system.errors import UsageError
-from ...transcripts.conversation import AGENTS
+from ...transcripts.agents import AGENTS
 from ...usage import history, periods, views
 from ...usage.summary import GROUPINGS, Question
 from ..answer import Answer, as_csv

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
 
 if TYPE_CHECKING:  # the status line cannot spare the time to build them
     from .records import BilledAttachment, BilledRecord, Record, Usage
@@ -43,29 +43,22 @@ def requests_of(usage: Usage, key: str, time: int, model: str, copy: bool = Fals
 
 def _request(counts: Usage, terms: Usage, key: str, time: int, model: str, copy: bool, aside: str) -> Request:
     written = counts.get("cache_creation_input_tokens") or 0
-    lifetimes, tools, output = (
-        counts.get("cache_creation"),
-        counts.get("server_tool_use"),
-        counts.get("output_tokens_details"),
-    )
-    return new_request(
-        (
-            key,
-            time,
-            model,
-            "",
-            "fast" if terms.get("speed") == "fast" else "batch" if terms.get("service_tier") == "batch" else "",
-            "us" if terms.get("inference_geo") == "us" else "",
-            counts.get("input_tokens") or 0,
-            counts.get("output_tokens") or 0,
-            counts.get("cache_read_input_tokens") or 0,
-            written,
-            min(written, lifetimes.get("ephemeral_1h_input_tokens") or 0) if lifetimes else 0,
-            tools.get("web_search_requests") or 0 if tools else 0,
-            output.get("thinking_tokens") or 0 if output else 0,
-            copy,
-            aside,
-        )
+    lifetimes, tools = counts.get("cache_creation") or {}, counts.get("server_tool_use") or {}
+    return Request(
+        key,
+        time,
+        model,
+        mode="fast" if terms.get("speed") == "fast" else "batch" if terms.get("service_tier") == "batch" else "",
+        region="us" if terms.get("inference_geo") == "us" else "",
+        input=counts.get("input_tokens") or 0,
+        output=counts.get("output_tokens") or 0,
+        cache_read=counts.get("cache_read_input_tokens") or 0,
+        cache_write=written,
+        cache_write_1h=min(written, lifetimes.get("ephemeral_1h_input_tokens") or 0),
+        searches=tools.get("web_search_requests") or 0,
+        reasoning=(counts.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
+        copy=copy,
+        aside=aside,
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .. import decoding
 from ..context import REMEMBERED, Branch, Context, forget_oldest, text_and_images
-from ..conversation import Details, Event, Item, Request, Transcript, new_item
+from ..conversation import Details, Event, Item, Request, Transcript
 from .billing import Meter
 from .records import Attachment, BilledRecord, Block, CompactMetadata, Record
 
@@ -123,9 +123,7 @@ class _Tree:
             if kind == "text":
                 found.append(add(Item("reply", block.get("text", ""))))
             elif kind.endswith("tool_use"):
-                call = new_item(
-                    ("call", "", block.get("name", ""), block.get("input", {}), 0, False, record.get("cwd", ""))
-                )
+                call = Item("call", "", block.get("name", ""), block.get("input", {}), cwd=record.get("cwd", ""))
                 self._calls[block.get("id", "")] = call
                 found.append(add(call))
             elif kind.endswith("thinking"):
@@ -160,7 +158,7 @@ class _Tree:
         text, images = text_and_images(block.get("content"))
         self._results[key] = self._context.count
         failed = bool(block.get("is_error"))
-        return self._context.add(new_item(("result", text, call.tool, call.arguments, images, failed, call.cwd)))
+        return self._context.add(Item("result", text, call.tool, call.arguments, images, failed, call.cwd))
 
     def _preserved(self, metadata: CompactMetadata) -> list[int]:
         records = self._records

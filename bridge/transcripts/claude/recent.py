@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...system import lines
+from ...system.errors import LeadlineError
 from .. import times
 from ..conversation import Details, Request
 from .billing import requests_of
@@ -15,7 +17,6 @@ from .billing import requests_of
 if TYPE_CHECKING:
     from .records import Record
 
-_STEP = 1 << 16
 _FARTHEST = 64 << 20  # bytes from the end
 
 
@@ -62,12 +63,9 @@ def _request(record: Record) -> Request | None:
 
 
 def _lines_from_end(path: str | os.PathLike[str]) -> Iterator[bytes]:
-    with suppress(FileNotFoundError), open(path, "rb") as file:
-        position = size = file.seek(0, os.SEEK_END)
-        rest = b""
-        while position and size - position < _FARTHEST:
-            length = min(position, max(_STEP, len(rest)))
-            position = file.seek(position - length)
-            rest, *lines = (file.read(length) + rest).split(b"\n")
-            yield from reversed(lines)
-        yield rest
+    with suppress(FileNotFoundError, LeadlineError), open(path, "rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        for offset, line in lines.backwards(file, size):
+            if size - offset > _FARTHEST:
+                return
+            yield line

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
 from .records import BilledPayload, BilledRecord, Record, Settings, Usage
 
 _MODES = {"priority": "priority", "fast": "priority", "flex": "flex"}
@@ -88,24 +88,18 @@ class Meter:
         prompt = usage.get("input_tokens") or 0
         read = min(prompt, usage.get("cached_input_tokens") or 0)
         written = min(prompt - read, usage.get("cache_write_input_tokens") or 0)
-        request = new_request(
-            (
-                f"{state['turn'] or self.details.thread}:{total or stamp}",
-                self._time,
-                record["payload"].get("model") or state["model"],
-                state["provider"],
-                state["mode"],
-                "",
-                prompt - read - written,
-                usage.get("output_tokens") or 0,
-                read,
-                written,
-                0,
-                0,
-                usage.get("reasoning_output_tokens") or 0,
-                state.get("replaying", False),
-                "",
-            )
+        request = Request(
+            f"{state['turn'] or self.details.thread}:{total or stamp}",
+            self._time,
+            record["payload"].get("model") or state["model"],
+            state["provider"],
+            state["mode"],
+            input=prompt - read - written,
+            output=usage.get("output_tokens") or 0,
+            cache_read=read,
+            cache_write=written,
+            reasoning=usage.get("reasoning_output_tokens") or 0,
+            copy=state.get("replaying", False),
         )
         return request if self.details.accept(request) else None
 

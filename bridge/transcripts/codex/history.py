@@ -7,7 +7,7 @@ import re
 from urllib.parse import unquote
 
 from ..context import Branch, Context, forget_oldest, text_and_images
-from ..conversation import Event, Item, new_item
+from ..conversation import Event, Item
 from .records import Completed, Payload, Record
 
 _FROM_HOST = re.compile(r"\s*<([a-z_ ]+)>|# (AGENTS\.md) instructions")  # in the user's role
@@ -78,7 +78,7 @@ class History:
         arguments, commands, self._commands = call.arguments, self._commands, []
         if commands and call.tool in ("exec", "wait"):
             arguments = {**arguments, "commands": commands}
-        return new_item(("result", text, call.tool, arguments, images, False, call.cwd))
+        return Item("result", text, call.tool, arguments, images, cwd=call.cwd)
 
 
 def _call(payload: Payload, cwd: str) -> Item:
@@ -94,7 +94,7 @@ def _call(payload: Payload, cwd: str) -> Item:
         arguments = json.loads(given)
     except (ValueError, RecursionError):  # the model wrote them
         arguments = {}
-    return new_item(("call", given, name, arguments if isinstance(arguments, dict) else {}, 0, False, cwd))
+    return Item("call", given, name, arguments if isinstance(arguments, dict) else {}, cwd=cwd)
 
 
 def _message(payload: Payload) -> Item:

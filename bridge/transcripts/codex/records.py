@@ -47,7 +47,7 @@ class BilledRecord(TypedDict, total=False):
     payload: BilledPayload
 
 
-class Part(TypedDict, total=False):
+class Block(TypedDict, total=False):
     type: str
     text: str
 
@@ -59,14 +59,14 @@ class Completed(TypedDict, total=False):
 
 
 class Payload(BilledPayload, total=False):
-    content: str | list[Part] | None
+    content: str | list[Block] | None
     call_id: str | None
     name: str
     namespace: str | None
     arguments: str | dict[str, Any]
     input: str
     action: dict[str, Any] | None
-    output: str | list[Part] | dict[str, Any] | None
+    output: str | list[Block] | dict[str, Any] | None
     item: Completed
     num_turns: int
     message: Any

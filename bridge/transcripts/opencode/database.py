@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...system import databases
+from .. import finding
 from ..conversation import Transcript
 
 VERSIONS = (("session", "message"), ("session_v2", "session_message"))  # an upgraded database has both
-_MESSAGE_BYTES = 4000
+_MESSAGE_BYTES = 4000  # a guess, by which reading is shared among workers
 _READABLE = frozenset({"session", "message", "part", "session_v2", "session_message", "sqlite_master"})
 
 
@@ -32,6 +33,20 @@ def _authorize(action: int, table: str | None, *_: object) -> int:
 
 def tables(database: sqlite3.Connection) -> set[str]:
     return {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
+def find(agent: str, root: Path, unreadable: list[str]) -> Iterator[Transcript]:
+    chosen = os.environ.get("OPENCODE_DB")
+    for path in [root / os.path.expanduser(chosen)] if chosen else sorted(root.glob("opencode*.db")):
+        try:
+            yield from sessions(str(path)) if path.exists() else ()
+        except (sqlite3.Error, OSError):
+            unreadable.append(str(path))
+    # Nothing writes to the old files any more, so a folder's own time tells whether it has changed.
+    for session in finding.entries(str(root / "storage/message"), unreadable):
+        if session.is_dir():
+            status = session.stat()
+            yield Transcript(agent, str(root / "storage"), session.name, status.st_size, status.st_mtime_ns)
 
 
 def sessions(path: str) -> list[Transcript]:

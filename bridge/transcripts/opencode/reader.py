@@ -8,7 +8,7 @@ from ..context import Context, text_and_images
 from ..conversation import Details, Event, Item, Request, Transcript
 from . import stores
 from .billing import Meter
-from .records import BilledMessage, Message, Part
+from .records import BilledMessage, Message, MessagePart
 
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
@@ -41,7 +41,7 @@ class _History:
         self._prunings = [pruning for pruning in self._prunings if pruning[0] > now]
         return [self._context.prune(due)] if due else []
 
-    def read(self, key: str, message: Message, parts: list[Part]) -> list[Event]:
+    def read(self, key: str, message: Message, parts: list[MessagePart]) -> list[Event]:
         role, summary = message.get("role"), message.get("summary")
         self._starts[key] = self._context.count
         if role == "compaction" and message.get("status") == "completed":
@@ -60,7 +60,7 @@ class _History:
         start = self._starts.get(tail or "", context.count)
         return [context.compact(n for n in context.numbers() if n >= start), context.add(Item("summary", summary))]
 
-    def _said(self, part: Part) -> Item | None:
+    def _said(self, part: MessagePart) -> Item | None:
         kind = part.get("type")
         if kind == "compaction":
             self._tail = part.get("tail_start_id")
@@ -71,7 +71,7 @@ class _History:
             return Item("notice", text, "synthetic") if part.get("synthetic") else Item("prompt", text)
         return None
 
-    def _reply(self, parts: list[Part], cwd: str) -> list[Event]:
+    def _reply(self, parts: list[MessagePart], cwd: str) -> list[Event]:
         add = self._context.add
         found: list[Event] = []
         calls = []

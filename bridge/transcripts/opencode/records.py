@@ -50,13 +50,13 @@ class State(TypedDict, total=False):
     status: str
     input: Any
     output: str
-    content: list[Part] | None  # version 2
-    attachments: list[Part] | None
+    content: list[MessagePart] | None  # version 2
+    attachments: list[MessagePart] | None
     error: Any
     time: Time
 
 
-class Part(TypedDict, total=False):
+class MessagePart(TypedDict, total=False):
     type: str
     text: str
     synthetic: bool
@@ -76,7 +76,7 @@ class Message(BilledMessage, total=False):
     path: Path
     # Version 2 keeps a message's parts in it.
     text: str
-    content: list[Part]
+    content: list[MessagePart]
     status: str
     summary: Any
     metadata: Metadata | None

@@ -12,13 +12,13 @@ from typing import NamedTuple, cast
 from .. import decoding
 from ..conversation import Details, Transcript
 from . import database
-from .records import BilledMessage, Message, Part, SessionFile, Tokens
+from .records import BilledMessage, Message, MessagePart, SessionFile, Tokens
 
 
 class Session(NamedTuple):
     created: float
     messages: Iterator[tuple[str, Message]]  # with their ids
-    parts: Callable[[str], list[Part]]  # of a version 1 message
+    parts: Callable[[str], list[MessagePart]]  # of a version 1 message
     totals: Tokens | None = None  # of version 2, which count requests that have no message
     totals_hold_copies: bool = False  # as they do in a fork that version 1 made
 
@@ -54,9 +54,9 @@ def _from_database(connection: sqlite3.Connection, key: str, details: Details, s
                     message.setdefault("time", {}).setdefault("created", time or 0)
                     yield message_id, cast(Message, message)
 
-    def parts(message_id: str) -> list[Part]:
+    def parts(message_id: str) -> list[MessagePart]:
         found = connection.execute(_PARTS, (message_id,)) if "part" in present else ()
-        return list(filter(None, (decoding.record(data or b"", Part, details) for (data,) in found)))
+        return list(filter(None, (decoding.record(data or b"", MessagePart, details) for (data,) in found)))
 
     totals: Tokens | None = None
     if "session_v2" in rows:
@@ -85,9 +85,9 @@ def _from_files(storage: Path, key: str, details: Details, shape: type[BilledMes
     details.parent, details.project = about.get("parentID") or "", about.get("directory", "")
     details.title = about.get("title", "")
 
-    def parts(message_id: str) -> list[Part]:
+    def parts(message_id: str) -> list[MessagePart]:
         paths = sorted((storage / "part" / message_id).glob("*.json"))
-        return list(filter(None, (decoding.record(path.read_bytes(), Part, details) for path in paths)))
+        return list(filter(None, (decoding.record(path.read_bytes(), MessagePart, details) for path in paths)))
 
     messages = [
         (path.stem, cast(Message, message))

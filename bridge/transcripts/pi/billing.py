@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, new_request
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
 from .records import Billed, BilledEntry, Usage
 
 # Where usage is recorded, by a message's role or an entry's type, and why that request is no step of the context.
@@ -48,25 +48,19 @@ class Meter:
         if kind == "assistant":  # a compaction names no model
             state["model"], state["provider"] = model, provider
         self._time = times.from_text(stamp, self._time)
-        request = new_request(
-            (
-                f"{stamp}:{entry.id}"
-                if entry.id
-                else f"{stamp}:{usage.output}:{usage.cache_read}",  # format 1 has no ids
-                self._time,
-                model,
-                provider,
-                "",
-                "",
-                usage.input or 0,
-                usage.output or 0,
-                usage.cache_read or 0,
-                written,
-                min(written, usage.cache_write_1h) if usage.cache_write_1h else 0,
-                0,
-                usage.reasoning or 0,
-                stamp < state["started"],
-                _ASIDES[kind],
-            )
+        name = entry.id or f"{usage.output}:{usage.cache_read}"  # format 1 has no ids
+        request = Request(
+            f"{stamp}:{name}",
+            self._time,
+            model,
+            provider,
+            input=usage.input or 0,
+            output=usage.output or 0,
+            cache_read=usage.cache_read or 0,
+            cache_write=written,
+            cache_write_1h=min(written, usage.cache_write_1h or 0),
+            reasoning=usage.reasoning or 0,
+            copy=stamp < state["started"],
+            aside=_ASIDES[kind],
         )
         return request if self.details.accept(request) else None

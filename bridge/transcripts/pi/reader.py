@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from .. import decoding
 from ..context import Branch, Context, forget_oldest, text_and_images
-from ..conversation import Cut, Details, Event, Item, Request, Transcript, new_item
+from ..conversation import Cut, Details, Event, Item, Request, Transcript
 from .billing import Meter
 from .records import BilledEntry, Block, Entry, Message
 
@@ -80,7 +80,7 @@ class _Tree:
         text, images = _said(message.content)
         if role == "toolResult":
             call = self._calls.pop(message.tool_call_id, None) or Item("call", "", message.tool_name)
-            return [new_item(("result", text, call.tool, call.arguments, images, message.is_error, ""))]
+            return [Item("result", text, call.tool, call.arguments, images, message.is_error)]
         if role == "user":
             return [Item("prompt", text, images=images)]
         if role == "bashExecution":
@@ -92,7 +92,7 @@ class _Tree:
 
     def _replied(self, block: Block) -> Item:
         if block.type == "toolCall":
-            call = self._calls[block.id] = new_item(("call", "", block.name, block.arguments or {}, 0, False, ""))
+            call = self._calls[block.id] = Item("call", "", block.name, block.arguments or {})
             return call
         return Item("thinking", block.thinking) if block.type == "thinking" else Item("reply", block.text)
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from bridge.transcripts import places
+from bridge.transcripts import readers
 from bridge.transcripts.opencode import database
 from tests.transcripts.samples import OpenCode, OpenCode2, OpenCodeFiles, Usage
 from tests.transcripts.samples.reading import items, prompts, read, requests, usage
@@ -71,7 +71,7 @@ def test_the_credential_tables_cannot_be_read_and_nothing_is_written(scratch_sta
             connection.execute("SELECT secret FROM credential")
         with pytest.raises(sqlite3.OperationalError, match="readonly"):
             connection.execute("DELETE FROM message")
-    assert len(places.everything().transcripts) == 1
+    assert len(readers.everything().transcripts) == 1
     assert (list(chat.path.parent.iterdir()), chat.path.read_bytes()) == ([chat.path], before)
 
 
@@ -86,5 +86,5 @@ def test_a_database_in_use_is_read_with_what_is_still_in_its_log(scratch_state):
 def test_a_broken_database_is_named_and_the_others_are_read(scratch_state):
     path = OpenCode(scratch_state).prompt("Go.").reply().save()
     path.with_name("opencode-dev.db").write_text("not a database" * 99)
-    found = places.everything()
+    found = readers.everything()
     assert (len(found.transcripts), found.unreadable) == (1, [str(path.with_name("opencode-dev.db"))])

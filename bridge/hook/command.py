@@ -39,9 +39,9 @@ def handle(event: Event) -> Output:
 def _run(argv: list[str]) -> str:
     width = os.environ.get("COLUMNS", "")
     os.environ["COLUMNS"] = str(max(20, int(width) - MARGINS)) if width.isdecimal() else "100"
-    printed, complaints = io.StringIO(), io.StringIO()
+    printed, errors = io.StringIO(), io.StringIO()
     try:
-        with redirect_stdout(printed), redirect_stderr(complaints):
+        with redirect_stdout(printed), redirect_stderr(errors):
             cli.run(argv)
     except OtherPythonError as other:
         import subprocess
@@ -49,11 +49,11 @@ def _run(argv: list[str]) -> str:
         command = other.environment.command("cli.main", *argv)
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
         return (done.stdout or done.stderr).rstrip()
-    return (printed.getvalue() or complaints.getvalue()).rstrip()
+    return (printed.getvalue() or errors.getvalue()).rstrip()
 
 
 def _cut(text: str, longest: int) -> str:
-    """Whole lines from both ends, since totals come last. The rest goes into a file."""
+    """A long text keeps lines from both ends, since totals come last, and is saved whole in a file."""
     encoded = text.encode("utf-8", "replace")
     if len(encoded) <= longest:
         return text

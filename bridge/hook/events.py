@@ -10,7 +10,6 @@ from ..system import paths
 
 Output = dict[str, Any]
 LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
-_ADVISED = r"`leadline (?=(?:setup|doctor|clean|prices|tokens|estimate|usage|audit|scan|sync)[ `])"
 
 
 class Event(TypedDict, total=False):
@@ -46,8 +45,10 @@ def output(event: Event, replies: Iterable[Reply]) -> Output:
 
 
 def with_slash_commands(text: str) -> str:
-    """A next step in the form that works here: the plugin puts no `leadline` on PATH."""
-    if "`leadline " not in text:
-        return text
-    text = re.sub(r"`leadline (?=(?:to|from)-codex --help)", "`/", text)
-    return re.sub(_ADVISED, "`/leadline:", text).replace("`leadline ", f"`{paths.launcher()} ")
+    """The text with each `leadline ...` in a form that the user can run, since a plugin puts nothing on PATH."""
+
+    def runnable(found: re.Match[str]) -> str:
+        is_command = (paths.PACKAGE.parent / "commands" / f"{found[1]}.md").exists()
+        return f"`/leadline:{found[1]}" if is_command else f"`{paths.launcher()} {found[1]}"
+
+    return re.sub(r"`leadline ([\w-]+)", runnable, text) if "`leadline " in text else text

@@ -15,11 +15,12 @@ from ..system import wording
 from ..system.errors import LeadlineError
 from ..transcripts.claude.recent import Recent, recent
 
-_PROMPT = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_PROMPT_FIELDS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_ONE_CENT = Decimal("0.01")
 
 
 class Status(NamedTuple):
-    """None is what is not known."""
+    """A figure that is not known is None."""
 
     usd: Decimal | None  # as the host reckons it
     context_tokens: int | None
@@ -32,7 +33,7 @@ def of(event: Mapping[str, object]) -> Status:
     path, last = event.get("transcript_path"), Recent([], False)
     with suppress(OSError, ValueError):
         last = recent(path) if isinstance(path, str) else last
-    context = sum(_number(event, "context_window", "current_usage", kind) or 0 for kind in _PROMPT)
+    context = sum(_number(event, "context_window", "current_usage", kind) or 0 for kind in _PROMPT_FIELDS)
     expires = _number(event, "prompt_cache", "expires_at")
     if last.requests:
         context = context or last.requests[0].context
@@ -46,7 +47,7 @@ def of(event: Mapping[str, object]) -> Status:
         int(context) or None,
         int(_number(event, "context_window", "context_window_size") or 0) or None,
         int(expires) if expires else None,
-        _miss(last, int(context)) if expires else None,
+        _cache_miss_usd(last, int(context)) if expires else None,
     )
 
 
@@ -58,19 +59,13 @@ def line(status: Status, now: float) -> str:
         parts.append(f"context {wording.rounded(tokens)}{share}")
     if expires := status.cache_expires_at:
         cache = f"cache until {time.strftime('%H:%M', time.localtime(expires))}" if expires > now else "cache expired"
-        miss = status.cache_miss_usd
-        parts.append(
-            cache
-            + (
-                f" ({'then' if expires > now else 'next request'} +{money.cents(miss)})"
-                if miss and miss >= Decimal("0.01")
-                else ""
-            )
-        )
+        if (miss := status.cache_miss_usd) and miss >= _ONE_CENT:
+            cache += f" ({'then' if expires > now else 'next request'} +{money.cents(miss)})"
+        parts.append(cache)
     return " · ".join(parts)
 
 
-def _miss(last: Recent, context: int) -> Decimal | None:
+def _cache_miss_usd(last: Recent, context: int) -> Decimal | None:
     if not last.requests:
         return None
     try:

@@ -17,7 +17,7 @@ from .server import Json, Server
 
 USUAL_WINDOW = 258_400  # what Codex itself assumes of a model that it does not know
 _FORMAT = 1
-_KEPT_SECONDS = 86_400
+_CACHE_SECONDS = 86_400
 
 
 class Choice(NamedTuple):
@@ -34,7 +34,7 @@ def choose(server: Server, settings: Json, name: str = "", effort: str = "") -> 
     model = settings.get("model") or ""
     if model and not name and not effort:
         return Choice(model, False, "")
-    listed = _listed(server)
+    listed = _all_models(server)
     if name and name != model:
         model = match(name, listed)
     model = model or next((entry["model"] for entry in listed if entry.get("isDefault")), "")
@@ -69,7 +69,7 @@ def cache_file() -> Path:
     return paths.cache() / "codex-windows.json"
 
 
-def _listed(server: Server) -> list[Json]:
+def _all_models(server: Server) -> list[Json]:
     page = server.call("model/list", includeHidden=True)
     listed = list(page["data"])
     while page.get("nextCursor"):
@@ -79,12 +79,12 @@ def _listed(server: Server) -> list[Json]:
 
 
 def _windows(server: Server) -> dict[str, int]:
-    """The app-server does not tell windows, and the command that does costs a second start, so they are kept."""
+    """Each model's context window. Only `codex debug models` gives them, and that is slow, so they are cached."""
     source = [server.version(), str(codex_home())]
     with suppress(LeadlineError, KeyError, TypeError, ValueError):
-        kept = files.read_record(cache_file(), _FORMAT) or {}
-        if kept["source"] == source and 0 <= time.time() - kept["time"] < _KEPT_SECONDS:
-            return {model: int(size) for model, size in kept["windows"].items()}
+        cached = files.read_record(cache_file(), _FORMAT) or {}
+        if cached["source"] == source and 0 <= time.time() - cached["time"] < _CACHE_SECONDS:
+            return {model: int(size) for model, size in cached["windows"].items()}
     try:
         windows = {
             entry["slug"]: entry["context_window"] * entry.get("effective_context_window_percent", 100) // 100

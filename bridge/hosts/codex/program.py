@@ -79,6 +79,7 @@ def too_old(version: str) -> LeadlineError:
 
 
 def last_words(stderr: bytes) -> str:
+    """The end of what a failed program printed, as a sentence."""
     lines = re.sub(r"\x1b\[[\d;]*m", "", stderr.decode("utf-8", "replace")).splitlines()
     told = [line.strip() for line in lines if line.strip() and not line.startswith("WARNING")]
     return " ".join(told[-4:])[-500:].rstrip(".") + "." if told else "it gave no reason."

@@ -16,7 +16,7 @@ from ...system.errors import LeadlineError
 from . import program
 
 Json = dict[str, Any]
-PATIENCE = 120  # seconds; a first start indexes every thread that Codex has
+TIMEOUT = 120  # seconds; a first start indexes every thread that Codex has
 
 
 class RefusedError(LeadlineError):
@@ -36,7 +36,7 @@ class Server:
         self._requests = 0
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._notices: list[Json] = []
-        self._complaints = b""
+        self._stderr = b""
         if not on_demand:
             self._start()
 
@@ -44,7 +44,7 @@ class Server:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        """Its exit can take seconds, and is not waited for. One that is still starting may be migrating its state."""
+        """Codex can take seconds to exit, so it is stopped, unless it is still starting and may be migrating state."""
         if not self._started:
             return
         with suppress(OSError):
@@ -52,7 +52,7 @@ class Server:
         if self._version:
             self._process.terminate()
         else:
-            self._listener.join(2)
+            self._stderr_reader.join(2)
 
     def version(self) -> str:
         if not self._started:
@@ -80,8 +80,8 @@ class Server:
             [self.codex.native, "app-server"], stdin=pipe, stdout=pipe, stderr=pipe, creationflags=program.NO_WINDOW
         )
         self._started = True
-        self._listener = threading.Thread(target=self._keep_complaints, daemon=True)
-        self._listener.start()
+        self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
+        self._stderr_reader.start()
         threading.Thread(target=self._queue_lines, daemon=True).start()
         client = {"name": "leadline", "version": __version__}
         self._send(id=0, method="initialize", params={"clientInfo": client, "capabilities": {"experimentalApi": True}})
@@ -98,7 +98,7 @@ class Server:
         raise RefusedError(f"Codex refused `{method}`: {reason[:500].rstrip('.')}. Check that `codex` itself starts.")
 
     def _send(self, **message: object) -> None:
-        with suppress(OSError):  # it has exited, and the next read says why
+        with suppress(OSError):  # Codex has exited, and the next read says why
             stdin = cast(IO[bytes], self._process.stdin)
             stdin.write(json.dumps(message).encode() + b"\n")
             stdin.flush()
@@ -109,11 +109,11 @@ class Server:
             return early
         while True:
             try:
-                line = self._lines.get(timeout=PATIENCE)
+                line = self._lines.get(timeout=TIMEOUT)
             except Empty:
                 self._process.kill()
                 raise LeadlineError(
-                    f"Codex did not answer `{method}` in {PATIENCE} seconds. Check that `codex` starts, then try again."
+                    f"Codex did not answer `{method}` in {TIMEOUT} seconds. Check that `codex` starts, then try again."
                 ) from None
             if not line:
                 raise self._stopped()
@@ -125,12 +125,12 @@ class Server:
 
     def _stopped(self) -> LeadlineError:
         self._lines.put(b"")
-        self._listener.join(2)
+        self._stderr_reader.join(2)
         with suppress(LeadlineError):
             if not program.is_new_enough(version := self.codex.version()):
                 return program.too_old(version)
         return LeadlineError(
-            f"Codex ({self.codex.path}) stopped: {program.last_words(self._complaints)} "
+            f"Codex ({self.codex.path}) stopped: {program.last_words(self._stderr)} "
             "Check that `codex` starts, then try again."
         )
 
@@ -141,7 +141,7 @@ class Server:
         self._lines.put(b"")
         self._process.wait()
 
-    def _keep_complaints(self) -> None:
+    def _read_stderr(self) -> None:
         with cast(IO[bytes], self._process.stderr) as stderr:
             while chunk := os.read(stderr.fileno(), 65536):
-                self._complaints = (self._complaints + chunk)[-4000:]
+                self._stderr = (self._stderr + chunk)[-4000:]

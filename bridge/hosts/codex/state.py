@@ -49,16 +49,16 @@ class Index:
         return next(self._select("WHERE id = ?", thread_id), None)
 
     def matching(self, part: str) -> list[Thread]:
-        """By the start or the end of their ids."""
+        """The threads whose ids start or end with `part`."""
         return list(self._select("WHERE substr(id, 1, length(?1)) = ?1 OR substr(id, -length(?1)) = ?1", part))
 
     def recent(self) -> list[Thread]:
-        """Those that a person started, the last used first."""
+        """The threads that a person started, the last used first."""
         started_by_people = "WHERE NOT archived AND source NOT LIKE '%subagent%'"
         return list(self._select(f"{started_by_people} ORDER BY updated_at DESC, id DESC"))
 
     def nearby(self) -> list[Thread]:
-        """The recent ones of the current folder, or else of the nearest one above it in its repository."""
+        """The recent threads of the current folder, or else of the nearest folder above it in its repository."""
         threads = self.recent()
         for folder in map(os.path.realpath, paths.nearby_folders()):
             if found := [thread for thread in threads if same_path(str(thread.folder), folder)]:
@@ -82,7 +82,7 @@ class Index:
 
 
 def ledger_entry(source: Path) -> Import | None:
-    """The latest import of a file. An entry outlives its thread."""
+    """The latest import of a file. Codex keeps the entry even after the thread is deleted."""
     try:
         records: list[dict[str, Any]] = json.loads(ledger().read_bytes())["records"]
         real = os.path.realpath(source)

@@ -8,14 +8,15 @@ from contextlib import closing
 from pathlib import Path
 
 from ..runtime import environment
-from . import intake, options
+from . import intake
 from .model import Document, Job, Options
+from .options import configured
 
 
-def convert_all(paths: Sequence[Path], wishes: Options | None = None) -> list[Document]:
+def convert_all(paths: Sequence[Path], options: Options | None = None) -> list[Document]:
     """Each file's result, in the order given. A file that cannot be converted gets a verdict, and raises nothing."""
-    wishes, started = wishes or options.wishes(), time.time()
-    admitted = [intake.admit(path.absolute(), wishes) for path in paths]
+    options, started = options or configured(), time.time()
+    admitted = [intake.admit(path.absolute(), options) for path in paths]
     jobs = {job.key: job for job in admitted if isinstance(job, Job)}
     made = _run(list(jobs.values()), total=len(paths)) if jobs else {}
     if jobs:

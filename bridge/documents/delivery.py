@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..hosts.conversation import Conversation
 from ..runtime import environment
 from ..system.errors import LeadlineError, explain
-from . import intake, options
-from .access import Conversation
+from . import access, intake
 from .mentions.prompt import Mention
 from .model import Document, Job, Options, Outcome, Pending, Withheld, failure
+from .options import WAIT_SECONDS, configured
 
 MOST_DOCUMENTS = 20
 SETUP_SECONDS = 90  # once, when the first document comes before the libraries do
@@ -21,10 +22,10 @@ def deliver(
     conversation: Conversation, named: Sequence[Mention], earlier: Sequence[Mention], pages: tuple[int, ...] = ()
 ) -> dict[Mention, Outcome]:
     """`earlier` are the documents that were pending at the last prompt."""
-    wishes = options.wishes()._replace(pages=pages)
+    options = configured()._replace(pages=pages)
     attached = {mention.path for mention in (*named, *earlier) if mention.attached}
     paths = list(dict.fromkeys(mention.path for mention in (*named, *earlier)))[:MOST_DOCUMENTS]
-    admitted = {(mention := Mention(path, path in attached)): _admit(conversation, mention, wishes) for path in paths}
+    admitted = {(mention := Mention(path, path in attached)): _admit(conversation, mention, options) for path in paths}
     jobs = [item for item in admitted.values() if isinstance(item, Job)]
     patient = not {job.source for job in jobs}.isdisjoint(mention.path for mention in named)
     made = _convert(jobs, {mention.path for mention in earlier}, patient=patient) if jobs else {}
@@ -32,19 +33,19 @@ def deliver(
     for mention, item in admitted.items():
         outcome = made[item.key] if isinstance(item, Job) else item
         if isinstance(outcome, Document):
-            outcome = conversation.place(outcome._replace(source=mention.path), attached=mention.attached)
+            outcome = access.place(conversation, outcome._replace(source=mention.path), attached=mention.attached)
         outcomes[mention] = outcome
     return outcomes
 
 
-def _admit(conversation: Conversation, mention: Mention, wishes: Options) -> Withheld | Document | Job:
-    return conversation.check(mention.path, attached=mention.attached) or intake.admit(mention.path, wishes)
+def _admit(conversation: Conversation, mention: Mention, options: Options) -> Withheld | Document | Job:
+    return access.check(conversation, mention.path, attached=mention.attached) or intake.admit(mention.path, options)
 
 
 def _convert(jobs: Sequence[Job], resumed: set[Path], *, patient: bool) -> dict[str, Outcome]:
     from .workers import background
 
-    seconds = options.WAIT_SECONDS.value() if patient else min(options.WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)
+    seconds = WAIT_SECONDS.value() if patient else min(WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)
     try:
         libraries = environment.ensure(wait=SETUP_SECONDS if patient and seconds else seconds)
         for job in jobs:

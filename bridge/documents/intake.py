@@ -7,9 +7,9 @@ import stat
 from pathlib import Path
 
 from ..system import wording
-from . import options
 from .cache import entries
 from .model import Document, Job, Options, failure, stamp
+from .options import DOCUMENT_MB
 from .suffixes import AUDIO
 
 AUDIO_IS_OFF = (
@@ -18,29 +18,29 @@ AUDIO_IS_OFF = (
 )
 
 
-def admit(source: Path, wishes: Options) -> Document | Job:
+def admit(source: Path, options: Options) -> Document | Job:
     """The file's result if that is known already, and else the job that will make it."""
     try:
         status = os.stat(source)
-        if cause := refusal(source, status, wishes):
+        if cause := refusal(source, status, options):
             return Document(source, failure(cause))
-        job = Job(source, wishes, entries.key_of(source, wishes), stamp(status))
+        job = Job(source, options, entries.key_of(source, options), stamp(status))
     except OSError as error:
         return Document(source, failure(f"It cannot be opened ({error.strerror}). Check the path and its permissions."))
     return entries.find(job) or job
 
 
-def refusal(source: Path, status: os.stat_result, wishes: Options) -> str | None:
+def refusal(source: Path, status: os.stat_result, options: Options) -> str | None:
     if not stat.S_ISREG(status.st_mode):
         kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, a socket or a device"
         return f"It is {kind}, not a file. Save the document as a file first."
-    if source.name.lower().endswith(AUDIO) and not wishes.audio:
+    if source.name.lower().endswith(AUDIO) and not options.audio:
         return AUDIO_IS_OFF
     if not status.st_size:
         return "The file has 0 bytes. Save or download it again."
-    if status.st_size > (limit := options.DOCUMENT_MB.value()) * 1e6:
+    if status.st_size > (limit := DOCUMENT_MB.value()) * 1e6:
         return (
             f"It is {wording.size(status.st_size)}, over the limit of {limit:,} MB. "
-            f"Split it, or raise {options.DOCUMENT_MB.variable}."
+            f"Split it, or raise {DOCUMENT_MB.variable}."
         )
     return None

@@ -36,6 +36,6 @@ CACHE_DAYS = Setting("cache_days", 30, whole_number(1, 3_650), "How long a conve
 SETTINGS = (ENGINE, AUDIO, OCR, WAIT_SECONDS, CONVERT_SECONDS, CONVERT_MEMORY_MB, DOCUMENT_MB, CACHE_MB, CACHE_DAYS)
 
 
-def wishes(*, engine: str | None = None, audio: str | None = None, ocr: str | None = None) -> Options:
+def configured(*, engine: str | None = None, audio: str | None = None, ocr: str | None = None) -> Options:
     """What the settings ask of a conversion. The arguments are flags, which go before them."""
     return Options(ENGINE.value(engine), AUDIO.value(audio), OCR.value(ocr) and extras.OCR.is_installed())

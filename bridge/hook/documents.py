@@ -36,12 +36,11 @@ def deliver(
     event: Event, named: Sequence[Mention], earlier: Sequence[Mention] = (), pages: tuple[int, ...] = ()
 ) -> Reply:
     from ..documents import delivery, pointer
-    from ..documents.access import Conversation
     from ..documents.model import Pending
+    from ..hosts import conversation
 
     cwd, session = event.get("cwd") or os.getcwd(), event.get("session_id", "")
-    conversation = Conversation.of_hook(event.get("transcript_path"), session, cwd, event.get("permission_mode", ""))
-    outcomes = delivery.deliver(conversation, named, earlier, pages)
+    outcomes = delivery.deliver(conversation.of_hook(event), named, earlier, pages)
     if waiting := [mention for mention, outcome in outcomes.items() if isinstance(outcome, Pending)]:
         inbox.leave(session, {"documents": [_ATTACHED * attached + str(path) for path, attached in waiting]})
     to_model: list[str] = []

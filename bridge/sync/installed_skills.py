@@ -9,16 +9,15 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..system import files
-from ..system import paths as locations
+from ..system import files, paths
 from .plan import Action
 
 FORMAT = 1
 
 
-class Shelf:
+class InstalledSkills:
     def __init__(self) -> None:
-        self._path = locations.data() / "sync.json"
+        self._path = paths.data() / "sync.json"
         self._placed: dict[str, str] = (files.read_record(self._path, FORMAT) or {}).get("placed", {})
 
     def placed_in(self, root: Path) -> list[Path]:
@@ -72,8 +71,8 @@ class Shelf:
 
 
 def contents_of(folder: Path) -> list[Path]:
-    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return sorted(path for path in paths if path.is_file() and not {".git", "__pycache__"} & set(path.parts))
+    found = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return sorted(path for path in found if path.is_file() and not {".git", "__pycache__"} & set(path.parts))
 
 
 def digest(folder: Path, contents: Sequence[Path]) -> str:

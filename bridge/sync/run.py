@@ -11,7 +11,7 @@ from ..hosts.codex.server import Server
 from ..system import files, paths
 from ..system.errors import LeadlineError, explain
 from . import instructions, prompt, scopes, skills
-from .installed_skills import Shelf
+from .installed_skills import InstalledSkills
 from .plan import Action, Step
 
 
@@ -20,7 +20,7 @@ class Report(NamedTuple):
     listed_twice: dict[str, list[Path]]
 
 
-def share(folder: Path, *, apply: bool, only: str | None = None) -> Report:
+def sync(folder: Path, *, apply: bool, only: str | None = None) -> Report:
     """`only` is "user" or "project"."""
     codex = program.require()
     # Held from before Codex is asked, whose answer another sync would make stale.
@@ -34,7 +34,7 @@ def share(folder: Path, *, apply: bool, only: str | None = None) -> Report:
         cut = settings.get("project_doc_max_bytes")
         fallbacks = settings.get("project_doc_fallback_filenames") or ()
         blocks = instructions.plan(chosen, instructions.USUAL_CUT if cut is None else cut, fallbacks)
-        steps = [*blocks, *skills.plan(chosen, listed, Shelf())]
+        steps = [*blocks, *skills.plan(chosen, listed, InstalledSkills())]
         if apply:
             steps = list(map(_performed, steps))
     if any(map(_is_in_place, steps)):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import markdown
-from .installed_skills import Shelf, contents_of, digest
+from .installed_skills import InstalledSkills, contents_of, digest
 from .plan import Action, Step, shown
 from .privacy import Destination
 from .scopes import Scope
@@ -31,39 +31,39 @@ def listed_twice(listed: Sequence[Listed]) -> dict[str, list[Path]]:
     return {name: found for name, found in folders.items() if len(found) > 1}
 
 
-def plan(scopes: Sequence[Scope], listed: Sequence[Listed], shelf: Shelf) -> Iterator[Step]:
+def plan(scopes: Sequence[Scope], listed: Sequence[Listed], installed: InstalledSkills) -> Iterator[Step]:
     known = list(listed)
     for scope in scopes:
         sources = sorted(path.parent for path in (scope.dot_claude / "skills").glob("*/SKILL.md") if path.is_file())
-        for target in shelf.placed_in(scope.skills_root):
+        for target in installed.placed_in(scope.skills_root):
             if target.name not in (source.name for source in sources):
                 known = [skill for skill in known if not _same(skill.folder, target)]
-                yield _removal(target, shelf, "Claude Code no longer has it.")
+                yield _removal(target, installed, "Claude Code no longer has it.")
         for source in sources:
-            step = _plan_one(source, scope, known, shelf)
+            step = _plan_one(source, scope, known, installed)
             if step.action is Action.LINK:
                 known.append(Listed(step.skill, source))
             yield step
 
 
-def _plan_one(source: Path, scope: Scope, known: Sequence[Listed], shelf: Shelf) -> Step:
+def _plan_one(source: Path, scope: Scope, known: Sequence[Listed], installed: InstalledSkills) -> Step:
     target = scope.skills_root / source.name
     document = markdown.read((source / "SKILL.md").read_text("utf-8-sig", "replace"))
     step = Step(Action.LINK, target, (source,), skill=document.setting("name") or source.name)
     destination = Destination(target, scope.project)
     reason = _reason_to_skip(source, document, destination)
-    if reason and shelf.is_ours(target):
-        return _removal(target, shelf, reason)
+    if reason and installed.is_ours(target):
+        return _removal(target, installed, reason)
     if seen := next((skill for skill in known if _same(skill.folder, source)), None):
         kept = step._replace(action=Action.KEEP, skill=seen.name)
         return kept if seen.is_enabled else _skipped(kept, "It is turned off in Codex.")
     if reason:
         return _skipped(step, reason)
-    if shelf.is_ours(target) and not target.is_symlink():
+    if installed.is_ours(target) and not target.is_symlink():
         contents = _shareable(source, destination)
         if digest(source, contents) == digest(target, contents_of(target)):
             return step._replace(action=Action.KEEP)
-        return step._replace(action=Action.COPY, perform=partial(shelf.copy, source, target, contents))
+        return step._replace(action=Action.COPY, perform=partial(installed.copy, source, target, contents))
     if other := next((skill.folder for skill in known if skill.name == step.skill), None):
         is_same = (other / "SKILL.md").read_bytes() == (source / "SKILL.md").read_bytes()
         if is_same:
@@ -72,7 +72,9 @@ def _plan_one(source: Path, scope: Scope, known: Sequence[Listed], shelf: Shelf)
     if obstacle := _obstacle(source, target, scope):
         return step.blocked(obstacle)
     relative = scope.project is not None
-    return step._replace(perform=lambda: shelf.link(source, target, _shareable(source, destination), relative=relative))
+    return step._replace(
+        perform=lambda: installed.link(source, target, _shareable(source, destination), relative=relative)
+    )
 
 
 def _reason_to_skip(source: Path, document: markdown.Document, destination: Destination) -> str:
@@ -100,8 +102,8 @@ def _shareable(source: Path, destination: Destination) -> list[Path]:
     return [path for path in contents_of(source) if not destination.objection(path)]
 
 
-def _removal(target: Path, shelf: Shelf, reason: str) -> Step:
-    return Step(Action.REMOVE, target, notes=(reason,), skill=target.name, perform=partial(shelf.remove, target))
+def _removal(target: Path, installed: InstalledSkills, reason: str) -> Step:
+    return Step(Action.REMOVE, target, notes=(reason,), skill=target.name, perform=partial(installed.remove, target))
 
 
 def _skipped(step: Step, reason: str) -> Step:

@@ -7,13 +7,13 @@ from tests.rig import copy_product
 
 WRAPPER = """
 
-def convert(source, folder, wishes, _sound=convert):
+def convert(source, folder, options, _sound=convert):
     import ctypes, os, time
 
     with open(source.parent / "tries.log", "a") as log:
-        print(source.name, wishes.engine, os.getpid(), file=log)
+        print(source.name, options.engine, os.getpid(), file=log)
     (folder / "unfinished.md").write_text("half")
-    if "crashes" in source.name or ("stumbles" in source.name and wishes.engine == "auto"):
+    if "crashes" in source.name or ("stumbles" in source.name and options.engine == "auto"):
         ctypes.string_at(0)
     while "hangs" in source.name or ("waits" in source.name and not (source.parent / "go").exists()):
         time.sleep(0.01)
@@ -28,7 +28,7 @@ def convert(source, folder, wishes, _sound=convert):
         while (source.parent / "tries.log").read_text().count("meets") < 2:
             time.sleep(0.01)
     (folder / "unfinished.md").unlink()
-    return _sound(source, folder, wishes)
+    return _sound(source, folder, options)
 """
 
 

@@ -16,10 +16,10 @@ DAY = 86_400
 
 @pytest.fixture
 def convert(tmp_path):
-    def one(content=None, name="a.pdf", **wishes):
+    def one(content=None, name="a.pdf", **options):
         if content is not None:
             (tmp_path / name).write_bytes(content)
-        return batch.convert_all([tmp_path / name], Options(**wishes))[0]
+        return batch.convert_all([tmp_path / name], Options(**options))[0]
 
     return one
 
@@ -42,7 +42,7 @@ def test_new_content_is_a_miss_even_with_the_same_size_and_time(convert):
     assert "900" in convert().markdown.read_text()
 
 
-def test_other_wishes_are_a_miss(convert):
+def test_other_options_are_a_miss(convert):
     assert convert(pdf.report()).page_images == {}
     assert list(convert(pages=(2,)).page_images) == [2]
 
@@ -140,10 +140,10 @@ def test_cleaning_removes_all_of_ours_and_nothing_else(convert, tmp_path):
 
 def test_cleaning_leaves_a_conversion_that_is_running():
     key = "a" * entries.KEY_LENGTH
-    with entries.claim(key), entries.draft(key) as folder:
+    with entries.lock(key), entries.draft(key) as folder:
         cleanup.clean()
         assert folder.exists()
-        assert entries.is_claimed(key)
+        assert entries.is_locked(key)
 
 
 def test_cleaning_forgets_a_conversation_that_was_deleted(convert, tmp_path):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from bridge.sync import scopes, skills
-from bridge.sync.installed_skills import Shelf
+from bridge.sync.installed_skills import InstalledSkills
 from bridge.sync.plan import Action
 
 
@@ -23,7 +23,7 @@ def source(scratch_state, monkeypatch):
 
 
 def apply():
-    (step,) = skills.plan([scopes.of_user()], [], Shelf())
+    (step,) = skills.plan([scopes.of_user()], [], InstalledSkills())
     return step.perform() if step.perform else step.action
 
 

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...documents import batch, options, page_lists, report
+from ...documents import access, batch, page_lists, report
 from ...documents.model import Document, Options, Verdict, failure
+from ...documents.options import OCR, configured
 from ...documents.suffixes import AUDIO, SUFFIXES
+from ...hosts import conversation
 from ...runtime import extras
 from ...system import terminal, wording
 from ...system.errors import LeadlineError, UsageError
@@ -34,12 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Answer:
-    wishes = options.wishes(engine=args.engine, audio=args.audio, ocr=args.ocr)._replace(pages=_pages(args.pages))
-    if args.ocr and options.OCR.value(args.ocr) and not wishes.ocr:
+    options = configured(engine=args.engine, audio=args.audio, ocr=args.ocr)._replace(pages=_pages(args.pages))
+    if args.ocr and OCR.value(args.ocr) and not options.ocr:
         raise LeadlineError("OCR is not installed. Run `leadline setup --ocr` first.")
-    found = [pair for given in args.paths for pair in _documents(given, wishes)]
+    found = [pair for given in args.paths for pair in _documents(given, options)]
     _check_output(args.output or "", len(found))
-    documents = [_check_pages(document, wishes) for document in _convert([path for path, _ in found], wishes)]
+    documents = [_check_pages(document, options) for document in _convert([path for path, _ in found], options)]
     saved_in = None
     if args.output and args.output != "-":
         output = Path(args.output).expanduser()
@@ -77,47 +79,44 @@ def _pages(given: str | None) -> tuple[int, ...]:
         raise UsageError(f"--pages is {given!r}. Give {error}.") from None
 
 
-def _documents(typed: str, wishes: Options) -> list[tuple[Path, Path]]:
+def _documents(typed: str, options: Options) -> list[tuple[Path, Path]]:
     """Each document's path, and its name below what was given."""
     if typed.lower().startswith(("http://", "https://")):
         raise UsageError(f"{typed} is a web address, and Leadline downloads nothing. Save the file, and convert that.")
     given = Path(typed).expanduser()
     if not os.path.isdir(given):
         return [(given.absolute(), Path(given.name))]
-    if not (paths := list(_search(given.absolute(), wishes))):
+    if not (paths := list(_search(given.absolute(), options))):
         raise LeadlineError(f"There is no document in {given}. Leadline looks for {', '.join(SUFFIXES)}.")
     return [(path, path.relative_to(given.absolute())) for path in paths]
 
 
-def _search(top: Path, wishes: Options) -> Iterator[Path]:
+def _search(top: Path, options: Options) -> Iterator[Path]:
     unlisted: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=unlisted.append):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
         for name in sorted(names):
-            wanted = name.lower().endswith(SUFFIXES) and (wishes.audio or not name.lower().endswith(AUDIO))
+            wanted = name.lower().endswith(SUFFIXES) and (options.audio or not name.lower().endswith(AUDIO))
             if wanted and not name.startswith((".", "~$")):  # ~$ marks a document that Office has open
                 yield Path(folder, name)
     yield from (Path(error.filename) for error in unlisted)  # so that each gets a verdict
 
 
-def _convert(paths: Sequence[Path], wishes: Options) -> list[Document]:
+def _convert(paths: Sequence[Path], options: Options) -> list[Document]:
     """Run by a conversation's model, the command keeps to the same permission rules as the hook."""
-    if not os.environ.get("CLAUDECODE"):
-        return batch.convert_all(paths, wishes)
-    from ...documents.access import Conversation
-
-    conversation = Conversation.of_shell()
-    withheld = {path: refusal for path in paths if (refusal := conversation.check(path))}
-    made = iter(batch.convert_all([path for path in paths if path not in withheld], wishes))
+    if not (current := conversation.of_shell()):
+        return batch.convert_all(paths, options)
+    withheld = {path: refusal for path in paths if (refusal := access.check(current, path))}
+    made = iter(batch.convert_all([path for path in paths if path not in withheld], options))
     return [
-        Document(path, failure(withheld[path].reason)) if path in withheld else conversation.place(next(made))
+        Document(path, failure(withheld[path].reason)) if path in withheld else access.place(current, next(made))
         for path in paths
     ]
 
 
-def _check_pages(document: Document, wishes: Options) -> Document:
+def _check_pages(document: Document, options: Options) -> Document:
     conversion = document.conversion
-    missing = set(wishes.pages) - set(conversion.page_images)
+    missing = set(options.pages) - set(conversion.page_images)
     if not missing or conversion.verdict in (Verdict.FAILED, Verdict.LOCKED):
         return document
     extent = f"It has {wording.count(conversion.pages, 'page')}." if conversion.pages else "Its format has no pages."

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...sync import prompt
-from ...sync import run as sharing
 from ...sync.plan import Action, Step, shown
+from ...sync.run import sync
 from ...system import terminal, wording
 from ..answer import Answer
 
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Answer:
     terminal.progress("Asking Codex what it has")
-    steps, twice = sharing.share(Path.cwd(), apply=args.apply, only=args.only)
+    steps, twice = sync(Path.cwd(), apply=args.apply, only=args.only)
     terminal.progress()
     failures = sum(step.action is Action.BLOCKED or step.confirmed is False for step in steps)
     changes = sum(step.action in _CHANGES for step in steps)

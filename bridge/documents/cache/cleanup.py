@@ -55,10 +55,10 @@ def _remove_leftovers(before: float) -> int:
     freed = 0
     for path in _ours():
         if path.suffix == ".draft" or (path.suffix == ".verdict" and _last_use(path) < before):
-            with suppress(files.LockHeldError), entries.claim(path.name[: entries.KEY_LENGTH]):
+            with suppress(files.LockHeldError), entries.lock(path.name[: entries.KEY_LENGTH]):
                 freed += files.remove(path)
     for path in _ours():
-        if path.suffix == ".lock" and _last_use(path) < before and not entries.is_claimed(path.stem):
+        if path.suffix == ".lock" and _last_use(path) < before and not entries.is_locked(path.stem):
             files.remove(path)
     return freed
 

@@ -1,4 +1,4 @@
-"""Copies of a conversion inside a conversation's own folder, where Read needs no permission. A link would."""
+"""Copies of a conversion inside a conversation's own folder, where Read needs no permission, as it does for a link."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from . import entries
 
 FORMAT = 1
 FOLDER = "leadline"
-PATTERN = "[0-9a-f]" * 8 + "-" + "[0-9a-f]" * 4  # the source's path, and its entry in the cache
+PATTERN = "[0-9a-f]" * 8 + "-" + "[0-9a-f]" * 4  # a checksum of the source's path, then the start of its key
 
 
 def register() -> Path:

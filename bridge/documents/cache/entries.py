@@ -1,7 +1,7 @@
 """Finished conversions, keyed on the document's content and on the code that converted it.
 
-An entry is a folder, KEY. It is built as KEY.<random>.draft by whoever holds KEY.lock, sealed with a checksum of
-each of its files, and renamed into place.
+An entry is a folder, KEY. It is built as KEY.<random>.draft by whoever holds KEY.lock, given a manifest with a
+checksum of each of its files, and renamed into place.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from ...system.errors import LeadlineError
 from ..model import Conversion, Document, Job, Options, conversion_as_json, conversion_from_json, file_names
 
 FORMAT = 1
-SEAL = "entry.json"
+MANIFEST = "entry.json"
 KEY_LENGTH = 24
 
 
@@ -29,8 +29,8 @@ def root() -> Path:
     return paths.cache() / "documents"
 
 
-def key_of(source: Path, wishes: Options) -> str:
-    digest = blake2b(ascii((converter_version(), source.suffix.lower(), tuple(wishes))).encode())
+def key_of(source: Path, options: Options) -> str:
+    digest = blake2b(ascii((converter_version(), source.suffix.lower(), tuple(options))).encode())
     for block in _blocks(source):
         digest.update(block)
     return digest.hexdigest()[:KEY_LENGTH]
@@ -47,11 +47,11 @@ def converter_version() -> int:
 
 
 def find(job: Job) -> Document | None:
-    """The job's entry, if all of it is as it was sealed. A damaged one is swept."""
+    """The job's entry, if all of it is as its manifest says. A damaged one is removed."""
     folder = root() / job.key
     if not os.path.lexists(folder):
         return None
-    conversion = unseal(folder)
+    conversion = read_manifest(folder)
     if conversion is None or not file_names(conversion):
         remove(folder)
         return None
@@ -60,14 +60,14 @@ def find(job: Job) -> Document | None:
     return Document(job.source, conversion, folder, cached=True)
 
 
-def claim(key: str) -> AbstractContextManager[int]:
+def lock(key: str) -> AbstractContextManager[int]:
     """The right to convert a document. It raises `files.LockHeldError` while another process has it."""
     return files.locked(root() / f"{key}.lock", wait=0)
 
 
-def is_claimed(key: str) -> bool:
+def is_locked(key: str) -> bool:
     try:
-        with claim(key):
+        with lock(key):
             return False
     except files.LockHeldError:
         return True
@@ -84,16 +84,18 @@ def draft(key: str) -> Iterator[Path]:
             remove(folder)
 
 
-def seal(folder: Path, conversion: Conversion) -> None:
+def write_manifest(folder: Path, conversion: Conversion) -> None:
     checksums = {name: _checksum(folder / name) for name in file_names(conversion)}
     fields = conversion_as_json(conversion)
-    files.write_record(folder / SEAL, FORMAT, {"conversion": fields, "checksums": checksums, "check": _check(fields)})
+    files.write_record(
+        folder / MANIFEST, FORMAT, {"conversion": fields, "checksums": checksums, "check": _check(fields)}
+    )
 
 
-def unseal(folder: Path) -> Conversion | None:
+def read_manifest(folder: Path) -> Conversion | None:
     """What a folder holds, or None if any of it is missing, empty or changed."""
     try:
-        record = files.read_record(folder / SEAL, FORMAT) or {}
+        record = files.read_record(folder / MANIFEST, FORMAT) or {}
         conversion = conversion_from_json(record["conversion"])
         intact = record["check"] == _check(record["conversion"]) and all(
             (folder / name).stat().st_size and _checksum(folder / name) == record["checksums"][name]
@@ -105,12 +107,12 @@ def unseal(folder: Path) -> Conversion | None:
 
 
 def publish(key: str, folder: Path) -> Path:
-    """Call with the claim held."""
+    """Rename a draft to its entry. The caller must hold the key's lock."""
     entry = root() / key
     try:
         folder.rename(entry)
     except OSError:
-        if not unseal(entry):  # or else an equal one got there first
+        if not read_manifest(entry):  # or else an equal one got there first
             raise
     return entry
 

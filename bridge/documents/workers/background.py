@@ -32,9 +32,9 @@ def collect(jobs: Sequence[Job], libraries: Environment, seconds: float) -> dict
     ready: dict[str, Document] = {}
     converter: Child | None = None
     while True:
-        # Claims first: whoever gives one up has left its result by then.
+        # The locks are looked at before the results, since a process writes its result before it unlocks.
         is_idle = converter is None or converter.status() is not None
-        free = [job for job in jobs if job.key not in ready and is_idle and not entries.is_claimed(job.key)]
+        free = [job for job in jobs if job.key not in ready and is_idle and not entries.is_locked(job.key)]
         ready |= {job.key: found for job in jobs if job.key not in ready and (found := _result(job))}
         free = [job for job in free if job.key not in ready]
         if converter and (status := converter.status()) and free:

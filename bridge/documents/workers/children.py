@@ -16,7 +16,7 @@ from ...runtime.environment import Environment
 # A fork saves starting Python again, a quarter of a small document's time. macOS's frameworks do not survive one.
 FORKS = sys.platform == "linux"
 _SIGKILL = 9  # `signal` takes a millisecond to import
-_CANNOT_WRITE = 128
+_CANNOT_WRITE = 128  # an exit status above this one holds the errno of a failed write
 
 
 class Child:

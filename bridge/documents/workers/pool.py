@@ -17,6 +17,7 @@ from ..model import Conversion, Document, Job, failure, file_names, job_as_json
 from .children import Child, failed_write
 
 MOST_WORKERS = 8
+_MOST_IDLE_MEGABYTES = 300
 _SECONDS_BETWEEN_MEMORY_CHECKS = 0.05
 _RETRIED = "The fast reader crashed on it, so markitdown converted it."
 
@@ -38,31 +39,31 @@ class Limits(NamedTuple):
 def run(
     jobs: Sequence[Job], environment: Environment, tick: Callable[[list[Job]], None] = lambda running: None
 ) -> Generator[tuple[Job, Document], None, None]:
-    """Yield each job's result as it comes, leaving out the jobs that another process is at.
+    """Yield each job's result as it comes, leaving out the jobs that another process is converting.
 
-    A job's claim is held until the caller has taken its result. `tick` is told now and then which jobs are running.
+    A job's lock is held until the caller has taken its result. `tick` is told now and then which jobs are running.
     """
     limits = Limits(options.CONVERT_SECONDS.value(), options.CONVERT_MEMORY_MB.value())
     queue = deque(jobs)
     # Two even on one core, so that a hung document does not hold up the rest.
-    lanes = [Worker(environment, limits) for _ in range(min(len(jobs), max(2, processes.cores()), MOST_WORKERS))]
+    workers = [Worker(environment, limits) for _ in range(min(len(jobs), max(2, processes.cores()), MOST_WORKERS))]
     last_news = time.monotonic()
     try:
-        while queue or any(lane.job for lane in lanes):
-            for lane in lanes:
-                while queue and not lane.job:
-                    lane.take(queue.popleft())
-                if lane.job and (document := lane.check()):
-                    yield lane.job, document
-                    lane.release()
+        while queue or any(worker.job for worker in workers):
+            for worker in workers:
+                while queue and not worker.job:
+                    worker.take(queue.popleft())
+                if worker.job and (document := worker.check()):
+                    yield worker.job, document
+                    worker.release()
                     last_news = time.monotonic()
-            tick([lane.job for lane in lanes if lane.job])
-            if any(lane.job for lane in lanes):
+            tick([worker.job for worker in workers if worker.job])
+            if any(worker.job for worker in workers):
                 pause(last_news)
     finally:
-        for lane in lanes:
-            lane.stop_worker()
-            lane.release()
+        for worker in workers:
+            worker.stop_child()
+            worker.release()
 
 
 def pause(since: float) -> None:
@@ -71,7 +72,7 @@ def pause(since: float) -> None:
 
 
 class Worker:
-    """One worker, and the job that it is at. The worker is kept for the next job, since engines are slow to load."""
+    """A child process and its current job. The child is kept for the next job, since engines are slow to load."""
 
     _found: Document | None  # in the cache, put there by another process while the job waited
     _draft: Path
@@ -82,12 +83,12 @@ class Worker:
     def __init__(self, environment: Environment, limits: Limits) -> None:
         self.job: Job | None = None
         self._environment, self._limits = environment, limits
-        self._worker: Child | None = None
+        self._child: Child | None = None
         self._held = ExitStack()
 
     def take(self, job: Job) -> None:
         try:
-            self._held.enter_context(entries.claim(job.key))
+            self._held.enter_context(entries.lock(job.key))
         except files.LockHeldError:
             return
         self.job, self._found = job, entries.find(job)
@@ -109,61 +110,61 @@ class Worker:
         self.job = None
         self._held.close()
 
-    def stop_worker(self) -> None:
-        if self._worker:
-            self._worker.kill()
-        self._worker = None
+    def stop_child(self) -> None:
+        if self._child:
+            self._child.kill()
+        self._child = None
 
     def _start(self, job: Job, *, retrying: bool) -> None:
-        if self._worker and (self._worker.status() is not None or self._is_bloated(self._worker)):
-            self.stop_worker()
-        if not self._worker:
-            self._worker = Child("worker", self._environment)
+        if self._child and (self._child.status() is not None or self._is_bloated(self._child)):
+            self.stop_child()
+        if not self._child:
+            self._child = Child("worker", self._environment)
         self._draft = self._held.enter_context(entries.draft(job.key))
         self._started = self._memory_checked = time.monotonic()
         self._retrying = retrying
-        self._worker.send([job_as_json(job), str(self._draft), self._limits.seconds])
+        self._child.send([job_as_json(job), str(self._draft), self._limits.seconds])
 
     def _outcome(self, job: Job) -> Conversion | None:
-        assert self._worker
-        status = self._worker.status()
-        if (self._draft / entries.SEAL).exists():
-            return self._sealed()
+        assert self._child
+        status = self._child.status()
+        if (self._draft / entries.MANIFEST).exists():
+            return self._finished()
         if status is None:
-            cause = self._limits.exceeded(time.monotonic() - self._started, self._memory(self._worker))
+            cause = self._limits.exceeded(time.monotonic() - self._started, self._memory(self._child))
             if not cause:
                 return None
         else:
             cause = failed_write(status)
-        self.stop_worker()
-        if not cause and job.wishes.engine != "markitdown" and not self._retrying:
-            self._start(job._replace(wishes=job.wishes._replace(engine="markitdown")), retrying=True)
+        self.stop_child()
+        if not cause and job[1].engine != "markitdown" and not self._retrying:
+            self._start(Job(job.source, job[1]._replace(engine="markitdown"), job.key, job.stamp), retrying=True)
             return None
         return failure(cause or f"The converter crashed on it ({_ending(status or 0)}). Save or export it again.")
 
-    def _sealed(self) -> Conversion:
-        if not (conversion := entries.unseal(self._draft)):
+    def _finished(self) -> Conversion:
+        if not (conversion := entries.read_manifest(self._draft)):
             return failure(f"Its result was damaged in {entries.root()}. Check the free space there, then try again.")
         if self._retrying:
             note = _RETRIED if conversion.markdown else "The fast reader crashed on it."
             conversion = conversion._replace(notes=(*conversion.notes, note))
-            entries.seal(self._draft, conversion)
+            entries.write_manifest(self._draft, conversion)
         return conversion
 
-    def _memory(self, worker: Child) -> int:
+    def _memory(self, child: Child) -> int:
         if time.monotonic() - self._memory_checked < _SECONDS_BETWEEN_MEMORY_CHECKS:
             return 0
         self._memory_checked = time.monotonic()
-        return _memory_of(worker)
+        return _memory_of(child)
 
-    def _is_bloated(self, worker: Child) -> bool:
+    def _is_bloated(self, child: Child) -> bool:
         """What an earlier document left behind must not count against the next."""
-        return _memory_of(worker) > min(self._limits.megabytes / 2, 300) * 1e6
+        return _memory_of(child) > min(self._limits.megabytes / 2, _MOST_IDLE_MEGABYTES) * 1e6
 
 
-def _memory_of(worker: Child) -> int:
+def _memory_of(child: Child) -> int:
     try:
-        return process_table.memory(worker.pid)
+        return process_table.memory(child.pid)
     except OSError:  # it has just ended
         return 0
 

@@ -22,7 +22,7 @@ def main() -> int:
             # The parent enforces the limits. This ends a hung engine whose parent was killed.
             faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
             try:
-                entries.seal(Path(draft), _convert(job_from_json(job), Path(draft)))
+                entries.write_manifest(Path(draft), _convert(job_from_json(job), Path(draft)))
             except OSError as error:
                 return status_for(error)
             faulthandler.cancel_dump_traceback_later()
@@ -33,7 +33,7 @@ def _convert(job: Job, draft: Path) -> Conversion:
     try:
         from ..pipeline import convert
 
-        conversion = convert(job.source, draft, job.wishes)
+        conversion = convert(job.source, draft, job[1])
         if stamp(os.stat(job.source)) != job.stamp:
             return failure("It changed while it was being converted. Try again once it is saved.")
     except ImportError as error:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ... import patterns
 from . import rules, scopes
 from .command_line import Flags, rules_in
 from .rules import Rule
@@ -68,7 +69,7 @@ class Policy:
 
     def _in_working_folder(self, path: Path) -> bool:
         def within(folders: list[str]) -> bool:
-            return all(any(rules.is_inside(folder, name) for folder in folders) for name in _spellings(path))
+            return all(any(patterns.is_inside(folder, name) for folder in folders) for name in _spellings(path))
 
         return within(_folders(self._project, [])) or within(_folders(self._project, self._granting_scopes()))
 

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-Parts = tuple[str, ...]
-ANY_DEPTH = "**"
-_WILD = frozenset("*?[\\")
+from ...patterns import ANY_DEPTH, WILD, Steps, below, depths, fits, folded, steps
 
 
 class Rule(NamedTuple):
     text: str  # as it was written
     anchor: str | None  # the folder that the pattern starts in, or None for each working folder
-    pattern: Parts
+    pattern: Steps
     folders_only: bool = False
     negated: bool = False
 
@@ -32,7 +28,7 @@ def restrictions(text: object, base: str) -> list[Rule]:
         raise UnclearRuleError(text)
     tool, bracket, rest = text.strip().partition("(")
     tool = tool.strip().lower()
-    if not _fits("read", tool, widely=False):
+    if not fits("read", tool, widely=False):
         return []
     if not bracket or rest == "*)":
         return [Rule(text, os.sep, ())]
@@ -54,8 +50,8 @@ def grants(text: object, base: str) -> list[Rule]:
         return []
     path = text[5:-1]
     plain = path.strip() == path and not path.startswith(("!", "#")) and not set(path) & set("[\\:\0")
-    steps = path.removeprefix("./").removeprefix("~").removeprefix("/").removeprefix("/").removesuffix("/")
-    if not plain or {"", ".", ".."} & set(steps.split("/")):
+    names = path.removeprefix("./").removeprefix("~").removeprefix("/").removeprefix("/").removesuffix("/")
+    if not plain or {"", ".", ".."} & set(names.split("/")):
         return []
     return [_parse(text, path, base, widely=False)]
 
@@ -64,29 +60,18 @@ def restricts(rules: Sequence[Rule], path: str, folders: Sequence[str]) -> Rule 
     """The first of one list's rules that covers a path. A later `!` rule can spare a file, but not its folder."""
     for index, rule in enumerate(rules):
         for anchor, pattern in () if rule.negated else _starts(rule, folders):
-            below = _below(_folded(parts(anchor)), _folded(parts(path)))
-            if below is None or not (depths := _depths(rule, _folded(pattern), below, widely=True)):
+            inner = below(folded(steps(anchor)), folded(steps(path)))
+            if inner is None or not (reached := _depths(rule, folded(pattern), inner, widely=True)):
                 continue
             exceptions = [later for later in rules[index:] if later.negated and later not in rules[:index]]
-            if rule.anchor or depths != {len(below)} or not any(_spares(later, anchor, path) for later in exceptions):
+            if rule.anchor or reached != {len(inner)} or not any(_spares(later, anchor, path) for later in exceptions):
                 return rule
     return None
 
 
 def allows(rule: Rule, path: str, folder: str) -> bool:
-    below = _below(parts(rule.anchor or folder), parts(path))
-    return below is not None and bool(_depths(rule, rule.pattern, below, widely=False))
-
-
-def is_inside(folder: str, path: str) -> bool:
-    return _below(parts(folder), parts(path)) is not None
-
-
-def parts(path: str) -> Parts:
-    """An absolute path's steps. The host writes C:\\Users as /c/Users."""
-    if sys.platform == "win32":
-        path = path.lower().removeprefix("\\\\?\\").replace("\\", "/").replace(":", "", 1)
-    return tuple(filter(None, path.split("/")))
+    inner = below(steps(rule.anchor or folder), steps(path))
+    return inner is not None and bool(_depths(rule, rule.pattern, inner, widely=False))
 
 
 def _parse(text: str, path: str, base: str, *, widely: bool) -> Rule:
@@ -100,18 +85,18 @@ def _parse(text: str, path: str, base: str, *, widely: bool) -> Rule:
     path = path.removeprefix("./")
     # The host lets a restriction such as `secrets/**` match at any depth.
     floats = not anchor and "/" not in (path.removesuffix("/**") if widely else path).rstrip("/")
-    steps = [step for step in path.split("/") if step not in ("", ".")]
+    names = [step for step in path.split("/") if step not in ("", ".")]
     folders_only = path.endswith("/")
-    if steps[-1:] == [ANY_DEPTH]:
-        steps, folders_only = steps[:-1], not widely
+    if names[-1:] == [ANY_DEPTH]:
+        names, folders_only = names[:-1], not widely
     if sys.platform == "win32":
-        steps = [step.lower() for step in steps]
-    return Rule(text, anchor, (ANY_DEPTH,) * floats + tuple(steps), folders_only)
+        names = [step.lower() for step in names]
+    return Rule(text, anchor, (ANY_DEPTH,) * floats + tuple(names), folders_only)
 
 
-def _starts(rule: Rule, folders: Sequence[str]) -> set[tuple[str, Parts]]:
+def _starts(rule: Rule, folders: Sequence[str]) -> set[tuple[str, Steps]]:
     """Where a pattern may start: as written, and wherever links in its leading steps go."""
-    plain = next((n for n, step in enumerate(rule.pattern) if _WILD & set(step)), len(rule.pattern))
+    plain = next((n for n, step in enumerate(rule.pattern) if WILD & set(step)), len(rule.pattern))
     starts = set()
     for anchor in [rule.anchor] if rule.anchor else folders:
         starts.add((anchor, rule.pattern))
@@ -124,47 +109,10 @@ def _starts(rule: Rule, folders: Sequence[str]) -> set[tuple[str, Parts]]:
 
 
 def _spares(exception: Rule, folder: str, path: str) -> bool:
-    below = _below(parts(folder), parts(path)) or ()
-    return bool(below) and len(below) in _depths(exception, exception.pattern, below, widely=False)
+    inner = below(steps(folder), steps(path)) or ()
+    return bool(inner) and len(inner) in _depths(exception, exception.pattern, inner, widely=False)
 
 
-def _depths(rule: Rule, pattern: Parts, steps: Parts, *, widely: bool) -> set[int]:
-    """How many of a path's leading steps the pattern can match. A folder that matches covers all that is in it."""
-    reached = {0}
-    for wanted in pattern:
-        if wanted == ANY_DEPTH:
-            reached = set(range(min(reached), len(steps) + 1))
-        else:
-            reached = {n + 1 for n in reached if n < len(steps) and _fits(steps[n], wanted, widely=widely)}
-        if not reached:
-            break
-    return reached - {len(steps)} if rule.folders_only else reached
-
-
-def _fits(name: str, wanted: str, *, widely: bool) -> bool:
-    if name == wanted or not _WILD & set(wanted):
-        return name == wanted
-    if widely and ("[" in wanted or "\\" in wanted):
-        # The host reads `[!a]` as `[a!]`, and git as the opposite, so such a class stands for any character.
-        # It also takes an escaped star for a wildcard.
-        wanted = re.sub(r"\\(.)|\[(?:[!^]|[^]]*\\)[^]]*\]", _as_fnmatch, wanted)
-    try:
-        return fnmatchcase(name, wanted)
-    except re.error:  # a range that runs backwards, before Python 3.10
-        return False
-
-
-def _as_fnmatch(found: re.Match[str]) -> str:
-    return "[[]" if found[1] == "[" else found[1] or "?"
-
-
-def _below(folder: Parts, path: Parts) -> Parts | None:
-    return path[len(folder) :] if path[: len(folder)] == folder else None
-
-
-def _folded(steps: Parts) -> Parts:
-    if all(map(str.isascii, steps)):
-        return tuple(map(str.lower, steps))
-    import unicodedata
-
-    return tuple(unicodedata.normalize("NFC", step).lower() for step in steps)
+def _depths(rule: Rule, pattern: Steps, path: Steps, *, widely: bool) -> set[int]:
+    reached = depths(pattern, path, widely=widely)
+    return reached - {len(path)} if rule.folders_only else reached

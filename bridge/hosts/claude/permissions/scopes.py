@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ....system import paths as locations
+from ....system import paths
 from ....system.errors import LeadlineError
 from ..folders import claude_home
 from .command_line import Flags, rules_in
@@ -57,7 +57,7 @@ def everywhere(project: str, flags: Flags) -> list[Scope]:
 
 def is_trusted(project: str) -> bool:
     """Until the user has accepted a folder's trust dialog, its settings grant nothing."""
-    state = (locations.from_variable("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+    state = (paths.from_variable("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
     try:
         return json.loads(state.read_bytes())["projects"][Path(project).as_posix()]["hasTrustDialogAccepted"] is True
     except (OSError, ValueError, LookupError, TypeError):
@@ -65,10 +65,10 @@ def is_trusted(project: str) -> bool:
 
 
 def _managed(project: str) -> Iterator[Scope]:
-    paths = [os.path.join(MANAGED_FOLDER, "managed-settings.json")]
+    files = [os.path.join(MANAGED_FOLDER, "managed-settings.json")]
     if os.path.isdir(drop_ins := os.path.join(MANAGED_FOLDER, "managed-settings.d")):
-        paths += sorted(str(path) for path in Path(drop_ins).glob("[!.]*.json"))
-    yield from _from_files("managed", project, [*paths, str(claude_home() / "remote-settings.json")])
+        files += sorted(str(path) for path in Path(drop_ins).glob("[!.]*.json"))
+    yield from _from_files("managed", project, [*files, str(claude_home() / "remote-settings.json")])
     if sys.platform == "darwin":
         for user in os.environ.get("USER", ""), "":
             profile = Path("/Library/Managed Preferences", user, "com.anthropic.claudecode.plist")
@@ -104,8 +104,8 @@ def _from_flags(project: str, flags: Flags) -> Iterator[Scope]:
             yield from _from_files("flag", os.path.dirname(path), [path])
 
 
-def _from_files(kind: Kind, base: str, paths: list[str]) -> Iterator[Scope]:
-    for path in filter(os.path.isfile, paths):
+def _from_files(kind: Kind, base: str, files: list[str]) -> Iterator[Scope]:
+    for path in filter(os.path.isfile, files):
         try:
             content = Path(path).read_bytes()
         except OSError as error:
@@ -126,10 +126,10 @@ def _scope(kind: Kind, origin: str, base: str, content: bytes, decode: Callable[
 
 def _checkouts(folder: str) -> list[str]:
     """The root of the folder's git repository and, for a worktree, of its main checkout. Local settings live there."""
-    while not os.path.exists(marker := os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return []
-    if not os.path.isfile(marker):
-        return [folder]
-    store = Path(folder, os.fsdecode(Path(marker).read_bytes()).removeprefix("gitdir:").strip())
-    return [folder, os.path.normpath(store.parent.parent.parent)] if store.parent.name == "worktrees" else [folder]
+    if not (root := paths.repository_root(Path(folder))):
+        return []
+    if (marker := root / ".git").is_file():
+        store = root / os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+        if store.parent.name == "worktrees":
+            return [str(root), os.path.normpath(store.parent.parent.parent)]
+    return [str(root)]

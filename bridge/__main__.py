@@ -6,28 +6,30 @@ LIBRARIES is a list of folders to import from, one a line, and may be empty.
 
 import os
 import sys
-from _frozen_importlib_external import SourceFileLoader, cache_from_source  # importlib's own, and already loaded
-
-_get_code = SourceFileLoader.get_code
+from importlib import machinery
 
 
-def get_code(loader: SourceFileLoader, name: str) -> object:
+class HealingLoader(machinery.SourceFileLoader):
     """On a full disk, Python before 3.13 saves half of a .pyc, and then fails on it at every import, for good.
 
-    The cure is here since a caller may catch the error, and take it for a missing library or a damaged document.
+    The cure is in a loader since a caller may catch the error, and take it for a missing library or a damaged document.
     """
-    try:
-        return _get_code(loader, name)
-    except (EOFError, ValueError):
-        try:  # noqa: SIM105 (the .pyc may be contextlib's own)
-            os.unlink(cache_from_source(loader.path))
-        except OSError:
-            pass
-        return loader.source_to_code(loader.get_data(loader.path), loader.path)
+
+    def get_code(self, fullname: str):  # type: ignore[no-untyped-def]
+        try:
+            return super().get_code(fullname)
+        except (EOFError, ValueError):
+            from contextlib import suppress
+            from importlib.util import cache_from_source
+
+            with suppress(OSError):
+                os.unlink(cache_from_source(self.path))
+            return self.source_to_code(self.get_data(self.path), self.path)
 
 
 if __name__ == "__main__":
-    SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+    compiled = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
+    sys.path_hooks.insert(0, machinery.FileFinder.path_hook(compiled, (HealingLoader, machinery.SOURCE_SUFFIXES)))
     parent, package = os.path.split(os.path.dirname(os.path.abspath(__file__)))
     _, module, libraries, *arguments = sys.argv
     sys.argv = [package, *arguments]

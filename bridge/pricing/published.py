@@ -35,7 +35,6 @@ class Published:
 
     def every(self, providers: Collection[str] | None = None) -> Iterator[Model]:
         """Each model of the rates' source, once for each provider."""
-        self.limits.rows()
         for key, row in self.rates.rows().items():
             for seller, entry in row.items():
                 if isinstance(entry, dict) and (providers is None or seller in providers):

@@ -1,4 +1,4 @@
-"""The extract of one source: a JSON object with one model name a line, so that a look-up parses that line alone."""
+"""The extract of one source: a JSON object with one model name a line, so that a change reads well in a diff."""
 
 from __future__ import annotations
 
@@ -42,32 +42,23 @@ class Edition(NamedTuple):
 class Table:
     def __init__(self, content: bytes) -> None:
         """Raises ValueError unless the content is whole and in this format."""
-        first, _, self._body = content.replace(b"\r", b"").partition(b",\n")
+        content = content.replace(b"\r", b"")
         try:
-            about = json.loads(first + b"}")[""]
+            self._rows: Rows = json.loads(content)
+            about = self._rows.pop("")
             self.edition = Edition(*(about[field] for field in Edition._fields))
             self.checksum: int = about["checksum"]
             self.providers: dict[str, Any] = about["providers"]
-            if (about["version"], self.checksum) != (FORMAT, zlib.crc32(self._body)):
+            if (about["version"], self.checksum) != (FORMAT, zlib.crc32(content.partition(b",\n")[2])):
                 raise ValueError("it is damaged, or in another format")
-        except (KeyError, TypeError) as error:
+        except (AttributeError, KeyError, TypeError) as error:
             raise ValueError("it is not a price table") from error
-        self._all: Rows | None = None
 
     def row(self, name: str) -> dict[str, Any]:
-        if self._all is not None:
-            return self._all.get(name, {})
-        label = f" {json.dumps(name)}: ".encode()
-        start = self._body.find(label)
-        if start < 0:
-            return {}
-        row: dict[str, Any] = json.loads(self._body[start + len(label) : self._body.index(b"\n", start)].rstrip(b","))
-        return row
+        return self._rows.get(name, {})
 
     def rows(self) -> Rows:
-        if self._all is None:
-            self._all = json.loads(b"{" + self._body)
-        return self._all
+        return self._rows
 
 
 def encode(edition: Edition, providers: Mapping[str, object], rows: Rows) -> bytes:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..system.errors import LeadlineError
+from ..system.paths import repository_root
 from .syntax.languages import LANGUAGES, Language, language_of
 
 if TYPE_CHECKING:
@@ -46,6 +47,11 @@ class File(NamedTuple):
     path: str
     language: Language
     rules: Rules | None = None  # none for a file that was asked for by name
+
+    @property
+    def size(self) -> int:
+        """For sharing out the work, all files count alike: most are passed over after one look."""
+        return 1
 
     def is_ignored(self) -> bool:
         """This costs more than reading the file, so it is left until the file is seen to matter."""
@@ -95,11 +101,10 @@ def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
 def _rules_above(top: str) -> Rules:
     """Those of the folders from the repository's root down. A folder that they ignore whole was asked for by name."""
     above = list(Path(os.path.abspath(top)).parents)
-    depth = next((index for index, folder in enumerate(above) if os.path.exists(folder / ".git")), None)
-    if depth is None:
+    if not above or not (root := repository_root(above[0])):
         return Rules()
-    rules = Rules().with_file(above[depth], ".git/info/exclude")
-    for folder in above[depth::-1]:
+    rules = Rules().with_file(root, ".git/info/exclude")
+    for folder in above[above.index(root) :: -1]:
         rules = rules.with_file(folder, ".gitignore")
     return Rules() if rules.ignore(top, "/") else rules
 

@@ -1,4 +1,4 @@
-"""Reading many transcripts on every core."""
+"""Doing the same work on many files, on every core."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _BUNDLE_SECONDS = 0.01
 
 
 class Sized(Protocol):
-    """A transcript, or a part of one."""
+    """A file, or a part of one."""
 
     @property
     def size(self) -> int: ...
@@ -34,56 +34,54 @@ T = TypeVar("T")
 Work = Callable[[S], Iterable[T]]
 
 
-def spread(work: Work[S, T], transcripts: Sequence[S], label: str) -> Iterator[tuple[S, T]]:
-    """Each value that `work` yields for each transcript, with progress. Only one transcript's values keep their order.
+def spread(
+    work: Work[S, T], items: Sequence[S], label: str, *, worth_spreading: int = WORTH_SPREADING
+) -> Iterator[tuple[S, T]]:
+    """Each value that `work` yields for each item, with progress. Only one item's values keep their order.
 
     `work` and its values must be picklable: a module's function, or a `functools.partial` of one.
     """
-    total = sum(transcript.size for transcript in transcripts)
-    results = (
-        _in_workers(work, transcripts)
-        if total > WORTH_SPREADING
-        else _results(work, transcripts, range(len(transcripts)))
-    )
+    total = sum(item.size for item in items)
+    results = _in_workers(work, items) if total > worth_spreading else _results(work, items, range(len(items)))
     begun: set[int] = set()
     next_report = time.monotonic() + 0.3
     try:
         for index, value in results:
             begun.add(index)
             if time.monotonic() > next_report:
-                terminal.progress(f"{label}: {len(begun):,} of {len(transcripts):,}")
+                terminal.progress(f"{label}: {len(begun):,} of {len(items):,}")
                 next_report = time.monotonic() + 0.1
-            yield transcripts[index], value
+            yield items[index], value
     finally:
         results.close()
         terminal.progress()
 
 
-def _results(work: Work[S, T], transcripts: Sequence[S], share: Iterable[int]) -> Generator[tuple[int, T], None, None]:
-    return ((index, value) for index in share for value in work(transcripts[index]))
+def _results(work: Work[S, T], items: Sequence[S], share: Iterable[int]) -> Generator[tuple[int, T], None, None]:
+    return ((index, value) for index in share for value in work(items[index]))
 
 
-def _shares(transcripts: Sequence[Sized]) -> list[list[int]]:
-    shares: list[list[int]] = [[] for _ in range(min(processes.cores(), _MOST_WORKERS, len(transcripts)))]
+def _shares(items: Sequence[Sized]) -> list[list[int]]:
+    shares: list[list[int]] = [[] for _ in range(min(processes.cores(), _MOST_WORKERS, len(items)))]
     loads = [0] * len(shares)
-    for index in sorted(range(len(transcripts)), key=lambda index: -transcripts[index].size):
+    for index in sorted(range(len(items)), key=lambda index: -items[index].size):
         lightest = loads.index(min(loads))
         shares[lightest].append(index)
-        loads[lightest] += transcripts[index].size + 1
+        loads[lightest] += items[index].size + 1
     return [sorted(share) for share in shares]
 
 
-def _in_workers(work: Work[S, T], transcripts: Sequence[S]) -> Generator[tuple[int, T], None, None]:
+def _in_workers(work: Work[S, T], items: Sequence[S]) -> Generator[tuple[int, T], None, None]:
     import multiprocessing
     from multiprocessing.connection import wait
 
     context: Any = multiprocessing.get_context(START_METHOD)
     workers, pipes = [], []
     try:
-        for share in _shares(transcripts):
+        for share in _shares(items):
             ours, theirs = context.Pipe(duplex=False)
             pipes.append(ours)
-            worker = context.Process(target=_serve, args=(work, transcripts, share, theirs, pipes), daemon=True)
+            worker = context.Process(target=_serve, args=(work, items, share, theirs, pipes), daemon=True)
             worker.start()
             workers.append(worker)
             theirs.close()
@@ -104,7 +102,7 @@ def _receive(pipe: Any) -> Any:
         bundle = pipe.recv()
     except (EOFError, OSError):
         raise LeadlineError(
-            "A process that read transcripts was killed. Check the free memory, then try again."
+            "One of Leadline's worker processes was killed. Check the free memory, then try again."
         ) from None
     if isinstance(bundle, Exception):
         raise bundle
@@ -112,7 +110,7 @@ def _receive(pipe: Any) -> Any:
 
 
 def _serve(
-    work: Work[S, T], transcripts: Sequence[S], share: list[int], pipe: Connection, inherited: list[Connection]
+    work: Work[S, T], items: Sequence[S], share: list[int], pipe: Connection, inherited: list[Connection]
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     for other in inherited:  # or a killed parent would leave this process waiting to write
@@ -122,7 +120,7 @@ def _serve(
     with suppress(BrokenPipeError):
         try:
             bundle, due = [], time.monotonic() + _BUNDLE_SECONDS
-            for result in _results(work, transcripts, share):
+            for result in _results(work, items, share):
                 bundle.append(result)
                 if time.monotonic() > due:
                     pipe.send(bundle)

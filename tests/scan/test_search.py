@@ -67,7 +67,7 @@ def test_several_processes_find_the_same_in_the_same_order(method, monkeypatch):
     write({f"{number}.py": CALL * (number % 3) for number in range(250)} | {".gitignore": "1*"})
     alone = search.scan([""])
     monkeypatch.setattr(search, "_FEWEST_FOR_WORKERS", 1)
-    monkeypatch.setattr(search, "_START_METHOD", method)
+    monkeypatch.setattr(search.pool, "START_METHOD", method)
     assert search.scan([""]) == alone != []
 
 

@@ -35,8 +35,7 @@ def run(args: argparse.Namespace) -> Answer:
     from ...scan.findings import Pricer
 
     catalog, paths = Catalog(), [os.path.expanduser(path) for path in args.paths]
-    scanned = search.scan(paths or [""], run_time_models=args.all, progress=_progress)
-    terminal.progress()
+    scanned = search.scan(paths or [""], run_time_models=args.all)
     pricer = Pricer(catalog, time.time())
     findings = [pricer.finding(file.path, site) for file in scanned for site in file.sites]
     gaps = {file.path: _gap(file.path, file.gap) for file in scanned if file.gap}
@@ -55,10 +54,6 @@ def run(args: argparse.Namespace) -> Answer:
     codes = (" ".join(flag.code for flag in finding.flags) for finding in findings)
     cells = ([*map(row.get, _COLUMNS), flags, provenance["date"]] for row, flags in zip(rows, codes))
     return Answer(None, as_csv((*_COLUMNS, "flags", "price_date"), cells), failed)
-
-
-def _progress(done: int, total: int) -> None:
-    terminal.progress(f"Searched {done:,} of {wording.count(total, 'file')}")
 
 
 def _row(finding: Finding) -> dict[str, object]:

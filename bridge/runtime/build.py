@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ..system import files, paths, processes
 from ..system.errors import LeadlineError, explain
-from . import environment, health
-from .environment import Environment
+from . import health, installed
 from .extras import EXTRAS, Extra
+from .installed import Environment
 from .installer import Installer, fetched_folders, python_in
 
 LONGEST_WAIT = 1800
@@ -37,7 +37,7 @@ def in_foreground(*, again: bool = False) -> Environment:
         print("Waiting for the set-up that is already running...", file=sys.stderr)
     with files.locked(_lock_file(), wait=LONGEST_WAIT) as lock:
         if again:
-            environment.ready_file().unlink(missing_ok=True)
+            installed.ready_file().unlink(missing_ok=True)
         return _build_once(Installer(lock, quiet=False))
 
 
@@ -45,7 +45,7 @@ def in_background(wait: float) -> Environment:
     deadline = time.monotonic() + wait
     earlier, since = last_failure(), _failure_stamp()
     start()
-    while not (found := environment.current()):
+    while not (found := installed.current()):
         if _failure_stamp() not in (since, None):
             raise LeadlineError(last_failure())
         if time.monotonic() >= deadline:
@@ -93,23 +93,23 @@ def _remove_environments(*, keep: Path | None = None) -> int:
     # LEADLINE_RUNTIME may name a folder that holds other things too.
     for folder in paths.runtime().glob("env-" + "[0-9a-f]" * 8):
         if folder != keep:
-            freed += files.remove(folder / environment.ready_file().name) + files.remove(folder)
+            freed += files.remove(folder / installed.ready_file().name) + files.remove(folder)
     return freed
 
 
 def _build_once(installer: Installer) -> Environment:
-    if found := environment.current():
+    if found := installed.current():
         return found
-    folder = environment.folder()
+    folder = installed.folder()
     try:
-        environment.ready_file().unlink(missing_ok=True)
-        python = installer.create(folder, environment.LOCK)
+        installed.ready_file().unlink(missing_ok=True)
+        python = installer.create(folder, installed.LOCK)
         installer.step("Checking that the libraries load")
         found = health.describe(python)
         health.check(found)
         libraries, stamp = os.path.relpath(found.libraries, folder), os.stat(found.python).st_mtime_ns
         fields = found._asdict() | {"libraries": libraries, "python_mtime": stamp}
-        files.write_record(environment.ready_file(), environment.FORMAT, fields, durable=True)
+        files.write_record(installed.ready_file(), installed.FORMAT, fields, durable=True)
     except (LeadlineError, OSError) as error:
         message = f"Leadline could not set up its libraries in {folder}.\n{explain(error)}"
         files.remove(folder)
@@ -126,7 +126,7 @@ def _build_once(installer: Installer) -> Environment:
 
 
 def _add(extra: Extra, installer: Installer, found: Environment) -> None:
-    installer.install(python_in(environment.folder()), extra.lock)
+    installer.install(python_in(installed.folder()), extra.lock)
     health.check(found, extra.module)
     extra.ready_file.touch()
     extra.wanted_file.touch()

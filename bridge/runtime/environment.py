@@ -1,35 +1,10 @@
-"""Finding the private environment, and making its libraries importable."""
+"""What features ask of the private environment: its libraries, built first if need be."""
 
 from __future__ import annotations
 
-import os
-import sys
-import zlib
-from pathlib import Path
-from typing import NamedTuple
+from .installed import Environment, came_with_libraries, current, folder
 
-from ..system import files, paths, processes
-from ..system.errors import LeadlineError
-
-FORMAT = 1
-LOCK = Path(__file__).with_name("requirements.lock")
-
-
-class Environment(NamedTuple):
-    python: str
-    libraries: str  # folders to import from, one a line
-    build: str  # of the interpreter that the libraries were installed for
-
-    def command(self, module: str, *arguments: str) -> list[str]:
-        """The command that runs `main()` of one of our modules with the libraries at hand."""
-        return processes.own_command(module, *arguments, python=self.python, libraries=self.libraries)
-
-    def activate(self) -> bool:
-        """Make the libraries importable in this process, if they were installed for its interpreter."""
-        if self.build != this_build():
-            return False
-        sys.path += [folder for folder in self.libraries.splitlines() if folder not in sys.path]
-        return True
+__all__ = ["Environment", "OtherPythonError", "came_with_libraries", "current", "ensure", "folder", "require"]
 
 
 class OtherPythonError(Exception):
@@ -37,37 +12,6 @@ class OtherPythonError(Exception):
 
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
-
-
-def this_build() -> str:
-    return sys.version
-
-
-def came_with_libraries() -> bool:
-    """Whether this is a wheel whose installer brought them. From Python 3.15 it cannot: see pyproject.toml."""
-    return paths.IS_WHEEL and sys.version_info < (3, 15)
-
-
-def folder() -> Path:
-    """One folder for each lock, so that every copy of the code with that lock shares it."""
-    return paths.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
-
-
-def ready_file() -> Path:
-    return folder() / "ready.json"
-
-
-def current() -> Environment | None:
-    """The environment, if it was built to the end and its Python is still there."""
-    if came_with_libraries():
-        return Environment(sys.executable, "\n".join(filter(os.path.isabs, sys.path)), this_build())
-    try:
-        record = files.read_record(ready_file(), FORMAT) or {}
-        found = Environment(record["python"], str(folder() / record["libraries"]), record["build"])
-        stamp = os.stat(found.python).st_mtime_ns
-    except (LeadlineError, KeyError, TypeError, OSError):
-        return None
-    return found if stamp == record.get("python_mtime") and os.path.isdir(found.libraries) else None
 
 
 def ensure(wait: float | None = None) -> Environment:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..system import paths
-from . import environment
+from . import installed
 
 
 class Extra(NamedTuple):
@@ -16,7 +16,7 @@ class Extra(NamedTuple):
 
     @property
     def lock(self) -> Path:
-        return environment.LOCK.with_name(f"{self.name}.requirements.lock")
+        return installed.LOCK.with_name(f"{self.name}.requirements.lock")
 
     @property
     def wanted_file(self) -> Path:
@@ -25,10 +25,10 @@ class Extra(NamedTuple):
 
     @property
     def ready_file(self) -> Path:
-        return environment.folder() / f"{self.name}.ready"
+        return installed.folder() / f"{self.name}.ready"
 
     def is_installed(self) -> bool:
-        if environment.came_with_libraries():
+        if installed.came_with_libraries():
             from importlib.util import find_spec
 
             return find_spec(self.module) is not None

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..system.errors import LeadlineError
-from .environment import Environment
+from .installed import Environment
 
 REQUIRED = ("markitdown", "pdfminer.high_level", "pypdfium2", "olefile", "xlrd", "tiktoken", "tree_sitter", "msgspec")
 FAST_ENGINES = ("liteparse",)  # without one, markitdown takes its formats

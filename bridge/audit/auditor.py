@@ -13,10 +13,10 @@ from ..pricing.catalog import Catalog
 from ..pricing.requests import rates_of
 from ..system import code_checksum
 from ..system.pool import spread
-from ..transcripts import places, readers
+from ..transcripts import readers
 from ..transcripts.conversation import Details, Transcript
 from ..usage import history
-from . import claims, store, stored_result
+from . import counting, store, stored_result
 from .attribution.walk import Attribution, Step
 from .sources.kinds import OUTPUT, RESULTS, Source
 from .store import Store, Stored
@@ -58,7 +58,7 @@ class Audit(NamedTuple):
 
 
 def of_everything(catalog: Catalog) -> Audit:
-    transcripts, unreadable = places.everything()
+    transcripts, unreadable = readers.everything()
     code = code_checksum.of("audit", "transcripts", "pricing", "masking")
     with suppress(store.UnusableError), store.lasting(f"{code} {catalog.fingerprint}") as results:
         return _audit(transcripts, unreadable, catalog, results, everything=True)
@@ -75,7 +75,7 @@ def of(transcripts: Sequence[Transcript], catalog: Catalog) -> Audit:
 def timeline(audited: Audited, catalog: Catalog) -> Timeline:
     line = Timeline(audited.featured, audited.requests)
     with suppress(*readers.UNREADABLE):
-        _walk(audited.transcript, Details(), claims.Claims(set(audited.exceptions)), catalog, line.watch)
+        _walk(audited.transcript, Details(), counting.Requests(set(audited.exceptions)), catalog, line.watch)
     return line
 
 
@@ -89,7 +89,7 @@ def _audit(
     read(results.keep_only(transcripts), {}, "Auditing transcripts")
     # Few requests are recorded twice, so it is quicker to read those transcripts again than to read all of them twice.
     oldest_first = sorted(transcripts, key=lambda each: (each.modified, each.path, each.session))
-    found = claims.exceptions(lambda: map(results.claims, oldest_first), adopt_copies=everything)
+    found = counting.exceptions(lambda: map(results.requests, oldest_first), adopt_copies=everything)
     exceptions = dict(zip(oldest_first, found))
     wrong = {each: exceptions[each] for each in transcripts if exceptions[each] != results.exceptions(each)}
     for transcript in wrong:  # so that it is reported, and not counted twice, if it cannot be read again
@@ -100,23 +100,23 @@ def _audit(
 
 def _work(catalog: Catalog, exceptions: Mapping[Transcript, list[int]], transcript: Transcript) -> Iterator[Stored]:
     excepted = exceptions.get(transcript, [])
-    details, claimed = Details(), claims.Claims(set(excepted))
+    details, requests = Details(), counting.Requests(set(excepted))
     try:
-        totals = _walk(transcript, details, claimed, catalog)
+        totals = _walk(transcript, details, requests, catalog)
     except readers.UNREADABLE:
         return
-    yield Stored(array("q", excepted).tobytes(), claimed.records.tobytes(), stored_result.encode(totals, details))
+    yield Stored(array("q", excepted).tobytes(), requests.records.tobytes(), stored_result.encode(totals, details))
 
 
 def _walk(
     transcript: Transcript,
     details: Details,
-    claimed: claims.Claims,
+    requests: counting.Requests,
     catalog: Catalog,
     watch: Callable[[Step], None] | None = None,
 ) -> Totals:
     rates = partial(rates_of, catalog=catalog)
-    attribution = Attribution(transcript.agent, details, rates, claimed.is_counted, watch)
+    attribution = Attribution(transcript.agent, details, rates, requests.is_counted, watch)
     return attribution.run(readers.events(transcript, details))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..pricing import money
 from ..system.wording import count, duration
-from ..transcripts.conversation import AGENTS
+from ..transcripts.agents import AGENTS
 from .attribution import misses
 from .attribution.entry_cost import FIXED_PREFIX, LARGE_RESULT
 from .attribution.misses import CACHE_MISS
@@ -127,7 +127,7 @@ def _detail(subject: Subject, evidence: Evidence, projects: Collection[str]) -> 
     tokens, more = count(evidence.worst_tokens, "token"), f" (1 of its {evidence.count:,})" * (evidence.count > 1)
     if kind == CACHE_MISS:
         pause = f" after {duration(evidence.worst_length)}" if name in (misses.PAUSE, misses.BREAK) else ""
-        return f"{AGENTS[about]} paid again for {tokens}{pause}{more}"
+        return f"{AGENTS[about].title} paid again for {tokens}{pause}{more}"
     what = f"{name}'s prompt and tools" if about == PREFIX else shown((about, name), projects)
     return f"{what}, {tokens} in {count(evidence.worst_length, 'request')}{more}"
 

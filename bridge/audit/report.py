@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..pricing import money
 from ..pricing.catalog import Catalog
 from ..system.wording import count, rounded
-from ..transcripts.conversation import AGENTS
+from ..transcripts.agents import AGENTS
 from . import findings
 from .auditor import Audit
 from .sources.kinds import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
@@ -169,7 +169,7 @@ def _scope(audit: Audit) -> tuple[str, str]:
     if audit.conversations != 1 or not (first := audit.first):
         return count(audit.conversations, "conversation"), requests
     subagents = f", {count(audit.subagents, 'subagent')}" if audit.subagents else ""
-    return first.name, f"{AGENTS[first.transcript.agent]}, {requests}{subagents}"
+    return first.name, f"{AGENTS[first.transcript.agent].title}, {requests}{subagents}"
 
 
 def _notes(audit: Audit) -> list[str]:

@@ -17,13 +17,13 @@ FORMAT = 2
 _SCHEMA = f"""
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS results_{FORMAT} (
-        place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, claims BLOB, result BLOB)
+        place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, requests BLOB, result BLOB)
 """
 
 
 class Stored(NamedTuple):
-    exceptions: bytes  # to its claims, with which the result was made
-    claims: bytes
+    exceptions: bytes  # of `counting`, with which the result was made
+    requests: bytes
     result: bytes
 
 
@@ -52,8 +52,8 @@ class Store:
         row = _place(transcript), self._stamp(transcript), *stored
         self._database.execute(f"INSERT OR REPLACE INTO results_{FORMAT} VALUES (?, ?, ?, ?, ?)", row)
 
-    def claims(self, transcript: Transcript) -> array[int]:
-        return array("q", self._column("claims", transcript))
+    def requests(self, transcript: Transcript) -> array[int]:
+        return array("q", self._column("requests", transcript))
 
     def exceptions(self, transcript: Transcript) -> list[int]:
         return array("q", self._column("exceptions", transcript)).tolist()

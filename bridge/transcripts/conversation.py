@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Union
 
-AGENTS = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode", "pi": "Pi"}
 UNKNOWN_MODEL = "unknown"
 
 Kind = Literal["prompt", "reply", "thinking", "call", "result", "notice", "system", "summary"]

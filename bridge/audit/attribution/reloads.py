@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...transcripts.conversation import Item
 from ..sources.kinds import FILE, Excerpt, Origin
+from ..sources.origins import CODEX_SHELLS, HEADER
 from .context import Entry
 
 DUPLICATE, READ_AFTER_WRITE = "duplicate", "read_after_write"
 SMALLEST = 200  # tokens; a finding is about more than this
 JUST = 10  # requests, within which a file counts as just written
 
-_CODEX_SHELLS = frozenset({"exec_command", "write_stdin", "shell_command", "exec", "wait"})
 _CODEX_HEADER_ENDS = "Output:\n"  # before it stand a chunk id and the time taken, which differ on every call
 
 
@@ -24,7 +24,7 @@ class Reloads:
         """The kind of finding that this result is, or "". Different slices of a file are neither."""
         waste, text = "", result.text
         if len(text) > SMALLEST and not result.images:
-            if result.tool in _CODEX_SHELLS and (header := text.find(_CODEX_HEADER_ENDS, 0, 400)) >= 0:
+            if result.tool in CODEX_SHELLS and (header := text.find(_CODEX_HEADER_ENDS, 0, HEADER)) >= 0:
                 text = text[header:]
             earlier = self._contents.get(content := hash(text))
             if earlier and earlier.whole:

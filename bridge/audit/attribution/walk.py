@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...pricing.rates import Rates
-from ...transcripts.conversation import AGENTS, Cut, Details, Event, Item, Request
+from ...transcripts.agents import AGENTS
+from ...transcripts.conversation import Cut, Details, Event, Item, Request
 from ..sources import origins
 from ..sources.kinds import GROWTH, LISTINGS, NOTICE, PREFIX, PROMPTS, SUMMARIES, Origin
 from ..totals import Totals
@@ -43,7 +44,7 @@ class Attribution:
     ) -> None:
         """`is_counted` is asked once about each request, in order: does this transcript pay for it?"""
         self._details, self._rates, self._is_counted, self._watch = details, rates, is_counted, watch
-        self._agent, self._prefix = agent, (PREFIX, AGENTS[agent])
+        self._agent, self._prefix = agent, (PREFIX, AGENTS[agent].title)
         self._totals, self._context = Totals(), Context()
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
         self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache(agent, self._totals)

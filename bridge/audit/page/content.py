@@ -9,7 +9,7 @@ from typing import Any
 from ...pricing import money
 from ...system import terminal
 from ...system.wording import count, rounded
-from ...transcripts.conversation import AGENTS
+from ...transcripts.agents import AGENTS
 from .. import auditor
 from ..attribution.misses import CACHE_MISS
 from ..auditor import Audited
@@ -120,7 +120,7 @@ def _context(report: Report, audited: Audited) -> Json:
     present = {source for point in points for source, size in point.tokens.items() if size}
     order = [*((kind, "") for kind in _BOTTOM_UP), *reversed(audited.featured)]
     return {
-        "name": f"{audited.name} · {AGENTS[audited.transcript.agent]} · {money.dollars(dollars(audited.cost))}",
+        "name": f"{audited.name} · {AGENTS[audited.transcript.agent].title} · {money.dollars(dollars(audited.cost))}",
         "stride": line.stride,
         "requests": [point.request for point in points],
         "times": [point.time for point in points],

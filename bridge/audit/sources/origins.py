@@ -11,13 +11,15 @@ from functools import lru_cache
 from typing import Any
 
 from ...system import file_names
+from ...transcripts.agents import ACTIONS, CODEX, Action
 from ...transcripts.conversation import Item
 from . import commands
 from .kinds import FILE, MCP, NOTICE, TOOL, Excerpt, Origin
 
 Arguments = Mapping[str, Any]
 
-_HEADER = 400  # Codex says within this many characters that a process or script is still running
+CODEX_SHELLS = CODEX.tools_that("shell", "script", "poll")  # their results begin with a header
+HEADER = 400  # Codex says within this many characters that a process or script is still running
 _RUNNING = re.compile(r'(?:session ID |cell ID |"session_id":)(\d+)')
 _PATCHED = re.compile(r"^\*\*\* (Add|Update) File: (.+)$", re.MULTILINE)
 _JS_STRING = r"""("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`\\]*(?:\\.[^`\\]*)*`)"""
@@ -35,11 +37,11 @@ class Origins:
     def of(self, result: Item, folder: str) -> Origin:
         """`folder` is the working folder of the result's call."""
         tool, arguments = result.tool, result.arguments
-        trace = _TOOLS.get(tool)
+        trace = _BY_ACTION.get(ACTIONS.get(tool))
         found = trace(arguments, folder) if trace else None
-        if tool in _MAY_GO_ON:
+        if tool in CODEX_SHELLS:
             found = found or self._continued(arguments)
-            header = result.text[:_HEADER]
+            header = result.text[:HEADER]
             if found and (" ID " in header or "session_id" in header) and (running := _RUNNING.search(header)):
                 self._running[running[1]] = Origin(tuple(Excerpt(part.source) for part in found.parts))
         if found is None:
@@ -62,7 +64,7 @@ def of_notice(notice: Item, folder: str) -> Origin:
 
 def call_of(result: Item) -> str:
     """What a call asked for, where its source's name does not tell. It may hold a credential."""
-    if result.tool == "exec":
+    if ACTIONS.get(result.tool) == "script":
         return "; ".join(line for line, _ in _scripted_commands(result.arguments))
     asked = _text(result.arguments, "url", "pattern", "query")
     return _command_line(result.arguments) or (asked and f"{result.tool.rpartition('__')[2]} {asked}")
@@ -154,13 +156,12 @@ def _js_string(literal: str) -> str:
     return literal[1:-1].replace("\\" + literal[0], literal[0])
 
 
-_TOOLS: dict[str, Callable[[Arguments, str], Origin | None]] = {
-    **dict.fromkeys(("Read", "read", "NotebookRead", "read_file", "view_image"), _read),
-    **dict.fromkeys(("Grep", "grep", "grep_files"), _search),
-    **dict.fromkeys(("Write", "write"), _write),
-    **dict.fromkeys(("Edit", "edit", "MultiEdit", "multiedit", "NotebookEdit"), _edit),
-    **dict.fromkeys(("apply_patch", "patch"), _patch),
-    **dict.fromkeys(("Bash", "bash", "PowerShell", "shell", "shell_command", "local_shell", "exec_command"), _shell),
-    "exec": _script,
+_BY_ACTION: dict[Action | None, Callable[[Arguments, str], Origin | None]] = {
+    "read": _read,
+    "search": _search,
+    "write": _write,
+    "edit": _edit,
+    "patch": _patch,
+    "shell": _shell,
+    "script": _script,
 }
-_MAY_GO_ON = frozenset({"exec_command", "write_stdin", "exec", "wait"})

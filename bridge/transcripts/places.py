@@ -1,5 +1,0 @@
-"""The former home of `readers.everything`."""
-
-from .readers import everything
-
-__all__ = ["everything"]

@@ -5,38 +5,23 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from .readers.containers.signatures import COMPOUND, PDF, RTF, ZIP
-from .readers.reading import DamagedError, LockedError
-from .readers.refusals import PASSWORD, RIGHTS
-from .suffixes import AUDIO, SUFFIXES
+from .formats import AUDIO, COMPOUND, FORMATS, PDF, SUFFIXES, ZIP
+from .readers.reading import PASSWORD, RIGHTS, DamagedError, LockedError
 
-_STREAMS = {
-    "worddocument": "doc",
-    "powerpoint document": "ppt",
-    "workbook": "xls",
-    "book": "xls",
-    "__properties_version1.0": "msg",
-}
-_MEDIA_TYPES = {
-    "epub+zip": "epub",
-    "opendocument.text": "odt",
-    "opendocument.presentation": "odp",
-    "opendocument.graphics": "odp",
-    "opendocument.spreadsheet": "ods",
-}
-_MAIN_PARTS = {"wordprocessingml": "docx", "presentationml": "pptx", "spreadsheetml": "xlsx"}
+_HEAD_BYTES = 8192
+_PDF_PREAMBLE_BYTES = 1024  # viewers allow this much before a PDF's first mark
 _SOMETIMES_TEXT = (".doc", ".xls", ".rtf", ".eml")  # Office opens these, so programs export text under them
 _MAIL_FIELD = r"(?im)^(?:from|to|subject|date|received|mime-version|content-type|message-id|return-path):"
 _HTML = r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body|table|meta|div|style)\b"
 
 
 def format_of(path: Path) -> str:
-    """A key of `readers.formats.READERS`, or "pdf", "audio" or "other".
+    """A key of `FORMATS`, or "other".
 
     Raises `LockedError` or `DamagedError` where no engine could do better, so these need no second try.
     """
     with path.open("rb") as file:
-        head = file.read(8192)
+        head = file.read(_HEAD_BYTES)
     suffix = path.suffix.lower()
     if not head:
         raise DamagedError("The file is empty (0 bytes). Download or save it again.")
@@ -44,15 +29,19 @@ def format_of(path: Path) -> str:
         return _zipped_format(path)
     if head.startswith(COMPOUND):
         return _compound_format(path)
-    if re.match(rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0", head):  # a workbook's bare records
-        return "xls"
-    if head.startswith(PDF):
-        return "pdf"
-    if kind := _marked_text_format(head, suffix):
+    if kind := format_by_start(head) or _marked_text_format(head, suffix):
         return kind
-    if PDF in head[:1024]:  # viewers allow a preamble
+    if PDF in head[:_PDF_PREAMBLE_BYTES]:
         return "pdf"
     return _unmarked_format(head, suffix)
+
+
+def format_by_start(head: bytes) -> str | None:
+    return next((kind for kind, each in FORMATS.items() if each.start and re.match(each.start, head)), None)
+
+
+def _format_by_media_type(text: str) -> str | None:
+    return next((kind for kind, each in FORMATS.items() if any(name in text for name in each.media_types)), None)
 
 
 def _unmarked_format(head: bytes, suffix: str) -> str:
@@ -76,7 +65,7 @@ def _is_text(head: bytes) -> bool:
 def _marked_text_format(head: bytes, suffix: str) -> str | None:
     """Web applications often serve HTML as .xls, and RTF or MIME as .doc."""
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
-    if start.startswith(RTF.decode()):
+    if start.startswith("{\\rtf"):
         return "rtf"
     if re.match(_HTML, start):
         return "html"
@@ -92,12 +81,9 @@ def _zipped_format(path: Path) -> str:
     from .readers.containers.package import Package
 
     with Package(path) as package:
-        if "mimetype" in package:
-            declared = package.read("mimetype").decode("latin-1")
-            for mark, kind in _MEDIA_TYPES.items():
-                if mark in declared:
-                    package.check_expansion()
-                    return kind
+        if "mimetype" in package and (kind := _format_by_media_type(package.read("mimetype").decode("latin-1"))):
+            package.check_expansion()
+            return kind
         main = package.main_part()
         if main is None:
             return "epub" if "META-INF/container.xml" in package else "zip"
@@ -105,9 +91,10 @@ def _zipped_format(path: Path) -> str:
         if main.endswith(".bin"):
             raise DamagedError("It is an Excel binary workbook (XLSB). Save it as XLSX, and convert that.")
         with package.open(main) as part:
-            start = part.read(8192).replace(b"\0", b"").decode("latin-1")
-    folder = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}.get(main.partition("/")[0].lower())
-    return folder or next((kind for mark, kind in _MAIN_PARTS.items() if mark in start), "zip")
+            start = part.read(_HEAD_BYTES).replace(b"\0", b"").decode("latin-1")
+    folder = main.partition("/")[0].lower() + "/"
+    usual = (kind for kind, each in FORMATS.items() if each.main_part.startswith(folder))
+    return next(usual, None) or _format_by_media_type(start) or "zip"
 
 
 def _compound_format(path: Path) -> str:
@@ -119,7 +106,7 @@ def _compound_format(path: Path) -> str:
         raise LockedError(PASSWORD)
     if "\tdrmcontent" in names:
         raise LockedError(RIGHTS)
-    for stream, kind in _STREAMS.items():
-        if stream in names:
+    for kind, each in FORMATS.items():
+        if names.intersection(map(str.lower, each.streams)):
             return kind
     raise DamagedError("This Office file holds no Word, PowerPoint, Excel or Outlook content. Export it as PDF.")

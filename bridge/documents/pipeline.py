@@ -6,52 +6,53 @@ from pathlib import Path
 
 from ..pricing.tokens import ratios
 from . import detection, grading, outline
+from .formats import FORMATS
 from .model import Conversion, Options, Verdict
-from .readers import formats, markitdown
-from .readers.reading import DamagedError, LockedError, Reading
+from .readers import markitdown
+from .readers.reading import DamagedError, LockedError, Reading, reader_for
 
 MARKDOWN = "document.md"
 PICTURES_AT_ONCE = 8
 
 
-def convert(source: Path, folder: Path, wishes: Options) -> Conversion:
+def convert(source: Path, folder: Path, options: Options) -> Conversion:
     """Convert `source` into `folder`, which exists. A document that cannot be read is a verdict, not an error."""
     try:
-        reading = read(source, wishes)
+        reading = read(source, options)
         if not reading.members:
-            return _deliver(reading, folder, wishes)
+            return _deliver(reading, folder, options)
         from tempfile import TemporaryDirectory
 
         from .readers.containers import members
 
         with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-            inner = wishes._replace(pages=())
+            inner = options._replace(pages=())
             whole = members.with_members(reading, Path(scratch), lambda part: read(part, inner), grading.verdict_of)
-            return _deliver(whole, folder, wishes)
+            return _deliver(whole, folder, options)
     except LockedError as error:
         return Conversion(Verdict.LOCKED, notes=(str(error),))
     except DamagedError as error:
         return Conversion(Verdict.FAILED, notes=(str(error),))
 
 
-def read(source: Path, wishes: Options) -> Reading:
+def read(source: Path, options: Options) -> Reading:
     """One document, with its attachments or members listed but not read."""
     kind = detection.format_of(source)
     if kind == "pdf":
         from .readers.pdf import document
 
-        return document.read(source, wishes)
+        return document.read(source, options)
     if kind == "audio":
-        if not wishes.audio:
+        if not options.audio:
             raise DamagedError("It is a recording. Transcribing uploads it to Google, so set LEADLINE_AUDIO=on first.")
         return markitdown.transcribe(source)
-    if kind not in formats.READERS:
+    if kind not in FORMATS:
         raise DamagedError(
             "It is not a kind of document that Leadline converts. If it is plain text, read it as it is."
         )
-    if wishes.engine == markitdown.ENGINE and kind in markitdown.CONVERTERS:
-        return _read_generally(source, kind)
-    fast = formats.reader_for(kind)
+    if options.engine == markitdown.ENGINE and FORMATS[kind].markitdown:
+        return _read_with_markitdown(source, kind)
+    fast = reader_for(kind)
     if not fast:
         return _second_try(source, kind, ImportError())
     try:
@@ -62,26 +63,26 @@ def read(source: Path, wishes: Options) -> Reading:
         return _second_try(source, kind, error)
 
 
-def _read_generally(source: Path, kind: str) -> Reading:
-    from .readers.markitdown_check import inspect
+def _read_with_markitdown(source: Path, kind: str) -> Reading:
+    from .readers.markitdown_check import checked
 
-    return inspect(kind, source, markitdown.read(source, kind))
+    return checked(kind, source, markitdown.read(source, kind))
 
 
 def _second_try(source: Path, kind: str, error: BaseException) -> Reading:
-    if kind not in markitdown.CONVERTERS:
+    if not FORMATS[kind].markitdown:
         raise DamagedError(f"{markitdown.fault(error)}, and markitdown does not read {kind.upper()}. Export it as PDF.")
-    reading = _read_generally(source, kind)
+    reading = _read_with_markitdown(source, kind)
     reading.notes.append(markitdown.stood_in(error))
     return reading
 
 
-def _deliver(reading: Reading, folder: Path, wishes: Options) -> Conversion:
+def _deliver(reading: Reading, folder: Path, options: Options) -> Conversion:
     verdict = grading.verdict_of(reading)
     markdown = outline.with_outline(reading.markdown.strip("\n") + "\n") if reading.markdown.strip() else ""
     if markdown:
         (folder / MARKDOWN).write_bytes(markdown.encode("utf-8", "replace"))
-    images = _save_pictures(reading, folder, wishes)
+    images = _save_pictures(reading, folder, options)
     return Conversion(
         verdict,
         reading.engine,
@@ -95,16 +96,16 @@ def _deliver(reading: Reading, folder: Path, wishes: Options) -> Conversion:
     )
 
 
-def _save_pictures(reading: Reading, folder: Path, wishes: Options) -> dict[int, str]:
+def _save_pictures(reading: Reading, folder: Path, options: Options) -> dict[int, str]:
     """The pages that were asked for, or else the first that the text does not carry."""
-    if wishes.pages:
-        chosen = [picture for picture in reading.pictures if picture.page in wishes.pages]
+    if options.pages:
+        chosen = [picture for picture in reading.pictures if picture.page in options.pages]
     else:
         unreadable = set(reading.unreadable_pages)
         chosen = sorted(reading.pictures, key=lambda picture: picture.page not in unreadable)
     saved: dict[int, str] = {}
     for picture in chosen:
-        if not wishes.pages and len(saved) == PICTURES_AT_ONCE:
+        if not options.pages and len(saved) == PICTURES_AT_ONCE:
             break
         if picture.page not in saved and (path := picture.save(folder / f"page-{picture.page}")):
             saved[picture.page] = path.name

@@ -13,8 +13,7 @@ from .collector import Collector, Figure, share_by_bytes
 from .containers.elements import attribute
 from .containers.package import Package
 from .markdown import markup
-from .reading import LockedError, Reading
-from .refusals import RIGHTS
+from .reading import RIGHTS, LockedError, Reading
 
 _ENCRYPTION = "META-INF/encryption.xml"
 

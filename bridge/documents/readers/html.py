@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-from ..suffixes import SUFFIXES
+from ..formats import SUFFIXES
 from . import plain
 from .collector import Collector, Figure, share_by_bytes
 from .containers.elements import integer, outermost

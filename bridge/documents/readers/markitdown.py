@@ -6,31 +6,19 @@ import io
 from pathlib import Path
 from typing import BinaryIO
 
+from ..formats import FORMATS
 from .reading import DamagedError, Reading
 
 ENGINE = "markitdown"
 
-# Each converter is called by name. Left to choose, markitdown would upload audio that it finds in an archive or
-# behind a wrong ending, and would pass a damaged file off as plain text.
-CONVERTERS = {
-    "pdf": "PdfConverter",
-    "docx": "DocxConverter",
-    "pptx": "PptxConverter",
-    "xlsx": "XlsxConverter",
-    "xls": "XlsConverter",
-    "epub": "EpubConverter",
-    "msg": "OutlookMsgConverter",
-    "html": "HtmlConverter",
-}
-
 
 def read(source: Path, kind: str) -> Reading:
     with source.open("rb") as stream:
-        return Reading(ENGINE, _convert(stream, f".{kind}", CONVERTERS[kind]))
+        return Reading(ENGINE, _convert(stream, f".{kind}", FORMATS[kind].markitdown))
 
 
 def pdf_text(content: bytes) -> str:
-    return _convert(io.BytesIO(content), ".pdf", CONVERTERS["pdf"])
+    return _convert(io.BytesIO(content), ".pdf", FORMATS["pdf"].markitdown)
 
 
 def transcribe(source: Path) -> Reading:
@@ -56,6 +44,9 @@ def stood_in(error: BaseException) -> str:
 
 
 def _convert(stream: BinaryIO, suffix: str, converter: str) -> str:
+    """The converter is called by name. Left to choose, markitdown would upload audio that it finds in an archive or
+    behind a wrong ending, and would pass a damaged file off as plain text.
+    """
     from ...runtime.health import skip_magika
 
     skip_magika()

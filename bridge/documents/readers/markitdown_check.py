@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from ..formats import FORMATS
 from .collector import Collector, Figure, has_text, share_by_bytes
 from .containers.package import Package
-from .formats import reader_for
-from .reading import DamagedError, LockedError, Reading
+from .reading import DamagedError, LockedError, Reading, reader_for
 
-_ZIPPED = ("docx", "pptx", "xlsx", "epub")
 _MARKERS = re.compile(r"<!--.*?-->|!\[[^\]]*\]\([^)]*\)|^#+ (?:Notes:|Sheet\d*)$", re.MULTILINE)  # markitdown's
 _OWN_WORDS = re.compile(r"\[Picture[^\]]*\]|</?\w+>|\*\*[^*]*:\*\*|<!--.*?-->|^## S\w+:?|\(empty\)", re.MULTILINE)
 
 
-def inspect(kind: str, source: Path, general: Reading) -> Reading:
-    """`general` with the pictures, members and unreadable slides of the file, and any loss of words owned up to."""
-    markdown = general.markdown if has_text(_MARKERS.sub("", general.markdown)) else ""
+def checked(kind: str, source: Path, theirs: Reading) -> Reading:
+    """`theirs` with the pictures, members and unreadable slides of the file, and any loss of words owned up to."""
+    markdown = theirs.markdown if has_text(_MARKERS.sub("", theirs.markdown)) else ""
     read = reader_for(kind)
     try:
         own = read(source) if read else None
@@ -26,19 +25,19 @@ def inspect(kind: str, source: Path, general: Reading) -> Reading:
     except Exception:  # which is often why markitdown was tried
         own = None
     if own is None:
-        own = _by_media(source, markdown) if kind in _ZIPPED else Reading("")
+        own = _by_media(source, markdown) if FORMATS[kind].media_types else Reading("")
         own.notes.append("It could not be checked for comments, headers and other text that markitdown leaves out.")
-        return own.replace(engine=general.engine, markdown=markdown, incomplete=True, notes=general.notes + own.notes)
+        return own.replace(engine=theirs.engine, markdown=markdown, incomplete=True, notes=theirs.notes + own.notes)
     lacking = _words(_OWN_WORDS.sub(" ", own.markdown)) - _words(markdown)
     notes = ["Its pictures are not read as text."] if own.pictures else []
     if lacking:
         notes.append("markitdown left out some text, such as comments or headers. The engine 'auto' keeps it.")
     incomplete = own.incomplete or bool(lacking)
     return own.replace(
-        engine=general.engine,
+        engine=theirs.engine,
         markdown=markdown if own.markdown else "",
         incomplete=incomplete,
-        notes=general.notes + notes,
+        notes=theirs.notes + notes,
     )
 
 

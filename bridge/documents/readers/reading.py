@@ -7,10 +7,17 @@ the cause; after any other error markitdown gets a try.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...system.errors import LeadlineError
+from ..formats import FORMATS
+
+CUT_SHORT = "The file is cut short or damaged. Download or save it again."
+BROKEN_PART = "A part of the file is missing or damaged. Download or save it again."
+PASSWORD = "The file is protected by a password. Save a copy without one, and convert that."
+RIGHTS = "The file is encrypted for certain readers only. Save an unprotected copy, and convert that."
 
 
 class LockedError(LeadlineError):
@@ -55,3 +62,12 @@ class Reading:
 
     def replace(self, **changes: Any) -> Reading:
         return Reading(**(vars(self) | changes))
+
+
+def reader_for(kind: str) -> Callable[[Path], Reading] | None:
+    """None if its library is not installed. Only this reader is imported: imports are most of a small file's time."""
+    try:
+        read: Callable[[Path], Reading] = import_module(f".{FORMATS[kind].reader}", __package__).read
+    except ImportError:
+        return None
+    return read

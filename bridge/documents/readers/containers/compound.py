@@ -6,10 +6,7 @@ from pathlib import Path
 
 import olefile
 
-from ..collector import Collector
-from ..reading import DamagedError
-from ..refusals import CUT_SHORT
-from .embedded import embed_streams
+from ..reading import CUT_SHORT, DamagedError
 
 
 def open_compound(source: Path) -> olefile.OleFileIO:
@@ -30,16 +27,13 @@ def stream(compound: olefile.OleFileIO, name: str) -> bytes:
     return compound.openstream(name).read() if compound.get_type(name) == olefile.STGTY_STREAM else b""
 
 
-def embed_storages(compound: olefile.OleFileIO, prefix: str, collector: Collector) -> list[str]:
-    """Records the objects whose storages' paths begin so, and gives the blocks that stand for them."""
-    objects: dict[str, dict[str, bytes]] = {}
+def storages(compound: olefile.OleFileIO, prefix: str) -> list[dict[str, bytes]]:
+    """The streams of each storage whose path begins with `prefix`."""
+    found: dict[str, dict[str, bytes]] = {}
     for path in compound.listdir():
         if len(path) == prefix.count("/") + 2 and "/".join(path).startswith(prefix):
-            objects.setdefault(path[-2], {})[path[-1]] = compound.openstream(path).read()
-    blocks = (
-        embed_streams(collector, f"object{number}", streams) for number, streams in enumerate(objects.values(), 1)
-    )
-    return list(dict.fromkeys(blocks))
+            found.setdefault(path[-2], {})[path[-1]] = compound.openstream(path).read()
+    return list(found.values())
 
 
 def _claims_more_than_it_holds(compound: olefile.OleFileIO, source: Path) -> bool:

@@ -9,13 +9,13 @@ import io
 import re
 import struct
 
+from ...formats import COMPOUND, FORMATS, PDF, ZIP
 from ..collector import Collector
 from ..markdown.markup import aside, one_line
 from ..reading import DamagedError, LockedError, Member
-from .signatures import COMPOUND, PDF, ZIP
 
-_OWN_STREAMS = {"WordDocument": ".doc", "Workbook": ".xls", "Book": ".xls", "PowerPoint Document": ".ppt"}
-_MAIN_PARTS = {b"word/document.xml": ".docx", b"xl/workbook.xml": ".xlsx", b"ppt/presentation.xml": ".pptx"}
+_OWN_STREAMS = {stream: each.suffixes[0] for each in FORMATS.values() for stream in each.streams}
+_MAIN_PARTS = {each.main_part.encode(): each.suffixes[0] for each in FORMATS.values() if each.main_part}
 _UNREAD = "[Embedded object]"
 _UNREAD_FILE = "An embedded file is not in the Markdown. Save it by itself, and convert that."
 
@@ -33,6 +33,11 @@ def embed(collector: Collector, name: str, content: bytes) -> str:
     if suffix := next((suffix for stream, suffix in _OWN_STREAMS.items() if stream in streams), ""):
         return _attach(collector, (name.rpartition(".")[0] or name) + suffix, content)
     return embed_streams(collector, name.rpartition(".")[0] or name, streams)
+
+
+def embed_storages(collector: Collector, objects: list[dict[str, bytes]]) -> list[str]:
+    blocks = (embed_streams(collector, f"object{number}", streams) for number, streams in enumerate(objects, 1))
+    return list(dict.fromkeys(blocks))
 
 
 def embed_streams(collector: Collector, stem: str, streams: dict[str, bytes]) -> str:
@@ -65,10 +70,10 @@ def embed_packaged(collector: Collector, native: bytes) -> str:
 
 
 def _word_document(collector: Collector, streams: dict[str, bytes]) -> str:
-    from ..legacy import doc
+    from ..legacy import doc_text
 
     try:
-        return aside("Embedded document", doc.markdown(lambda name: streams.get(name, b""), collector))
+        return aside("Embedded document", doc_text.markdown(lambda name: streams.get(name, b""), collector))
     except (DamagedError, LockedError):
         collector.lose(_UNREAD_FILE)
         return _UNREAD

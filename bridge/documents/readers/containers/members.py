@@ -9,13 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ....system import wording
+from ...detection import format_by_start
+from ...formats import AUDIO, COMPOUND, FORMATS, SUFFIXES, ZIP
 from ...model import Verdict
-from ...suffixes import AUDIO, SUFFIXES
 from .. import plain
 from ..collector import Figure, picture_of, share_by_bytes
 from ..markdown import markup
 from ..reading import DamagedError, LockedError, Member, Picture, Reading
-from .signatures import COMPOUND, PDF, RTF, ZIP
 
 MAX_DEPTH = 3
 MAX_DOCUMENTS = 200
@@ -23,10 +23,8 @@ MAX_LISTED = 1000
 MAX_MEMBER_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 500_000_000
 
-# Prose and tables. Code and configuration are left out, since that is where secrets are kept.
-_TEXTS = (".txt", ".text", ".md", ".markdown", ".rst", ".csv", ".tsv", ".ics", ".vcf")
-_KIN = (".docm", ".dotx", ".dot", ".pptm", ".ppsx", ".pps", ".sldx", ".xlsb", ".xltx", ".odg", ".html", ".htm", ".mht")
-_DOCUMENTS = frozenset((*SUFFIXES, *_KIN, *_TEXTS)) - frozenset(AUDIO)
+_TEXTS = FORMATS["text"].inner_suffixes
+_DOCUMENTS = {*SUFFIXES, *(suffix for each in FORMATS.values() for suffix in each.inner_suffixes)} - set(AUDIO)
 _MEANINGLESS = ("", ".bin", ".dat", ".tmp")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 _SECRET = re.compile(
@@ -113,9 +111,10 @@ class _Unpacking:
             return False
         self._bytes += member.size
         try:
-            return member.content().startswith((PDF, RTF, COMPOUND, *ZIP))
+            content = member.content()
         except (LockedError, DamagedError):
             return False
+        return content.startswith((COMPOUND, *ZIP)) or bool(format_by_start(content))
 
     def _limit_passed(self, member: Member, depth: int) -> str:
         if depth > MAX_DEPTH:

@@ -13,8 +13,8 @@ from typing import IO, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 
-from ..reading import DamagedError, LockedError
-from ..refusals import BROKEN_PART, CUT_SHORT, PASSWORD
+from ...formats import FORMATS
+from ..reading import BROKEN_PART, CUT_SHORT, PASSWORD, DamagedError, LockedError
 from .elements import without_namespaces
 from .expansion import check_expansion
 
@@ -139,7 +139,7 @@ class Package:
         for link in self.links("").values():
             if link.kind == "officeDocument":
                 return link.target
-        return next((name for name in ("word/document.xml", "xl/workbook.xml") if name in self), None)
+        return next((each.main_part for each in FORMATS.values() if each.main_part in self), None)
 
     def _link(self, folder: str, element: Element) -> Link:
         kind, target = element.get("Type", "").rpartition("/")[2], element.get("Target", "")

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from ..reading import DamagedError
-from ..refusals import BROKEN_PART
+from ..reading import BROKEN_PART, DamagedError
 
 Settings = dict[int, bytes]  # the value of each property, by its code
 

@@ -11,8 +11,7 @@ from ..collector import Collector
 from ..containers.compound import open_compound, stream
 from ..markdown import markup
 from ..markdown.slides import Slide, reading_of
-from ..reading import DamagedError, LockedError, Reading
-from ..refusals import BROKEN_PART, PASSWORD
+from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError, Reading
 from . import records
 from .records import GROUP, NOTHING, SHAPE, Record
 

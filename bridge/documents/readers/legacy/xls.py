@@ -10,14 +10,14 @@ from pathlib import Path
 
 import xlrd
 
+from ...formats import COMPOUND
 from ..collector import PAGE_AREA, Collector
-from ..containers.compound import embed_storages, open_compound, stream
-from ..containers.signatures import COMPOUND
+from ..containers.compound import open_compound, storages, stream
+from ..containers.embedded import embed_storages
 from ..markdown import markup
 from ..markdown.number_formats import BUILT_IN, Shown, formatter, general
 from ..markdown.sheets import CELL_AREA, Sheet, page_margin, reading_of
-from ..reading import DamagedError, LockedError, Reading
-from ..refusals import PASSWORD
+from ..reading import PASSWORD, DamagedError, LockedError, Reading
 from . import records
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006
@@ -37,7 +37,7 @@ def read(source: Path) -> Reading:
     if content.startswith(COMPOUND):
         with open_compound(source) as compound:
             content = stream(compound, "Workbook") or stream(compound, "Book")
-            embedded = embed_storages(compound, "MBD", collector)
+            embedded = embed_storages(collector, storages(compound, "MBD"))
     shared = _records(content, 0)
     if shared[_PASSWORD]:
         raise LockedError(PASSWORD)

@@ -11,8 +11,7 @@ from ..collector import Collector
 from ..containers.elements import attribute, integer, is_set, without_namespaces
 from ..markdown.number_formats import formatter
 from ..markdown.sheets import LAST_COLUMN, Sheet, reading_of
-from ..reading import DamagedError, Reading
-from ..refusals import CUT_SHORT
+from ..reading import CUT_SHORT, DamagedError, Reading
 
 _NAMED_FORMATS = {"Fixed": "0.00", "Standard": "#,##0.00", "Percent": "0.00%", "Scientific": "0.00E+00"}
 

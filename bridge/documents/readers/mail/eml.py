@@ -10,8 +10,7 @@ from email.header import decode_header
 from email.message import Message
 from pathlib import Path
 
-from .. import html as hypertext
-from .. import plain
+from .. import html, plain
 from ..collector import Collector, Figure, share_by_bytes
 from ..markdown import markup
 from ..reading import LockedError, Member, Reading
@@ -70,8 +69,8 @@ class _Body:
                 self.attached.append(part)
             return ""
         if kind == "text/html":
-            html = hypertext.decode(_content(part), part.get_content_charset())
-            return hypertext.markdown(html, self._collector, self._picture)
+            page = html.decode(_content(part), part.get_content_charset())
+            return html.markdown(page, self._collector, self._picture)
         return markup.paragraph(plain.decode(_content(part), part.get_content_charset()).strip())
 
     def _picture(self, address: str) -> Figure | None:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import olefile
 
-from .. import html as hypertext
-from .. import plain
+from .. import html, plain
 from ..collector import Collector, Figure, share_by_bytes
 from ..containers.compound import open_compound
 from ..markdown import markup
@@ -117,14 +116,20 @@ def _person(storage: _Storage, name_tag: int, *address_tags: int) -> str:
     return f"{name} <{address}>" if address and address not in name else name
 
 
-def _formatted(message: _Storage, collector: Collector, find: hypertext.Find) -> str:
-    if html := message.text(_HTML) or hypertext.decode(message.binary(_HTML)):
-        return hypertext.markdown(html, collector, find)
+def _formatted(message: _Storage, collector: Collector, find: html.Find) -> str:
+    if page := message.text(_HTML) or html.decode(message.binary(_HTML)):
+        return html.markdown(page, collector, find)
     if packed := message.binary(_RTF):
-        from ..rtf import reader
-        from .rtf_packing import unpack
+        from compressed_rtf import decompress
 
-        return reader.markdown(unpack(packed), collector)
+        from ..rtf import reader
+
+        try:
+            content = decompress(packed)
+        except Exception:  # the library raises no narrower kind
+            collector.lose("The formatted version of the message is damaged.")
+        else:
+            return reader.markdown(content, collector)
     return ""
 
 

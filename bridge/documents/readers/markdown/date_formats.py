@@ -6,25 +6,21 @@ import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from .number_formats import Shown, general, literal
-
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
-_LAST_DAY = 2_957_000  # late in the year 9999
 
 Field = Callable[[datetime, int], str]  # from the moment, and the whole seconds since day 0
 
 
-def date_formatter(tokens: list[str], from_1904: bool) -> Shown:
+def date_formatter(tokens: list[str], from_1904: bool, literal: Callable[[str], str]) -> Callable[[float], str]:
+    """`literal` gives the text of a token that is no part of a date."""
     tokens = _with_second_fractions(tokens)
     twelve_hours = any(token.lower() in ("am/pm", "a/p") for token in tokens)
-    fields = [_field(token, _is_minutes(tokens, at), twelve_hours) for at, token in enumerate(tokens)]
+    fields = [_field(token, _is_minutes(tokens, at), twelve_hours, literal) for at, token in enumerate(tokens)]
     places = max((len(token) - 1 for token in tokens if re.fullmatch(r"\.0+", token)), default=0)
 
     def show(days: float) -> str:
-        if days > _LAST_DAY:
-            return general(days)
         seconds = round(days * 86400, places)
         # Excel counts a 29 February 1900 that never was.
         start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if days < 60 else 30)
@@ -50,7 +46,7 @@ def _is_minutes(tokens: list[str], at: int) -> bool:
     return "".join(units[:at]).endswith(("h", "s")) or "".join(units[at + 1 :]).startswith("s")
 
 
-def _field(token: str, minutes: bool, twelve_hours: bool) -> Field:
+def _field(token: str, minutes: bool, twelve_hours: bool, literal: Callable[[str], str]) -> Field:
     code, size = token.lower(), len(token)
     if re.fullmatch(r"\[(h+|m+|s+)\]", code):
         return lambda _, seconds: str(seconds // _SECONDS[code[1]]).zfill(size - 2)

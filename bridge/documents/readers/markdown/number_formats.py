@@ -9,6 +9,8 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache, partial
 
+from .date_formats import date_formatter
+
 Shown = Callable[[float], str]
 
 # 14 and 22 follow the reader's region, so they are given in the one order that cannot be misread.
@@ -37,6 +39,7 @@ _COMPARE = {
 }
 _TIME = re.compile(r"(?i)y+|m+|d+|h+|s+|\[(h+|m+|s+)\]")
 _DIGITS = ("0", "#", "?")
+_LAST_DAY = 2_957_000  # late in the year 9999, after which there are no dates
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -94,9 +97,8 @@ def _section(tokens: list[str], from_1904: bool) -> Shown:
     if "general" in lowered:
         return lambda value: "".join(general(value) if each.lower() == "general" else literal(each) for each in tokens)
     if any(map(_TIME.fullmatch, tokens)):
-        from .date_formats import date_formatter
-
-        return date_formatter(tokens, from_1904)
+        show_date = date_formatter(tokens, from_1904, literal)
+        return lambda days: general(days) if days > _LAST_DAY else show_date(days)
     if not any(token in _DIGITS for token in tokens):
         return lambda _: "".join(map(literal, tokens))
     shape = "".join(token if len(token) == 1 else token[1] if token[0] == "\\" else "x" for token in tokens)

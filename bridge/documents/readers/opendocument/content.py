@@ -13,8 +13,7 @@ from ..containers.package import Package
 from ..lengths import points
 from ..markdown import markup
 from ..markdown.markup import Run
-from ..reading import LockedError
-from ..refusals import PASSWORD
+from ..reading import PASSWORD, LockedError
 from .styles import OUTLINE, Styles
 
 CONTENT = "content.xml"

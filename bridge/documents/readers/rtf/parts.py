@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import struct
 
+from ...formats import COMPOUND
 from ..collector import PAGE_AREA, Collector, Figure
-from ..containers.signatures import COMPOUND
 from ..markdown.symbols import is_symbolic, symbol
 
 TOKEN = re.compile(

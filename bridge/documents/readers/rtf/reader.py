@@ -11,8 +11,7 @@ from ..collector import Collector
 from ..markdown import markup
 from ..markdown.blocks import Flow
 from ..markdown.fields import linked_address, shown_instruction
-from ..reading import DamagedError, Reading
-from ..refusals import CUT_SHORT
+from ..reading import CUT_SHORT, DamagedError, Reading
 from .parts import PARTS, TOKEN, Tables, group_end
 
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"}

@@ -34,11 +34,11 @@ class Result(NamedTuple):
 
 @pytest.fixture
 def convert(tmp_path_factory):
-    """Converts and grades a file as the child process does. Keywords are wishes."""
-    from bridge.documents import pipeline as convert
+    """Converts and grades a file as the child process does. Keywords are options."""
+    from bridge.documents import pipeline
 
-    def run(path, **wishes):
+    def run(path, **options):
         folder = tmp_path_factory.mktemp("converted")
-        return Result(convert.convert(path, folder, Options(**wishes)), folder)
+        return Result(pipeline.convert(path, folder, Options(**options)), folder)
 
     return run

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bridge.documents.formats import FORMATS
 from tests.documents.samples import office, saved
 from tests.documents.samples.compound import compound
 
@@ -50,7 +51,8 @@ def test_a_truncated_file_is_never_passed_as_whole(convert, document, share):
 
 
 def test_damage_anywhere_ends_in_a_verdict(convert, document, monkeypatch):
-    monkeypatch.setattr("bridge.documents.readers.markitdown.CONVERTERS", {})
+    for each in FORMATS.values():
+        monkeypatch.setattr(each, "markitdown", "")
     content, chance = document.read_bytes(), random.Random(document.name)
     for _ in range(25):
         damaged = bytearray(content)

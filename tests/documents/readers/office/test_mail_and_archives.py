@@ -79,8 +79,9 @@ def test_the_version_that_says_more_is_used_or_both(convert, tmp_path, plain, ht
 
 
 def test_an_outlook_body_that_is_only_compressed_rtf_is_read(convert, tmp_path):
-    # The first six bytes are taken from the format's preset dictionary, and the last reference marks the end.
-    packed = bytes(8) + b"LZFu" + bytes(4) + b"\x21\x00\x04 Hi}\x0d\x90"
+    from compressed_rtf import compress
+
+    packed = compress(rb"{\rtf1 Hi}")
     storage = office.message_storage("Lunch", "") | {"__substg1.0_10090102": packed}
     (tmp_path / "a.msg").write_bytes(compound(storage))
     result = convert(tmp_path / "a.msg")

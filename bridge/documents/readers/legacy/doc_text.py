@@ -1,0 +1,186 @@
+"""The text of a Word 97-2003 file. Control characters in it end paragraphs and stand for pictures and fields."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Callable, Iterator
+
+from ..collector import PAGE_AREA, Collector
+from ..markdown import markup
+from ..markdown.blocks import Flow
+from ..markdown.fields import Fields
+from ..markdown.symbols import symbol
+from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError
+from . import doc_tables, records
+from .doc_storage import STYLE, Settings, Storage, number, placed
+
+_MARKS = {0x0835: markup.BOLD, 0x0836: markup.ITALIC, 0x0837: markup.STRUCK, 0x083C: markup.HIDDEN}
+_MARKS |= {0x0800: markup.DELETED, 0x0801: markup.INSERTED}
+_SHIFT, _SYMBOL, _PICTURE_PLACE, _IS_FORM_DATA, _IS_OBJECT = 0x2A48, 0x6A09, 0x6A03, 0x0806, 0x080A
+_IN_TABLE, _ENDS_ROW, _ROW, _LIST, _LIST_DEPTH = 0x2416, 0x2417, 0xD608, 0x460B, 0x260A
+# The tables that say where each note is referred to, with the size of an entry, and where its text is.
+_NOTES = {"footnote": (2, 2, 3), "endnote": (46, 2, 47), "comment": (4, 30, 5)}
+_MARGINS, _ANCHORS, _DRAWINGS, _BOXES, _HEADER_BOXES = 11, 40, 50, 56, 58
+_CHARACTERS = {"\t": "\t", "\v": "\n", "\x0e": "\n", "\x1e": "-"}
+_FIELD_STEPS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
+_FIRST_MODERN_VERSION, _ENCRYPTED, _SECOND_TABLE = 106, 0x100, 0x200
+_TWIPS_A_PAGE = 400 * PAGE_AREA
+
+
+def markdown(named: Callable[[str], bytes], collector: Collector) -> str:
+    """`named` gives the document's streams."""
+    main = named("WordDocument")
+    if len(main) < 0x200:
+        raise DamagedError(BROKEN_PART)
+    flags = number(main, 10, 2)
+    if flags & _ENCRYPTED:
+        raise LockedError(PASSWORD)
+    if number(main, 2, 2) < _FIRST_MODERN_VERSION:
+        return _early_version(main, collector)
+    storage = Storage(main, named("1Table" if flags & _SECOND_TABLE else "0Table"), named("Data"))
+    return markup.join(_Document(storage, collector).blocks())
+
+
+def _early_version(main: bytes, collector: Collector) -> str:
+    from ..plain import decode
+
+    collector.lose("It is from Word 95 or earlier: only its bare text is read. Save it as DOCX for the rest.")
+    text = decode(re.sub(rb"\x13[^\x14\x15]*", b"", main[number(main, 24) : number(main, 28)]).replace(b"\0", b""))
+    lines = re.sub(r"[\0-\x08\x0b-\x1f]", "", text.replace("\a\a", "\n").replace("\a", "\t")).split("\n")
+    return markup.join(markup.paragraph(line.strip()) for line in lines)
+
+
+class _Document:
+    def __init__(self, storage: Storage, collector: Collector) -> None:
+        self._storage, self._collector = storage, collector
+        self._styles, self._numbering = doc_tables.styles(storage), doc_tables.numbering(storage)
+        self._fonts, self._authors = doc_tables.fonts(storage), doc_tables.authors(storage)
+        self._notes: dict[int, tuple[str, str, range]] = {}  # kind, label or author, and text, by where it is marked
+        for kind, (marks, size, texts) in _NOTES.items():
+            entries = zip(*placed(storage.table(marks), size), self._parts(kind, texts, 0))
+            for count, (position, entry, text) in enumerate(entries, 1):
+                label = f"{'end' * (kind == 'endnote')}{count}"
+                self._notes[position] = (
+                    kind,
+                    self._authors.get(number(entry, 20, 2), "") if kind == "comment" else label,
+                    text,
+                )
+        self._boxes = dict(enumerate(self._parts("box", _BOXES, 22), 1))
+        self._anchors = dict(zip(*placed(storage.table(_ANCHORS), 26)))
+        drawings = storage.table(_DRAWINGS)
+        shared = records.record_at(drawings, 0)
+        self._store = records.picture_store(shared, storage.main)
+        shapes = records.record_at(drawings, len(shared.body) + 9).child(records.GROUP).children()
+        self._shapes = {each.find(records.SHAPE_ID).number(0): each for each in shapes}
+
+    def blocks(self) -> Iterator[str]:
+        body = self._story(self._storage.stories["main"])
+        self._collector.weigh(body)
+        # After six separators of notes, each section has two headers, two footers, and one of each for its first page.
+        margins = [self._story(part) for part in self._parts("header", _MARGINS, 0)[6:]]
+        boxes = [self._story(part) for part in self._parts("header box", _HEADER_BOXES, 22)]
+        yield from markup.margins("Header", [text for at, text in enumerate(margins) if at % 6 in (0, 1, 4)] + boxes)
+        yield body
+        yield from markup.margins("Footer", [text for at, text in enumerate(margins) if at % 6 in (2, 3, 5)])
+        rest = Flow()
+        while self._notes:
+            self._refer(next(iter(self._notes)), rest)
+        yield from rest.due
+        yield from (markup.aside("Text box", self._story(part)) for part in list(self._boxes.values()))
+
+    def _parts(self, story: str, table: int, entry_size: int) -> list[range]:
+        whole, starts = self._storage.stories[story], placed(self._storage.table(table), entry_size)[0]
+        return [whole[start:end] for start, end in zip(starts, starts[1:])]
+
+    def _story(self, positions: range) -> str:
+        flow = Flow()
+        fields = Fields()
+        for position, offset, width, text, settings in self._storage.runs(positions):
+            marks = sum(mark for code, mark in _MARKS.items() if number(settings.get(code, b"")) & 1)
+            marks |= {1: markup.RAISED, 2: markup.LOWERED}.get(number(settings.get(_SHIFT, b"")), 0)
+            for found in re.finditer(r"[^\0-\x1f]+|[\0-\x1f]", text):
+                piece = found[0]
+                if position + found.start() in self._notes:
+                    self._refer(position + found.start(), flow)
+                if piece in _FIELD_STEPS:
+                    flow.runs.append((fields.step(_FIELD_STEPS[piece]), marks, ""))
+                elif piece in "\r\a\f":
+                    self._end_paragraph(flow, piece, offset + width * found.start())
+                elif piece == "\x01" and _IS_FORM_DATA in settings:
+                    flow.runs.append((self._form_value(settings), 0, ""))
+                elif fields.instructing:
+                    fields.instruct(piece)
+                elif shown := self._shown(piece, position + found.start(), settings, flow):
+                    flow.runs.append((shown, marks, fields.address))
+        if fields.instructing:
+            self._collector.lose("A field in it is never closed, so the text after that place is missing.")
+        return flow.finish()
+
+    def _shown(self, piece: str, position: int, settings: Settings, flow: Flow) -> str:
+        if _SYMBOL in settings:
+            return symbol(self._fonts.get(number(settings[_SYMBOL], 0, 2), ""), number(settings[_SYMBOL], 2, 2)) * len(
+                piece
+            )
+        if piece == "\x01" and _PICTURE_PLACE in settings and _IS_OBJECT not in settings:
+            return self._inline_picture(number(settings[_PICTURE_PLACE]))
+        if piece == "\x08" and position in self._anchors:
+            return self._floating(self._anchors[position], flow)
+        return piece if piece >= " " else _CHARACTERS.get(piece, "")
+
+    def _end_paragraph(self, flow: Flow, mark: str, offset: int) -> None:
+        own = self._storage.paragraph_at(offset)
+        settings = self._styles.get(number(own[STYLE]), {}) | own
+        if mark == "\a" and number(settings.get(_ENDS_ROW, b"")):
+            row = settings.get(_ROW, b"\0")
+            flow.end_row(struct.unpack_from(f"<{min(row[0], (len(row) - 1) // 2)}h", row, 1) if row else ())
+            return
+        depth, level = (
+            min(number(settings.get(_LIST_DEPTH, b"")), 8),
+            number(settings.get(doc_tables.OUTLINE_LEVEL, b"\x09")),
+        )
+        label = self._numbering.next_label(str(number(settings.get(_LIST, b""))), depth) if mark != "\f" else None
+        flow.end_paragraph(
+            level + 1 if level < 9 else 0, label, depth, mark == "\a" or bool(number(settings.get(_IN_TABLE, b"")))
+        )
+        if mark == "\a":
+            flow.end_cell()
+
+    def _refer(self, position: int, flow: Flow) -> None:
+        kind, label, text = self._notes.pop(position)
+        if kind == "comment":
+            flow.due.append(markup.comment(label, self._story(text)))
+        else:
+            flow.runs.append((f"[^{label}]", 0, ""))
+            flow.due.append(markup.footnote(label, self._story(text)))
+
+    def _inline_picture(self, at: int) -> str:
+        data = self._storage.data
+        width, height, across, down = (number(data, at + place, 2) for place in (28, 30, 32, 34))
+        start = at + number(data, at + 4, 2)
+        if number(data, at + 6, 2) == 0x66:  # the name of its file comes first
+            start += 1 + number(data, start, 1)
+        drawing = records.holding(memoryview(data)[start : at + number(data, at)])
+        share = width * across * height * down / 1e6 / _TWIPS_A_PAGE
+        return records.drawn(
+            drawing.child(records.SHAPE), records.picture_store(drawing, b""), share, self._collector, inline=True
+        )
+
+    def _floating(self, anchor: bytes, flow: Flow) -> str:
+        name, left, top, right, bottom = struct.unpack_from("<I4i", anchor)
+        found = self._shapes.get(name, records.NOTHING)
+        shapes = [found] if found.kind == records.SHAPE else list(found.find_all(records.SHAPE))
+        self._collector.has_shapes = True
+        markers = []
+        for shape in shapes:
+            box = records.properties(shape).get(records.TEXT_BOX_ID, records.NOTHING).number(0) >> 16
+            if box in self._boxes:
+                flow.due.append(markup.aside("Text box", self._story(self._boxes.pop(box))))
+            share = (right - left) * (bottom - top) / _TWIPS_A_PAGE / len(shapes)
+            markers.append(records.drawn(shape, self._store, share, self._collector))
+        return " ".join(filter(None, markers))
+
+    def _form_value(self, settings: Settings) -> str:
+        """A tick box or a drop-down list keeps its value in the field."""
+        at = number(settings.get(_PICTURE_PLACE, b""))
+        return doc_tables.form_value(self._storage.data[at + 68 : at + number(self._storage.data, at)])

@@ -1,4 +1,4 @@
-"""What was asked of a conversion, what came of it, and a document on its way from the one to the other."""
+"""A conversion's options and its result, and the states of a document before it has one."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Conversion(NamedTuple):
 
 class Job(NamedTuple):
     source: Path
-    wishes: Options
+    options: Options
     key: str  # in the cache
     stamp: str  # of the file when its content was hashed
 
@@ -72,7 +72,7 @@ class Withheld(NamedTuple):
 
 
 class Pending(NamedTuple):
-    state: str  # completes a sentence about it
+    state: str  # follows the document's name in a sentence, as "is still being converted" does
 
 
 Outcome = Union[Document, Withheld, Pending]
@@ -95,8 +95,8 @@ def job_as_json(job: Job) -> list[object]:
 
 
 def job_from_json(fields: list[Any]) -> Job:
-    source, wishes, key, stamped = fields
-    return Job(Path(source), Options(*_frozen(wishes)), key, stamped)
+    source, options, key, stamped = fields
+    return Job(Path(source), Options(*_frozen(options)), key, stamped)
 
 
 def conversion_as_json(conversion: Conversion) -> dict[str, Any]:

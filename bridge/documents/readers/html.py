@@ -13,7 +13,7 @@ from . import plain
 from .collector import Collector, Figure, share_by_bytes
 from .containers.elements import integer, outermost
 from .markdown import markup
-from .markdown.blocks import Flow
+from .markdown.blocks import Blocks
 from .markdown.numbering import numeral
 from .reading import Reading
 
@@ -92,7 +92,7 @@ class _Parser(HTMLParser):
 class _Page:
     def __init__(self, collector: Collector, find: Find) -> None:
         self._collector, self._find = collector, find
-        self._flow = Flow()
+        self._blocks = Blocks()
         self._labels: list[Iterator[str]] = []  # of each open list
         self._label: str | None = None
         self._heading = 0
@@ -101,7 +101,7 @@ class _Page:
         page = _Page(self._collector, self._find)
         page._walk(element, marks, "")
         page._end_block()
-        return page._flow.finish()
+        return page._blocks.finish()
 
     def _walk(self, parent: Element, marks: int, address: str) -> None:
         for element in parent:
@@ -109,7 +109,7 @@ class _Page:
             if tag == "#text":
                 self._add_text(element.text or "", marks, address)
             elif tag in ("br", "img", "image"):
-                self._flow.runs.append(("\n", 0, "") if tag == "br" else (self._picture(element), 0, address))
+                self._blocks.runs.append(("\n", 0, "") if tag == "br" else (self._picture(element), 0, address))
             elif tag in _BLOCKS or tag in ("ul", "ol", "table", "pre", "blockquote"):
                 self._end_block()
                 self._block(element, marks | _hidden(element), address)
@@ -119,18 +119,18 @@ class _Page:
                 self._walk(element, marks | _MARKS.get(tag, 0) | _hidden(element), linked)
 
     def _add_text(self, text: str, marks: int, address: str) -> None:
-        text, runs = re.sub(r"[ \t\n\r\xa0]+", " ", text), self._flow.runs
+        text, runs = re.sub(r"[ \t\n\r\xa0]+", " ", text), self._blocks.runs
         runs.append((text if runs and not runs[-1][0].endswith((" ", "\n")) else text.lstrip(), marks, address))
 
     def _block(self, element: Element, marks: int, address: str) -> None:
         tag = element.tag
         if tag == "pre":
             text = "".join("\n" if each.tag == "br" else each.text or "" for each in element.iter())
-            self._flow.due.append("    " + text.strip("\n").replace("\n", "\n    ") if text.strip() else "")
+            self._blocks.due.append("    " + text.strip("\n").replace("\n", "\n    ") if text.strip() else "")
         elif tag == "blockquote":
-            self._flow.due.append(re.sub(r"(?m)^(?=.|\n)", "> ", self.story(element, marks)))
+            self._blocks.due.append(re.sub(r"(?m)^(?=.|\n)", "> ", self.story(element, marks)))
         elif tag == "table" and _holds_data(element):
-            self._flow.due += self._table(element, marks)
+            self._blocks.due += self._table(element, marks)
         elif tag in ("ul", "ol"):
             self._labels.append(_labels(element))
             self._walk(element, marks, address)
@@ -145,8 +145,8 @@ class _Page:
             self._heading, self._label = outer, None if tag == "li" else self._label
 
     def _end_block(self) -> None:
-        worded = any(text.strip() for text, _, _ in self._flow.runs)
-        self._flow.end_paragraph(self._heading, self._label, max(len(self._labels) - 1, 0))
+        worded = any(text.strip() for text, _, _ in self._blocks.runs)
+        self._blocks.end_paragraph(self._heading, self._label, max(len(self._labels) - 1, 0))
         if worded:
             self._label = None
 

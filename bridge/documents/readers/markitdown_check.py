@@ -15,7 +15,7 @@ _OWN_WORDS = re.compile(r"\[Picture[^\]]*\]|</?\w+>|\*\*[^*]*:\*\*|<!--.*?-->|^#
 
 
 def checked(kind: str, source: Path, theirs: Reading) -> Reading:
-    """`theirs` with the pictures, members and unreadable slides of the file, and any loss of words owned up to."""
+    """markitdown's reading, with the file's pictures, members and unreadable slides, and a note of any lost words."""
     markdown = theirs.markdown if has_text(_MARKERS.sub("", theirs.markdown)) else ""
     read = reader_for(kind)
     try:

@@ -12,7 +12,7 @@ _STYLES, _FONTS, _AUTHORS, _LISTS, _LIST_USES = 1, 15, 36, 73, 74
 _NUMERALS = {1: "I", 2: "i", 3: "A", 4: "a", 22: "01", 23: BULLET, 255: ""}
 _HEADINGS = {level: level - 1 for level in range(1, 10)} | {62: 0}  # Word's own styles by number; 62 is Title
 _RESTARTS, _REFORMATS = 0x10, 0x20
-_AS_BY_DEFAULT = 25
+_AS_BY_DEFAULT = 25  # a form field with this value has its default
 
 
 def _string(data: bytes, at: int) -> tuple[str, int]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from ..collector import PAGE_AREA, Collector
 from ..markdown import markup
-from ..markdown.blocks import Flow
+from ..markdown.blocks import Blocks
 from ..markdown.fields import Fields
 from ..markdown.symbols import symbol
 from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError
@@ -83,7 +83,7 @@ class _Document:
         yield from markup.margins("Header", [text for at, text in enumerate(margins) if at % 6 in (0, 1, 4)] + boxes)
         yield body
         yield from markup.margins("Footer", [text for at, text in enumerate(margins) if at % 6 in (2, 3, 5)])
-        rest = Flow()
+        rest = Blocks()
         while self._notes:
             self._refer(next(iter(self._notes)), rest)
         yield from rest.due
@@ -94,7 +94,7 @@ class _Document:
         return [whole[start:end] for start, end in zip(starts, starts[1:])]
 
     def _story(self, positions: range) -> str:
-        flow = Flow()
+        blocks = Blocks()
         fields = Fields()
         for position, offset, width, text, settings in self._storage.runs(positions):
             marks = sum(mark for code, mark in _MARKS.items() if number(settings.get(code, b"")) & 1)
@@ -102,22 +102,22 @@ class _Document:
             for found in re.finditer(r"[^\0-\x1f]+|[\0-\x1f]", text):
                 piece = found[0]
                 if position + found.start() in self._notes:
-                    self._refer(position + found.start(), flow)
+                    self._refer(position + found.start(), blocks)
                 if piece in _FIELD_STEPS:
-                    flow.runs.append((fields.step(_FIELD_STEPS[piece]), marks, ""))
+                    blocks.runs.append((fields.step(_FIELD_STEPS[piece]), marks, ""))
                 elif piece in "\r\a\f":
-                    self._end_paragraph(flow, piece, offset + width * found.start())
+                    self._end_paragraph(blocks, piece, offset + width * found.start())
                 elif piece == "\x01" and _IS_FORM_DATA in settings:
-                    flow.runs.append((self._form_value(settings), 0, ""))
+                    blocks.runs.append((self._form_value(settings), 0, ""))
                 elif fields.instructing:
                     fields.instruct(piece)
-                elif shown := self._shown(piece, position + found.start(), settings, flow):
-                    flow.runs.append((shown, marks, fields.address))
+                elif shown := self._shown(piece, position + found.start(), settings, blocks):
+                    blocks.runs.append((shown, marks, fields.address))
         if fields.instructing:
             self._collector.lose("A field in it is never closed, so the text after that place is missing.")
-        return flow.finish()
+        return blocks.finish()
 
-    def _shown(self, piece: str, position: int, settings: Settings, flow: Flow) -> str:
+    def _shown(self, piece: str, position: int, settings: Settings, blocks: Blocks) -> str:
         if _SYMBOL in settings:
             return symbol(self._fonts.get(number(settings[_SYMBOL], 0, 2), ""), number(settings[_SYMBOL], 2, 2)) * len(
                 piece
@@ -125,34 +125,34 @@ class _Document:
         if piece == "\x01" and _PICTURE_PLACE in settings and _IS_OBJECT not in settings:
             return self._inline_picture(number(settings[_PICTURE_PLACE]))
         if piece == "\x08" and position in self._anchors:
-            return self._floating(self._anchors[position], flow)
+            return self._floating(self._anchors[position], blocks)
         return piece if piece >= " " else _CHARACTERS.get(piece, "")
 
-    def _end_paragraph(self, flow: Flow, mark: str, offset: int) -> None:
+    def _end_paragraph(self, blocks: Blocks, mark: str, offset: int) -> None:
         own = self._storage.paragraph_at(offset)
         settings = self._styles.get(number(own[STYLE]), {}) | own
         if mark == "\a" and number(settings.get(_ENDS_ROW, b"")):
             row = settings.get(_ROW, b"\0")
-            flow.end_row(struct.unpack_from(f"<{min(row[0], (len(row) - 1) // 2)}h", row, 1) if row else ())
+            blocks.end_row(struct.unpack_from(f"<{min(row[0], (len(row) - 1) // 2)}h", row, 1) if row else ())
             return
         depth, level = (
             min(number(settings.get(_LIST_DEPTH, b"")), 8),
             number(settings.get(doc_tables.OUTLINE_LEVEL, b"\x09")),
         )
         label = self._numbering.next_label(str(number(settings.get(_LIST, b""))), depth) if mark != "\f" else None
-        flow.end_paragraph(
+        blocks.end_paragraph(
             level + 1 if level < 9 else 0, label, depth, mark == "\a" or bool(number(settings.get(_IN_TABLE, b"")))
         )
         if mark == "\a":
-            flow.end_cell()
+            blocks.end_cell()
 
-    def _refer(self, position: int, flow: Flow) -> None:
+    def _refer(self, position: int, blocks: Blocks) -> None:
         kind, label, text = self._notes.pop(position)
         if kind == "comment":
-            flow.due.append(markup.comment(label, self._story(text)))
+            blocks.due.append(markup.comment(label, self._story(text)))
         else:
-            flow.runs.append((f"[^{label}]", 0, ""))
-            flow.due.append(markup.footnote(label, self._story(text)))
+            blocks.runs.append((f"[^{label}]", 0, ""))
+            blocks.due.append(markup.footnote(label, self._story(text)))
 
     def _inline_picture(self, at: int) -> str:
         data = self._storage.data
@@ -166,7 +166,7 @@ class _Document:
             drawing.child(records.SHAPE), records.picture_store(drawing, b""), share, self._collector, inline=True
         )
 
-    def _floating(self, anchor: bytes, flow: Flow) -> str:
+    def _floating(self, anchor: bytes, blocks: Blocks) -> str:
         name, left, top, right, bottom = struct.unpack_from("<I4i", anchor)
         found = self._shapes.get(name, records.NOTHING)
         shapes = [found] if found.kind == records.SHAPE else list(found.find_all(records.SHAPE))
@@ -175,7 +175,7 @@ class _Document:
         for shape in shapes:
             box = records.properties(shape).get(records.TEXT_BOX_ID, records.NOTHING).number(0) >> 16
             if box in self._boxes:
-                flow.due.append(markup.aside("Text box", self._story(self._boxes.pop(box))))
+                blocks.due.append(markup.aside("Text box", self._story(self._boxes.pop(box))))
             share = (right - left) * (bottom - top) / _TWIPS_A_PAGE / len(shapes)
             markers.append(records.drawn(shape, self._store, share, self._collector))
         return " ".join(filter(None, markers))

@@ -30,9 +30,11 @@ Text = list[Record]  # a text's head, and the records that follow it
 def read(source: Path) -> Reading:
     with open_compound(source) as compound:
         folder = "PP97_DUALSTORAGE/" if compound.exists("PP97_DUALSTORAGE") else ""  # beside a copy for PowerPoint 95
-        deck = _Deck(*(stream(compound, folder + name) for name in ("PowerPoint Document", "Current User", "Pictures")))
-    slides = [deck.slide(*listed) for listed in deck.listed(_SLIDES).values()]
-    return reading_of(slides, deck.collector, deck.template_text())
+        presentation = _Presentation(
+            *(stream(compound, folder + name) for name in ("PowerPoint Document", "Current User", "Pictures"))
+        )
+    slides = [presentation.slide(*listed) for listed in presentation.listed(_SLIDES).values()]
+    return reading_of(slides, presentation.collector, presentation.template_text())
 
 
 def _directory(data: bytes, user: bytes) -> tuple[dict[int, Record], Record]:
@@ -57,7 +59,7 @@ def _directory(data: bytes, user: bytes) -> tuple[dict[int, Record], Record]:
     return found, document
 
 
-class _Deck:
+class _Presentation:
     def __init__(self, data: bytes, user: bytes, pictures: bytes) -> None:
         self.collector = Collector(numbered=False)
         self._by_id, self._document = _directory(data, user)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from . import markup
 
 
-class Flow:
+class Blocks:
     def __init__(self) -> None:
         self.runs: list[markup.Run] = []
         self.due: list[str] = []  # to follow the paragraph or table: comments, footnotes, text boxes

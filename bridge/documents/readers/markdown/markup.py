@@ -25,6 +25,7 @@ Run = tuple[str, int, str]  # text, marks, the address that it links to
 
 _LOOKS_LIKE_STRUCTURE = re.compile(r"^([ \t]*)(#+[ \t]|<!--|```|~~~)", re.MULTILINE)
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page\W*)?(\d{1,3}\b\W*)?((of|(?<=/))\W*\d{0,3}\W*)?")
+_LONGEST_QUOTE = 80
 _PADDED_COLUMNS = 64  # past this a short row stays short, or one wide row would swell all the others
 
 
@@ -118,7 +119,7 @@ def comment(author: str, text: str, about: str = "", kind: str = "Comment") -> s
 def quoted(text: str) -> str:
     """Enough of a passage to find it by."""
     text = one_line(text)
-    return f'"{clipped(text, 80)}"' if text else ""
+    return f'"{clipped(text, _LONGEST_QUOTE)}"' if text else ""
 
 
 def footnote(label: str, text: str) -> str:

@@ -30,12 +30,12 @@ class _Shape(NamedTuple):
 
 def read(source: Path) -> Reading:
     with Package(source) as package:
-        deck = _Deck(Part(package, package.main_part() or "", Collector(numbered=False)))
-        slides = list(deck.slides())
-        return reading_of(slides, deck.part.collector, deck.template_text())
+        presentation = _Presentation(Part(package, package.main_part() or "", Collector(numbered=False)))
+        slides = list(presentation.slides())
+        return reading_of(slides, presentation.part.collector, presentation.template_text())
 
 
-class _Deck:
+class _Presentation:
     def __init__(self, part: Part) -> None:
         self.part = part
         self._root = part.xml()

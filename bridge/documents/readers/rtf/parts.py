@@ -26,7 +26,7 @@ _CHARACTER_SETS |= {
     238: "cp1250",
 }
 _TWIPS_PER_POINT = 20
-_AS_BY_DEFAULT = 25
+_AS_BY_DEFAULT = 25  # a form field with this value has its default
 
 
 def group_end(text: str, at: int) -> int:

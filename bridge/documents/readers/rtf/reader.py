@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..collector import Collector
 from ..markdown import markup
-from ..markdown.blocks import Flow
+from ..markdown.blocks import Blocks
 from ..markdown.fields import linked_address, shown_instruction
 from ..reading import CUT_SHORT, DamagedError, Reading
 from .parts import PARTS, TOKEN, Tables, group_end
@@ -51,7 +51,7 @@ def markdown(content: bytes, collector: Collector) -> str:
 
 class _Group:
     def __init__(self) -> None:
-        self.flow = Flow()
+        self.blocks = Blocks()
         self.story = ""  # the kind of story that this very group began
         self.marks = self.heading = self.depth = 0
         self.font = -1
@@ -93,7 +93,7 @@ class _Reader:
             self._collector.lose("The file is cut short: its end is missing.")
         while len(self._groups) > 1:
             self._close()
-        body = self._groups[0].flow.finish()
+        body = self._groups[0].blocks.finish()
         self._collector.weigh(body)
         headers, footers = (markup.margins(kind.title(), texts) for kind, texts in self._margins.items())
         return markup.join([*headers, body, *footers])
@@ -105,7 +105,7 @@ class _Reader:
 
     def _add(self, text: str) -> None:
         group = self._groups[-1]
-        group.flow.runs.append((text, group.marks, group.address))
+        group.blocks.runs.append((text, group.marks, group.address))
 
     def _open(self) -> None:
         self._to_skip = 0
@@ -115,13 +115,13 @@ class _Reader:
             start, self._at = self._at, group_end(self._text, self._at)
             if name in PARTS:
                 # A form's value is inside its field's instruction, which is not shown.
-                flow = next(each.flow for each in reversed(self._groups) if not each.instructing)
-                flow.runs.append((PARTS[name](self._text[start : self._at], self._collector), 0, ""))
+                blocks = next(each.blocks for each in reversed(self._groups) if not each.instructing)
+                blocks.runs.append((PARTS[name](self._text[start : self._at], self._collector), 0, ""))
             return
         group = copy.copy(self._groups[-1])
         group.story = name if name in _STORIES else ""
         if group.story:
-            group.flow, group.marks, group.heading, group.in_table, group.address = Flow(), 0, 0, False, ""
+            group.blocks, group.marks, group.heading, group.in_table, group.address = Blocks(), 0, 0, False, ""
         group.instructing |= name == "fldinst"
         self._groups.append(group)
         if name == "upr":  # the same text twice, of which the second is in Unicode
@@ -134,7 +134,7 @@ class _Reader:
         group = self._groups.pop()
         outer, kind = self._groups[-1], group.story
         if kind in ("fldinst", "listtext", "pntext", "atnauthor"):
-            text = "".join(run[0] for run in group.flow.runs).strip()
+            text = "".join(run[0] for run in group.blocks.runs).strip()
             if kind == "fldinst":
                 outer.address = linked_address(text) or outer.address
                 self._add(shown_instruction(text))
@@ -143,14 +143,14 @@ class _Reader:
             else:
                 self._label = text if re.search(r"\w[.)]|\d", text) else ""
         elif kind in _MARGINS:
-            self._margins[_MARGINS[kind]].append(group.flow.finish())
+            self._margins[_MARGINS[kind]].append(group.blocks.finish())
         elif kind == "footnote":
             self._footnotes += 1
-            outer.flow.runs.append((f"[^{self._footnotes}]", 0, ""))
-            outer.flow.due.append(markup.footnote(str(self._footnotes), group.flow.finish()))
+            outer.blocks.runs.append((f"[^{self._footnotes}]", 0, ""))
+            outer.blocks.due.append(markup.footnote(str(self._footnotes), group.blocks.finish()))
         elif kind:
-            text = group.flow.finish()
-            outer.flow.due.append(
+            text = group.blocks.finish()
+            outer.blocks.due.append(
                 markup.comment(self._author, text) if kind == "annotation" else markup.aside("Text box", text)
             )
 
@@ -161,10 +161,10 @@ class _Reader:
         elif word in _MARKS:
             group.marks = group.marks | _MARKS[word] if number else group.marks & ~_MARKS[word]
         elif word in ("par", "sect", "page", "cell", "\n", "\r"):
-            group.flow.end_paragraph(group.heading, self._label, group.depth, group.in_table or word == "cell")
+            group.blocks.end_paragraph(group.heading, self._label, group.depth, group.in_table or word == "cell")
             self._label = None
             if word == "cell":
-                group.flow.end_cell()
+                group.blocks.end_cell()
         elif word == "u":
             self._add(self._tables.character(number % 0x10000, group.font))
             self._to_skip = group.fallback
@@ -172,7 +172,7 @@ class _Reader:
             self._at += max(number, 0)
         elif word in ("row", "trowd", "cellx"):
             if word == "row":
-                group.flow.end_row(self._edges)
+                group.blocks.end_row(self._edges)
             self._edges = [0] if word == "trowd" else [*self._edges, number] if word == "cellx" else self._edges
         elif word in _SETTINGS:
             vars(group).update(_SETTINGS[word](number, group, self._tables))

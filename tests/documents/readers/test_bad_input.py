@@ -145,6 +145,6 @@ def test_no_heavy_library_is_imported_for_an_ordinary_document(tmp_path):
         "print(sorted({'markitdown', 'openpyxl', 'pandas', 'PIL', 'lxml', 'charset_normalizer'} & set(sys.modules)))"
     )
     ran = subprocess.run(
-        [sys.executable, "-c", program, *paths], cwd=Path(__file__).parents[4], capture_output=True, text=True
+        [sys.executable, "-c", program, *paths], cwd=Path(__file__).parents[3], capture_output=True, text=True
     )
     assert ran.stdout.strip() == "[]", ran.stderr

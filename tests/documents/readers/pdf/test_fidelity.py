@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from bridge.documents.readers.pdf import characters, fidelity, tables
+from bridge.documents.readers.pdf import characters, fidelity, printed_rows
 from bridge.documents.readers.pdf.printed_rows import Run
 from tests.documents.samples.pdf import prose
 
@@ -14,7 +14,7 @@ PLAIN, FLOWING = "\n".join(LINES), " ".join(LINES)
 
 def printed(*rows):
     runs = (Run(12 * y, 80 * x, 6 * len(cell), 10, cell) for y, row in enumerate(rows) for x, cell in enumerate(row))
-    return tables.printed_lines([run for run in runs if run.text])
+    return printed_rows.printed_lines([run for run in runs if run.text])
 
 
 def test_faithful_markdown_is_left_alone():
@@ -74,11 +74,11 @@ def test_no_word_is_lost_whatever_the_markdown_drops(seed):
     ],
 )
 def test_a_table_is_kept_only_if_its_rows_are_the_printed_ones(rows, matches):
-    assert tables.rows_match(rows, printed(["North", "1.2", "3.4"], ["South", "5.6", "7.8"])) is matches
+    assert printed_rows.rows_match(rows, printed(["North", "1.2", "3.4"], ["South", "5.6", "7.8"])) is matches
 
 
 def test_a_cell_may_wrap():
-    assert tables.rows_match([["North quay", "1.2", "3.4"]], printed(["North", "1.2", "3.4"], ["quay"]))
+    assert printed_rows.rows_match([["North quay", "1.2", "3.4"]], printed(["North", "1.2", "3.4"], ["quay"]))
 
 
 @pytest.mark.parametrize(

@@ -24,29 +24,22 @@ class RefusedError(LeadlineError):
 
 
 class Server:
-    """Codex is waited for at the first request, so that other work can overlap its start.
+    """Codex is waited for at the first request, so that other work can overlap its start."""
 
-    It starts at once, or with `on_demand` only if there is a request.
-    """
-
-    def __init__(self, codex: program.Codex, *, on_demand: bool = False) -> None:
+    def __init__(self, codex: program.Codex) -> None:
         self.codex = codex
-        self._started = False
         self._version = ""
         self._requests = 0
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._notices: list[Json] = []
         self._stderr = b""
-        if not on_demand:
-            self._start()
+        self._start()
 
     def __enter__(self) -> Server:
         return self
 
     def __exit__(self, *exception: object) -> None:
         """Codex can take seconds to exit, so it is stopped, unless it is still starting and may be migrating state."""
-        if not self._started:
-            return
         with suppress(OSError):
             cast(IO[bytes], self._process.stdin).close()
         if self._version:
@@ -55,8 +48,6 @@ class Server:
             self._stderr_reader.join(2)
 
     def version(self) -> str:
-        if not self._started:
-            self._start()
         if not self._version:
             self._version = program.version_in(self._result(0, "initialize").get("userAgent", "").partition("/")[2])
             if not program.is_new_enough(self._version):
@@ -79,7 +70,6 @@ class Server:
         self._process = subprocess.Popen(
             [self.codex.native, "app-server"], stdin=pipe, stdout=pipe, stderr=pipe, creationflags=program.NO_WINDOW
         )
-        self._started = True
         self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
         self._stderr_reader.start()
         threading.Thread(target=self._queue_lines, daemon=True).start()

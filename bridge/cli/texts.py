@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..documents.formats import SUFFIXES
 from ..documents.model import Verdict
-from ..documents.suffixes import SUFFIXES
 from ..system import wording
 from ..system.errors import LeadlineError
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..system import wording
 from .cache import entries
+from .formats import AUDIO
 from .model import Document, Job, Options, failure, stamp
 from .options import DOCUMENT_MB
-from .suffixes import AUDIO
 
 AUDIO_IS_OFF = (
     "Audio is off, because transcribing it uploads it to Google's speech service. "

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
 from ..system import files, paths, wording
+from .formats import unit_of
 from .model import Conversion, Document, Outcome, Pending, Verdict, Withheld
 from .page_lists import ranges
 
@@ -86,7 +86,7 @@ def _opening(document: Document) -> str:
 
 def _figures(document: Document) -> str:
     conversion = document.conversion
-    figures = [wording.count(conversion.pages, _unit(document.source))] if conversion.pages else []
+    figures = [wording.count(conversion.pages, unit_of(document.source.suffix))] if conversion.pages else []
     if document.markdown:
         about_tokens = round(conversion.tokens, 2 - len(str(conversion.tokens)))
         figures += [wording.size(files.size(document.markdown)), f"about {wording.count(about_tokens, 'token')}"]
@@ -126,15 +126,11 @@ def next_pictures(document: Document) -> str:
 
 
 def _pages(document: Document, numbers: tuple[int, ...]) -> str:
-    return f"{_unit(document.source)}{'s' * (len(numbers) > 1)} {ranges(numbers)}" if numbers else ""
+    return f"{unit_of(document.source.suffix)}{'s' * (len(numbers) > 1)} {ranges(numbers)}" if numbers else ""
 
 
 def _is_pdf(document: Document) -> bool:
     return document.source.suffix.lower() == ".pdf"
-
-
-def _unit(source: Path) -> str:
-    return "slide" if source.suffix.lower() in (".pptx", ".ppt", ".odp") else "page"
 
 
 def _notes(conversion: Conversion, longest: int = 500) -> str:

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from ..documents.suffixes import SUFFIXES
+from ..documents.formats import SUFFIXES
 from ..system.folders import folder
 
 

@@ -4,9 +4,9 @@ import unicodedata
 
 import pytest
 
+from bridge.documents.formats import SUFFIXES
 from bridge.documents.mentions import locator
 from bridge.documents.mentions import prompt as mentions
-from bridge.documents.suffixes import SUFFIXES
 
 
 @pytest.fixture

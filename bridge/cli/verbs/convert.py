@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...documents import access, batch, page_lists, report
+from ...documents.formats import AUDIO, SUFFIXES
 from ...documents.model import Document, Options, Verdict, failure
 from ...documents.options import OCR, configured
-from ...documents.suffixes import AUDIO, SUFFIXES
 from ...hosts import conversation
 from ...runtime import extras
 from ...system import terminal, wording

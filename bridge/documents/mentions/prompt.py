@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..suffixes import SUFFIXES
+from ..formats import SUFFIXES
 from .locator import Locator
 
 _LONGEST_PATH = 1024

@@ -137,8 +137,8 @@ class Worker:
         else:
             cause = failed_write(status)
         self.stop_child()
-        if not cause and job[1].engine != "markitdown" and not self._retrying:
-            self._start(Job(job.source, job[1]._replace(engine="markitdown"), job.key, job.stamp), retrying=True)
+        if not cause and job.options.engine != "markitdown" and not self._retrying:
+            self._start(job._replace(options=job.options._replace(engine="markitdown")), retrying=True)
             return None
         return failure(cause or f"The converter crashed on it ({_ending(status or 0)}). Save or export it again.")
 

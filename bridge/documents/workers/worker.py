@@ -33,7 +33,7 @@ def _convert(job: Job, draft: Path) -> Conversion:
     try:
         from ..pipeline import convert
 
-        conversion = convert(job.source, draft, job[1])
+        conversion = convert(job.source, draft, job.options)
         if stamp(os.stat(job.source)) != job.stamp:
             return failure("It changed while it was being converted. Try again once it is saved.")
     except ImportError as error:

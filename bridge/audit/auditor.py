@@ -16,7 +16,7 @@ from ..system.pool import spread
 from ..transcripts import readers
 from ..transcripts.conversation import Details, Transcript
 from ..usage import history
-from . import counting, store, stored_result
+from . import counting, store
 from .attribution.walk import Attribution, Step
 from .sources.kinds import OUTPUT, RESULTS, Source
 from .store import Store, Stored
@@ -105,7 +105,7 @@ def _work(catalog: Catalog, exceptions: Mapping[Transcript, list[int]], transcri
         totals = _walk(transcript, details, requests, catalog)
     except readers.UNREADABLE:
         return
-    yield Stored(array("q", excepted).tobytes(), requests.records.tobytes(), stored_result.encode(totals, details))
+    yield Stored(array("q", excepted).tobytes(), requests.records.tobytes(), store.encode(totals, details))
 
 
 def _walk(
@@ -134,7 +134,7 @@ def _sum(
         if not (encoded := results.result(transcript)):
             unreadable.append(transcript.path)
             continue
-        own = stored_result.decode(encoded)
+        own = store.decode(encoded)
         if any(kind == OUTPUT for (kind, _), _ in own.sources):  # more than side requests
             sizes = [(cost.total, cost.tokens, source) for source, cost in own.sources if source[0] in RESULTS]
             featured = [source for *_, source in heapq.nlargest(FEATURED, sizes)]

@@ -6,19 +6,59 @@ import sqlite3
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
-from ..system import files, paths
-from ..transcripts.conversation import Transcript
+from ..masking import credentials
+from ..system import files, paths, terminal
+from ..transcripts.conversation import Details, Transcript
+from .sources.kinds import Source
+from .totals import Evidence, SourceCost, Subject, Totals
 
+_LONGEST_CALL = 160
+_LONGEST_MASKED = 10_000  # far more than is kept, so that no key is cut in half before it is recognised
 FORMAT = 2
 _SCHEMA = f"""
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS results_{FORMAT} (
         place BLOB PRIMARY KEY, stamp TEXT, exceptions BLOB, requests BLOB, result BLOB)
 """
+
+
+class Result(msgspec.Struct, array_like=True):
+    """The audit of one transcript: counts and masked names, never content."""
+
+    thread: str
+    parent: str
+    project: str
+    title: str
+    totals: Totals  # without its sources and evidence, whose keys JSON cannot hold
+    sources: list[tuple[Source, SourceCost]]
+    evidence: list[tuple[Subject, Evidence]]
+
+
+def encode(totals: Totals, details: Details) -> bytes:
+    sources = [((kind, _safe(name)), cost) for (kind, name), cost in totals.sources.items()]
+    evidence = [((kind, about, _safe(name)), found) for (kind, about, name), found in totals.evidence.items()]
+    for _, found in evidence:
+        found.worst_conversation = _safe(details.parent or details.thread)
+        found.worst_call = terminal.shorten(_safe(found.worst_call[:_LONGEST_MASKED]), _LONGEST_CALL)
+    unpriced, unlisted = set(map(_safe, totals.unpriced)), set(map(_safe, totals.unlisted))
+    totals = msgspec.structs.replace(totals, sources={}, evidence={}, unpriced=unpriced, unlisted=unlisted)
+    about = map(_safe, (details.thread, details.parent, details.project, details.title[:_LONGEST_MASKED]))
+    thread, parent, project, title = about
+    return msgspec.json.encode(Result(thread, parent, project, title, totals, sources, evidence))
+
+
+def decode(encoded: bytes) -> Result:
+    return msgspec.json.decode(encoded, type=Result)
+
+
+@lru_cache(maxsize=4096)
+def _safe(text: str) -> str:
+    return terminal.printable(credentials.mask(text).text)
 
 
 class Stored(NamedTuple):

@@ -15,28 +15,11 @@ from ..attribution.misses import CACHE_MISS
 from ..auditor import Audited
 from ..findings import Theme
 from ..report import Report, Row
-from ..sources.kinds import (
-    COMMAND,
-    FILE,
-    HISTORY,
-    LABELS,
-    MCP,
-    NOTICE,
-    PREFIX,
-    PROMPT,
-    REPLY,
-    RESULTS,
-    SUMMARY,
-    TOOL,
-    UNEXPLAINED,
-    Source,
-    shown,
-)
+from ..sources.kinds import BOTTOM_UP, LABELS, RESULTS, TOOL, UNEXPLAINED, Source, shown
 from ..totals import dollars
 
 Json = dict[str, Any]
 MOST_SOURCES, MOST_CASES = 2000, 3
-_BOTTOM_UP = (PREFIX, HISTORY, SUMMARY, NOTICE, PROMPT, UNEXPLAINED, REPLY, TOOL, MCP, COMMAND, FILE)
 
 
 def of(report: Report) -> Json:
@@ -118,7 +101,7 @@ def _context(report: Report, audited: Audited) -> Json:
     line = auditor.timeline(audited, report.catalog)
     points = line.points
     present = {source for point in points for source, size in point.tokens.items() if size}
-    order = [*((kind, "") for kind in _BOTTOM_UP), *reversed(audited.featured)]
+    order = [*((kind, "") for kind in BOTTOM_UP), *reversed(audited.featured)]
     return {
         "name": f"{audited.name} · {AGENTS[audited.transcript.agent].title} · {money.dollars(dollars(audited.cost))}",
         "stride": line.stride,

@@ -15,6 +15,7 @@ REPLY, PROMPT, NOTICE, SUMMARY, PREFIX = "reply", "prompt", "notice", "summary",
 HISTORY, OUTPUT, ASIDE, UNEXPLAINED = "history", "output", "aside", "unexplained"
 
 RESULTS = frozenset({FILE, COMMAND, TOOL, MCP})
+BOTTOM_UP = (PREFIX, HISTORY, SUMMARY, NOTICE, PROMPT, UNEXPLAINED, REPLY, TOOL, MCP, COMMAND, FILE)  # in a chart
 LABELS = {
     FILE: "files",
     COMMAND: "commands",

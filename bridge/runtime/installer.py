@@ -7,18 +7,43 @@ import re
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..system import files, paths, processes, terminal
 from ..system.errors import LeadlineError
-from .diagnosis import NoWheelError, diagnose
 from .health import FAST_ENGINES
 
 OLDEST_PYTHON = (3, 10)
 FETCHED_PYTHON = "3.13"
 UV_LOCK = Path(__file__).with_name("uv.requirements.lock")
 _OTHER_PYTHONS = (*(f"python3.{minor}" for minor in (13, 14, 12, 11, 15, 10)), "python3", "python")
+_ADVICE = {
+    "ensurepip": "This Python has no venv module. Install it (python3-venv on Debian and Ubuntu) or uv",
+    "no space left": "The disk is full. Free 1 GB",
+    "do not match the hashes|hash mismatch": "A download did not match the lock's hash. Check your package mirror",
+    "connect|dns error|name resolution|failed to (fetch|download)|timed out|proxyerror|network|certificate": (
+        "The download server could not be reached. Check the network and any proxy"
+    ),
+}
+_NO_WHEEL = re.compile(r"no matching distribution found for ([\w.-]+)|([\w.-]+)(?:\{[^}]*\})?==\S+ has no \w* ?wheels")
+
+
+class NoWheelError(LeadlineError):
+    """A locked package is not made for this Python or platform."""
+
+    def __init__(self, package: str) -> None:
+        super().__init__(f"{package} has no wheel for this Python and platform, or your package mirror lacks it.")
+        self.package = package
+
+
+def diagnose(program: str, lines: Sequence[str]) -> LeadlineError:
+    said = "\n".join(lines).lower()
+    advice = next((advice for signs, advice in _ADVICE.items() if re.search(signs, said)), None)
+    if not advice and (missing := _NO_WHEEL.search(said)):
+        return NoWheelError(missing[1] or missing[2])
+    quoted = "\n".join(f"  {terminal.shorten(line, 200)}" for line in lines[-4:] if line)
+    return LeadlineError(f"{program} said:\n{quoted}\n{advice or 'Mend that'}, then run `leadline setup`.")
 
 
 class Installer:

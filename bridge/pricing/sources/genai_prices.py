@@ -8,11 +8,10 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-from .. import names
+from .. import names, tables
 from ..model import DAY
 from ..rates import MODES, STANDARD, TOKEN_KINDS
 from ..tables import Rows
-from . import numbers
 
 Json = dict[str, Any]
 Hours = tuple[int, int]
@@ -63,7 +62,7 @@ def _entry(model: Json) -> Json:
     units = {unit for each in listed for unit, price in each["prices"].items() if price is not None}
     entry = {
         "id": model["id"],
-        "window": numbers.limit(model.get("context_window")),
+        "window": tables.limit(model.get("context_window")),
         "deprecated": bool(model.get("deprecated")),
         "snapshots": any(clause != "equals" for clause, _ in _clauses(model["match"])),
         "other": sorted(units - _KINDS.keys()),
@@ -154,7 +153,7 @@ def _tiers(model_id: str, prices: Json) -> list[Any]:
         rates = {kind: _at(price, above) for kind, price in known.items()}
         if "cache_write_5m" in rates:
             # Resellers of Claude often list the 5-minute write alone. An hour costs twice the input rate.
-            doubled = numbers.price(2 * Decimal(rates["input"]))
+            doubled = tables.price(2 * Decimal(rates["input"]))
             rates.setdefault("cache_write_1h", doubled if "claude" in model_id else rates["cache_write_5m"])
         tiers.append([above, rates])
     return tiers
@@ -166,6 +165,6 @@ def _starts(price: Any) -> list[int]:
 
 def _at(price: Any, above: int) -> str:
     if not isinstance(price, dict):
-        return numbers.price(price)
+        return tables.price(price)
     passed = sorted((int(tier["start"]), tier["price"]) for tier in price["tiers"] if int(tier["start"]) <= above)
-    return numbers.price(passed[-1][1] if passed else price["base"])
+    return tables.price(passed[-1][1] if passed else price["base"])

@@ -8,10 +8,9 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from .. import names
+from .. import names, tables
 from ..model import day_of
 from ..tables import NEWEST, Rows
-from . import numbers
 
 Json = dict[str, Any]
 
@@ -68,9 +67,9 @@ def _precedence(row: tuple[str, Json]) -> tuple[bool, bool, int]:
 
 
 def _entry(name: str, fields: Json) -> Json:
-    entry: Json = {"id": name, **{limit: numbers.limit(fields.get(field)) for limit, field in _LIMITS.items()}}
+    entry: Json = {"id": name, **{limit: tables.limit(fields.get(field)) for limit, field in _LIMITS.items()}}
     with suppress(ValueError):
-        entry["rates"] = {kind: numbers.price(fields[field], 6) for kind, field in _RATES.items() if fields.get(field)}
+        entry["rates"] = {kind: tables.price(fields[field], 6) for kind, field in _RATES.items() if fields.get(field)}
     entry["other_kind"] = fields.get("mode") not in _CHAT
     if str(fields.get("source")).startswith("https://"):
         entry["url"] = fields["source"].split()[0]
@@ -82,5 +81,5 @@ def _entry(name: str, fields: Json) -> Json:
         or fields.get("regional_processing_uplift_multiplier_us"),
         "eu": fields.get("regional_processing_uplift_multiplier_eu"),
     }
-    entry["regions"] = {region: numbers.price(factor) for region, factor in factors.items() if factor}
+    entry["regions"] = {region: tables.price(factor) for region, factor in factors.items() if factor}
     return {field: value for field, value in entry.items() if value}

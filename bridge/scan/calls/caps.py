@@ -1,28 +1,51 @@
-"""Reads the output cap that a call, a record or a variable carries."""
+"""Output caps, how sure they are, and reading the one that a call, a record or a variable carries."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from .. import vocabulary
 from ..syntax.languages import PYTHON
+from ..syntax.literals import whole_number
 from ..syntax.nodes import shape, unwrapped
-from ..syntax.order import FUNCTIONS, always_runs, may_precede
 from ..syntax.shapes import POSITIONAL, SPREAD, Group, Literal, Member, Name, contains, field, text
 from ..syntax.source import line_of
+from ..syntax.surroundings import FUNCTIONS, always_runs, may_precede
 from ..values import changes
-from ..values.arithmetic import whole_number
 from ..values.bindings import Kind
 from ..values.resolving import Value, Values
 from ..vocabulary import squashed
 from . import roles
-from .cap import Cap, Limit, either
 
 _STEPS = 2000  # for one request, so that circular and ever-branching definitions end
 _DEPTH = 30
+
+
+class Limit(NamedTuple):
+    tokens: int
+    line: int
+
+
+class Cap(NamedTuple):
+    """Where a `Cap` may be None, that means that none is set."""
+
+    limits: tuple[Limit, ...] = ()  # the one that holds or, where there is doubt, some that may
+    doubt: str = ""  # why the cap cannot be known
+
+    @property
+    def tokens(self) -> int | None:
+        return None if self.doubt else self.limits[0].tokens
+
+
+def either(caps: Sequence[Cap | None], doubt: str) -> Cap | None:
+    """The cap where any one of these may hold."""
+    limits = {limit.tokens: limit for cap in caps if cap for limit in cap.limits}
+    if len({cap and (cap.doubt or cap.tokens) for cap in caps}) <= 1 and len(limits) <= 1:
+        return caps[0] if caps else None
+    return Cap(tuple(limits.values()), doubt)
 
 
 class _Effect(NamedTuple):

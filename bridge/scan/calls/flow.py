@@ -11,16 +11,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ..syntax.nodes import shape, unwrapped
-from ..syntax.order import may_precede
 from ..syntax.shapes import POSITIONAL, SPREAD, Assignment, Choice, Group, Member, Name, Operation, field, text
 from ..syntax.source import line_of
-from ..syntax.surroundings import context, position
+from ..syntax.surroundings import context, may_precede, position
 from ..values import changes
 from ..values.resolving import Values
 from ..vocabulary import cap_prefix, squashed
 from . import roles
-from .cap import Cap, either
-from .caps import Caps
+from .caps import Cap, Caps, either
 
 _STEPS = 150
 _FALLBACKS = ("or", "||", "??")

@@ -8,17 +8,16 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from .. import model_ids, vocabulary
+from ..syntax.literals import whole_number
 from ..syntax.nodes import shape
 from ..syntax.shapes import Group, Member, Name, contains
 from ..syntax.source import Span, line_of
-from ..values import callers
-from ..values.arithmetic import whole_number
 from ..values.bindings import Binding
 from ..values.resolving import Value, Values
+from ..values.variables import arguments_to
 from ..vocabulary import squashed
 from . import slots
-from .cap import Cap
-from .caps import Caps
+from .caps import Cap, Caps
 from .flow import Flow
 from .slots import Slot
 
@@ -74,7 +73,7 @@ def _sites(slot: Slot, values: Values, run_time_models: bool) -> Iterator[Found]
 
 def _in_callers(slot: Slot, parameter: Binding, values: Values) -> Iterator[Found]:
     """A function that passes a parameter on as the model is read once for each of its calls that gives one."""
-    for arguments in callers.arguments_to(parameter.scope, values.variables) if parameter.scope else ():
+    for arguments in arguments_to(parameter.scope, values.variables) if parameter.scope else ():
         given = arguments.get(parameter.target)
         if given and given != parameter.value:
             values.arguments = arguments

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ..syntax.nodes import NAMES, shape
-from ..syntax.order import CLASSES, FUNCTIONS, LOOPS
 from ..syntax.shapes import Assignment, Member, Name, contains, field, text, words
 from ..syntax.source import Source, ancestors
+from ..syntax.surroundings import CLASSES, FUNCTIONS, LOOPS
 
 _BLOCKS = words("block statement_block constructor_body expression_case default_case if_statement")
 _BINDS = re.compile(r"parameter|pattern|left_assignment_list|declaration_expression|global_statement")

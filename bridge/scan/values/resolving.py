@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ..syntax import literals
 from ..syntax.languages import GO
 from ..syntax.nodes import shape, unwrapped
-from ..syntax.order import may_precede
 from ..syntax.shapes import SPREAD, Choice, Group, Literal, Member, Name, Operation, field, text
 from ..syntax.source import Source
-from ..syntax.surroundings import context
+from ..syntax.surroundings import context, may_precede
 from ..vocabulary import squashed
-from . import arithmetic, changes
+from . import changes
 from .bindings import Binding, Kind, is_a_field_with_a_default
 from .variables import Variables
 
@@ -165,7 +165,7 @@ class Values:
             return [Value(node, Literal(None)), *right]
         if members or len(left) != 1 or len(right) != 1:
             return []
-        result = arithmetic.calculate(operation.operator, left[0].constant, right[0].constant)
+        result = literals.calculate(operation.operator, left[0].constant, right[0].constant)
         return [Value(node, result, left[0].is_default or right[0].is_default)]
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -66,19 +67,34 @@ def parser_for(verb: str) -> Parser:
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    """A verb that sets the default `note` gets there, in order, every word that is not one of its options."""
-    parser = parser_for(argv[0])
-    if {"--csv", "--json"} <= set(argv):
+    """A verb that sets the default `note` gets there every word after its options."""
+    parser, words = parser_for(argv[0]), argv[1:]
+    if (start := note_start(parser, words)) is not None:
+        args, note = parser.parse_args(words[:start]), words[start:]
+        args.note = " ".join(note[1:] if note and note[0] == "--" else note)
+        return args
+    if {"--csv", "--json"} <= set(words):
         parser.error("--csv and --json are both given")
+    return parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+
+
+def note_start(parser: Parser, words: Sequence[str]) -> int | None:
+    """Where the note begins, or None if the verb takes none. In a note, the name of an option is only a word.
+
+    A verb may take one argument before its note, and then sets the default `is_argument` to tell the two apart.
+    """
     if parser.get_default("note") is None:
-        return parser.parse_args(argv[1:]) if "--" in argv else parser.parse_intermixed_args(argv[1:])
-    args, words = parser.parse_known_args(argv[1:])
-    if words[:1] == ["--"]:
-        del words[0]
-    elif words and words[0].startswith("-"):
-        parser.error(f"unrecognized arguments: {words[0]}")
-    args.note = " ".join(words)
-    return args
+        return None
+    with_value = {name for action in parser._actions if action.nargs != 0 for name in action.option_strings}
+    at, is_argument = 0, parser.get_default("is_argument")
+    while at < len(words):
+        if re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", words[at], re.DOTALL):
+            at += 1 + (words[at] in with_value)
+        elif is_argument and is_argument(words[at]):
+            at, is_argument = at + 1, None
+        else:
+            return at
+    return len(words)
 
 
 def _transcript(given: str) -> Path:

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from ..hosts.codex import models, program, state
 from ..hosts.codex.server import Server
-from ..system import files, paths, shell
+from ..system import files, paths, processes, shell
 from ..system.errors import LeadlineError, UsageError
-from . import records
+from . import launching, records
 from .claude import conversation, returned_work, writing
 from .codex import work
 from .records import History
@@ -24,6 +24,7 @@ from .snapshot.steps import Step
 
 USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
 _OFFERED = 15
+_VARIABLES = ("CLAUDE_CONFIG_DIR",)
 _MODEL = "claude"
 _SUFFIX = " (from Codex)"
 
@@ -34,6 +35,7 @@ class Request(NamedTuple):
     thread: str = ""  # an id, its start or end, or a link
     budget: int | None = None
     masking: bool = True
+    note: str = ""
 
 
 class Return(NamedTuple):
@@ -41,6 +43,7 @@ class Return(NamedTuple):
     thread_id: str
     title: str
     transcript: Path
+    folder: Path
     resume_command: str
     in_place: bool
     tokens: int = 0
@@ -96,7 +99,7 @@ def _write_once(request: Request, thread: state.Thread) -> Return:
     brought = {thread.id: found.position}
     for past in records.every():
         written = past.written and past.brought.get(thread.id) == found.position and request == Request(request.thread)
-        untouched = not found.done and any(sent.thread_id == thread.id for sent in past.sent)
+        untouched = not (found.done or request.note) and any(sent.thread_id == thread.id for sent in past.sent)
         if (written or untouched) and past.transcript.exists():
             return _return("unchanged", thread, past.transcript, folder, request, in_place=False)
     if not (steps := found.given + found.done):
@@ -107,6 +110,17 @@ def _write_once(request: Request, thread: state.Thread) -> Return:
     with suppress(OSError):  # the conversation exists, and the record only saves making it again
         records.save(History(transcript, [], brought, written=request == Request(request.thread)))
     return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
+
+
+def may_name_a_thread(word: str) -> bool:
+    """Whether the first word is a link or a part of an id, and not the start of a note such as "add a test"."""
+    return bool(re.fullmatch(r"(?i)(?:codex|vscode)://\S+|(?=.*[\d-])[\da-f-]{4,36}|[a-f]{8,}", word))
+
+
+def resuming(back: Return) -> launching.Command:
+    if not (claude := processes.find_program("claude")):
+        raise LeadlineError("claude is not on PATH")
+    return launching.Command("claude", [claude, "--resume", back.transcript.stem], back.folder, _VARIABLES)
 
 
 def offered() -> list[state.Thread]:
@@ -146,7 +160,7 @@ def _shares(ours: Sequence[Step], given: Sequence[Step]) -> bool:
 
 
 def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:
-    note = partial(notes.for_claude, steps, str(thread.folder))
+    note = partial(notes.for_claude, steps, str(thread.folder), request.note)
     return snapshots.prepare(steps, note, limit=limit, model=_MODEL, masking=request.masking)
 
 
@@ -160,9 +174,9 @@ def _return(
     in_place: bool,
 ) -> Return:
     elsewhere = None if state.same_path(str(folder), str(Path.cwd())) else folder
-    command = shell.command(["claude", "--resume", transcript.stem], ["CLAUDE_CONFIG_DIR"], elsewhere)
+    command = shell.command(["claude", "--resume", transcript.stem], _VARIABLES, elsewhere)
     title = snapshots.title(thread.title, masking=request.masking) or thread.id
-    return Return(outcome, thread.id, title, transcript, command, in_place)
+    return Return(outcome, thread.id, title, transcript, folder, command, in_place)
 
 
 def _sized(back: Return, snapshot: Snapshot, found: work.Work) -> Return:

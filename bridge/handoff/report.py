@@ -45,7 +45,7 @@ def preview(draft: Draft) -> str:
     )
 
 
-def brought_back(back: Return) -> str:
+def brought_back(back: Return, remarks: Sequence[str]) -> str:
     thread = f'the Codex thread "{back.title}"'
     headline = {
         "created": f"Wrote a Claude Code conversation from {thread}, and read it back.",
@@ -58,6 +58,7 @@ def brought_back(back: Return) -> str:
         [back.printed] if back.printed else [],
         _wrapped([headline, size if back.tokens else "", _left_out(back.left_out)]),
         _entrances(("Terminal", back.resume_command)) if not back.in_place else [],
+        _wrapped(remarks),
     )
 
 

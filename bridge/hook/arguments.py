@@ -6,9 +6,24 @@ import glob
 import os
 import re
 
+from ..cli import parsing
+
 # A quote counts only around whole words and a backslash is no escape: "don't" and C:\work arrive as typed.
 _WORD = re.compile(r"""(--[\w-]+=|@)?(?:"([^"]*)"|'([^']*)')(?!\S)|((?:\\ |\S)+)""")
-_MOST_SPACES = 12
+_MOST_SPACES = 12  # in the name of one file
+_TAKE_FILES = ("audit", "convert", "scan", "tokens")
+
+
+def for_verb(verb: str, typed: str) -> list[str]:
+    """A note is one word, exactly as it was typed."""
+    given = words(typed)
+    if verb in _TAKE_FILES:
+        return given if any(word.startswith("--text") for word in given) else with_files(given)
+    start = parsing.note_start(parsing.parser_for(verb), given)
+    if start is None or start == len(given):
+        return given
+    first = list(_WORD.finditer(typed))[start]
+    return [*given[:start], "--", typed[first.end() if first[0] == "--" else first.start() :].strip()]
 
 
 def words(arguments: str) -> list[str]:

@@ -219,7 +219,7 @@ def test_a_compressed_thread_is_read_too(trip):
 
 @pytest.mark.parametrize(
     ("named", "status", "advice"),
-    [((), 1, "no thread in"), (("abcd1234",), 1, "Check the id"), (("../x",), 2, "no thread id")],
+    [((), 1, "no thread in"), (("abcd1234",), 1, "Check the id"), (("codex://threads/x",), 2, "no thread id")],
 )
 def test_a_thread_that_cannot_be_found_is_said_to_be_so(home, named, status, advice):
     done = home.leadline("from-codex", *named)
@@ -296,3 +296,14 @@ def test_several_at_once_write_one_conversation(home):
         results = list(pool.map(lambda _: home.leadline("from-codex", "--json").json(), range(4)))
     assert sorted(result["outcome"] for result in results) == ["created", "unchanged", "unchanged", "unchanged"]
     assert len(list(home.path.glob(".claude/projects/*/*.jsonl"))) == 1
+
+
+def test_a_note_arrives_as_typed_and_claude_code_is_opened_for_a_person_in_codex(trip):
+    thread = codex_works(trip.home, None, "A")
+    trip.program("tmux", f'echo "$@" > {trip.home.root}/opened')
+    trip.home.env["TMUX"] = "1"
+    assert trip.home.leadline("from-codex", thread, "--json").json()["opened"] is None
+    back = trip.home.leadline("from-codex", f"--thread={thread}", "--json", "1a2b3c", "broke  --no-mask").json()
+    assert (back["outcome"], back["opened"]) == ("created", "terminal")
+    assert f"claude --resume {back['session_id']}" in (trip.home.root / "opened").read_text()
+    assert "1a2b3c broke  --no-mask" in trip.home.transcript(back["session_id"]).read_text()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from pathlib import Path
 
-from ...handoff import options, report, to_codex
+from ...handoff import launching, options, report, to_codex
 from ...handoff.claude import listing, returned_work, rewinds
 from ...handoff.codex import opening
 from ...system.errors import LeadlineError
@@ -15,7 +16,7 @@ from ..answer import Answer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Any other words are a note for Codex: leadline to-codex finish the tests first"
+    parser.epilog = "The words after the options are a note for Codex: leadline to-codex finish the tests first"
     parser.set_defaults(note="")
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--transcript", metavar="FILE", help="the conversation (default: this folder's latest)")
@@ -32,6 +33,16 @@ def add_limits(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-mask", dest="mask", action="store_const", const="off", help="leave credentials in")
 
 
+def is_at_keyboard(args: argparse.Namespace) -> bool:
+    return not (args.conversation or args.json) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def note_remarks(note: str) -> list[str]:
+    """Someone who typed an option last must learn that it was not obeyed."""
+    named = re.findall(r"(?<!\S)--(?:open|model|effort|budget|no-mask|dry-run|pick|transcript|json)\b", note)
+    return [f"{named[0]} is a word of your note. Options count only before the note."] if named else []
+
+
 def run(args: argparse.Namespace) -> Answer:
     place, budget, masking = (
         options.OPEN.value(args.open),
@@ -43,11 +54,11 @@ def run(args: argparse.Namespace) -> Answer:
     request = to_codex.Request(_transcript(args), args.note, args.model, args.effort, budget, masking)
     if args.dry_run:
         return _preview(request)
-    at_keyboard = not (args.conversation or args.json) and sys.stdin.isatty() and sys.stdout.isatty()
+    at_keyboard = is_at_keyboard(args)
     delivery = to_codex.hand_off(request)
 
     returned_work.withdraw_tip(request.transcript.stem)
-    remarks = list(delivery.remarks)
+    remarks = delivery.remarks + note_remarks(args.note)
     if chosen := bool(args.model or args.effort):
         remarks.append("The model and effort apply to the terminal command alone: a link cannot carry them.")
     if place == "auto":
@@ -55,7 +66,7 @@ def run(args: argparse.Namespace) -> Answer:
         place = opening.best_place(needs_terminal=chosen, can_take_over=at_keyboard) if by_person else "none"
     if place == "terminal" and at_keyboard:
         print(report.handed_off(delivery, remarks), flush=True)
-        return Answer(None, "", opening.run_here(delivery.ways))
+        return Answer(None, "", launching.run_here(delivery.ways.command))
     opened = None
     try:
         if place != "none":

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import os
-import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...hosts.codex.models import Choice
-from ...hosts.codex.program import Codex, last_words
-from ...system import files, paths, processes, shell
-from ...system.errors import LeadlineError
+from ...hosts.codex.program import Codex
+from ...system import processes, shell
+from .. import launching
 
 _VARIABLES = ("CODEX_HOME", "CODEX_SQLITE_HOME")
+# The app is now a part of ChatGPT's. An older ChatGPT.app has no Codex, and does not open its links.
+_MAC_APPS = ("Applications/Codex.app", "Applications/ChatGPT.app/Contents/Resources/codex-cli")
 _ON_EVERY_PATH = ("/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/", "/home/linuxbrew/", "/snap/bin/")
-_EMULATORS = {"x-terminal-emulator": "-e", "gnome-terminal": "--", "konsole": "-e", "alacritty": "-e", "xterm": "-e"}
-_FAILS_WITHIN = 0.5  # seconds: a launcher that still runs by then has become the window
 
 
 class Ways(NamedTuple):
     app: str
     vscode: str
     resume_command: str
-    argv: list[str]
-    folder: Path
+    command: launching.Command
 
 
 def ways(codex: Codex, thread_id: str, folder: Path, choice: Choice) -> Ways:
@@ -37,8 +34,7 @@ def ways(codex: Codex, thread_id: str, folder: Path, choice: Choice) -> Ways:
         f"codex://threads/{thread_id}",
         f"vscode://openai.chatgpt/local/{thread_id}",
         shell.command([_name_elsewhere(codex), *arguments], _VARIABLES),
-        [codex.native, *arguments],
-        folder,
+        launching.Command("codex", [codex.native, *arguments], folder, _VARIABLES),
     )
 
 
@@ -51,42 +47,16 @@ def best_place(*, needs_terminal: bool, can_take_over: bool) -> str:
             return "vscode"
         if not os.getenv("SSH_CONNECTION") and _has_app():
             return "app"
-    return "terminal" if can_take_over or _has_windows() else "none"
-
-
-def run_here(ways: Ways) -> int:
-    return subprocess.call(ways.argv, cwd=ways.folder)
+    return "terminal" if can_take_over or launching.can_open_terminal() else "none"
 
 
 def open_in(place: str, ways: Ways) -> str:
     """Says what was done. Whether a window then showed the thread cannot be seen, so that is not claimed."""
     if place == "terminal":
-        return f"Started Codex in {_open_terminal(ways)}."
+        return f"Started Codex in {launching.open_terminal(ways.command)}."
     link, name = (ways.app, "the Codex app") if place == "app" else (ways.vscode, "VS Code")
-    if sys.platform == "win32":
-        os.startfile(link)
-    else:
-        _launch(["open" if sys.platform == "darwin" else "xdg-open", link])
+    launching.open_link(link)
     return f"Asked {name} to open it."
-
-
-def _open_terminal(ways: Ways) -> str:
-    if sys.platform == "win32":
-        subprocess.Popen(ways.argv, cwd=ways.folder, creationflags=subprocess.CREATE_NEW_CONSOLE)
-        return "a new console"
-    line = shell.command(ways.argv, _VARIABLES, ways.folder)
-    if os.getenv("TMUX"):
-        _launch(["tmux", "new-window", "-n", "codex", "sh", "-c", line])
-        return "a new tmux window"
-    if sys.platform == "darwin":
-        script = paths.cache() / "open-codex.command"
-        files.write(script, f"#!/bin/sh\nrm -f {shlex.quote(str(script))}\n{line}\n", mode=0o700)
-        _launch(["open", str(script)])
-    elif emulator := _emulator():
-        _launch([emulator, _EMULATORS[emulator], "sh", "-c", line])
-    else:
-        raise LeadlineError("there is no tmux or terminal window to start")
-    return "a new terminal window"
 
 
 def _name_elsewhere(codex: Codex) -> str:
@@ -108,39 +78,8 @@ def _has_app() -> bool:
             return False
         return True
     if sys.platform == "darwin":
-        return any((folder / "Applications/Codex.app").exists() for folder in (Path("/"), Path.home()))
-    if not (_has_display() and (query := processes.find_program("xdg-mime"))):
+        return any((folder / app).exists() for folder in (Path("/"), Path.home()) for app in _MAC_APPS)
+    if not (launching.has_display() and (query := processes.find_program("xdg-mime"))):
         return False
     asked = [query, "query", "default", "x-scheme-handler/codex"]
     return bool(subprocess.run(asked, stdin=subprocess.DEVNULL, capture_output=True).stdout.strip())
-
-
-def _has_windows() -> bool:
-    local = sys.platform in ("win32", "darwin") and not os.getenv("SSH_CONNECTION")
-    return bool(local or os.getenv("TMUX") or _emulator())
-
-
-def _has_display() -> bool:
-    return bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
-
-
-def _emulator() -> str | None:
-    return next(filter(processes.find_program, _EMULATORS), None) if _has_display() else None
-
-
-def _launch(command: Sequence[str]) -> None:
-    import tempfile
-
-    name, *arguments = command
-    if not (program := processes.find_program(name)):
-        raise LeadlineError(f"{name} is not installed")
-    null = subprocess.DEVNULL
-    with tempfile.TemporaryFile() as said:  # a pipe would break under a window that outlives us
-        launcher = subprocess.Popen([program, *arguments], stdin=null, stdout=null, stderr=said, start_new_session=True)
-        try:
-            status = launcher.wait(_FAILS_WITHIN)
-        except subprocess.TimeoutExpired:
-            return
-        if status:
-            said.seek(0)
-            raise LeadlineError(f"{name} failed: {last_words(said.read()).rstrip('.')}")

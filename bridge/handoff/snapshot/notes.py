@@ -35,11 +35,9 @@ def for_codex(steps: Sequence[Step], facts: Sequence[str], users_note: str, room
     return "\n\n".join(parts) + (_USERS_NOTE + users_note if users_note else "")
 
 
-def for_claude(steps: Sequence[Step], folder: str, room: int, editor: Editor) -> str:
-    """It names no request, since the user's next prompt is that."""
-    return "\n\n".join(
-        [_introduction("Codex"), f"Codex worked in: {folder}", *_state_of_work(steps, _share(room), editor)]
-    )
+def for_claude(steps: Sequence[Step], folder: str, users_note: str, room: int, editor: Editor) -> str:
+    parts = [_introduction("Codex"), f"Codex worked in: {folder}", *_state_of_work(steps, _share(room), editor)]
+    return "\n\n".join(parts) + (_USERS_NOTE + users_note if users_note else "")
 
 
 def _introduction(agent: str) -> str:

@@ -9,7 +9,7 @@ from .model_ids import MAIN_FAMILIES, OTHER_FAMILIES
 # Each pattern is tried on lower-case text, and most start with a literal, which `re` finds far faster than a choice.
 _CLUES = (b"model", b"gpt", b"claude", b"gemini", b"llm", b"openai", b"agent")
 _MAIN = [re.compile(family.encode() + rb"(?:-\w|_?\d|_?(?:opus|sonnet|haiku))") for family in MAIN_FAMILIES]
-_OTHER = re.compile(rb"[\"'`/:.] ?(?:" + OTHER_FAMILIES.encode() + rb")")
+_OTHER = re.compile(rb"[\"'`/:.=] ?(?:" + OTHER_FAMILIES.encode() + rb")")
 _MODEL_KEY = re.compile(rb"model(?:_?id|_?name)?[\"'\]\\]*\s*[:=(,})]")
 _MERGE = re.compile(rb"<<: \*")
 _REASONING_CONSTANT = re.compile(rb"model\.?o[1-9]")

@@ -14,10 +14,10 @@ from .walk import File
 _FEWEST_FOR_WORKERS = 1500  # files; fewer are done before the workers would have started
 
 
-def scan(paths: Sequence[str], *, run_time_models: bool = False) -> list[Scanned]:
+def scan(paths: Sequence[str], *, excluded: Sequence[str] = (), run_time_models: bool = False) -> list[Scanned]:
     """Each file that was parsed or could not be read. "" is the current folder."""
     errors: list[OSError] = []
-    files = [file for path in paths for file in walk.files(path, errors.append)]
+    files = [file for path in paths for file in walk.files(path, excluded, errors.append)]
     work = partial(_scan_file, Scanner(run_time_models=run_time_models))
     results = dict(pool.spread(work, files, "Searching files", worth_spreading=_FEWEST_FOR_WORKERS))
     found: dict[str, Scanned] = {}

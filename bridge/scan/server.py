@@ -12,15 +12,14 @@ from pygls.lsp.server import LanguageServer
 from .. import __version__
 from ..pricing.catalog import Catalog
 from ..system.errors import LeadlineError
-from . import hover
-from .calls.sites import Site
+from . import hover, kinds
+from .calls.sites import Role
 from .findings import Finding, Pricer
-from .scanner import Scanner
-from .syntax.languages import LANGUAGES, language_of
+from .kinds import Kind
+from .scanner import Scanned, Scanner
 from .syntax.source import Position, Span
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
-_BY_EDITOR_NAME = {language.grammar.replace("_", ""): language for language in reversed(LANGUAGES)}
 
 
 class Shown(NamedTuple):
@@ -44,14 +43,19 @@ class Server(LanguageServer):
 
     def read(self, uri: str) -> None:
         document = self.workspace.get_text_document(uri)
-        language = language_of(document.path) or _BY_EDITOR_NAME.get(document.language_id or "")
+        kind = kinds.of(document.path)
+        if kind in (None, Kind.OTHER):
+            kind = kinds.named(document.language_id or "") or kind
         content, scanner = document.source.encode("utf-8", "replace"), Scanner()
-        sites: list[Site] = []
-        gap = None
-        if language and scanner.is_worth_parsing(content):
-            _, sites, gap = scanner.scan(document.path, content, language)
-        lines = re.split("\r\n|\r|\n", document.source) if sites or gap else []
-        shown = [Shown(self._range(site.span, lines), self.pricer.finding(document.path, site)) for site in sites]
+        scanned = Scanned(document.path, [])
+        if kind and scanner.is_worth_parsing(content):
+            scanned = scanner.scan(document.path, content, kind)
+        found, gap = (
+            [each for each in self.pricer.findings([scanned]) if each.site.role is not Role.MENTION],
+            scanned.gap,
+        )
+        lines = re.split("\r\n|\r|\n", document.source) if found or gap else []
+        shown = [Shown(self._range(finding.site.span, lines), finding) for finding in found]
         self.shown[uri] = shown
         diagnostics = [
             types.Diagnostic(where, flag.text, _SEVERITIES[flag.severity], flag.code, source="leadline")

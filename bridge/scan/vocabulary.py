@@ -14,7 +14,7 @@ _CAP_KEY = re.compile(
 )
 # What stands before "model" or "max tokens" without making it one of several: default_model, OPENAI_MODEL.
 _GENERAL = re.compile(r"(?:default|chat|completion|language|llm|ai|api|azure|openai|anthropic|claude|gemini)*")
-_NOT_CALLED = re.compile(
+NOT_CALLED = re.compile(
     r"expected|response|tokeniz|tiktoken|encoding|^old|previous|retired|deprecated|^is|^has|^supports"
 )
 _ROLE = (
@@ -53,6 +53,11 @@ ONLY_MENTIONS = re.compile(
     r"|.*(?:count|num|calculate|estimate).*(?:tokens?|cost).*|token(?:counter|izer)|.*(?:encoding|encoder).*|.*cost"
     r"|fromtiktoken.*|retrieve|filter(?:by)?|where|find(?:by|one)?|mock.*|magicmock"
 )
+# A function that tests or edits a text.
+COMPARES = re.compile(
+    r"startswith|endswith|startwith|endwith|includes?|contains|equals?(?:fold|ignorecase)?|has(?:prefix|suffix)?"
+    r"|match(?:es)?|indexof|replace(?:all)?|trim(?:prefix|suffix)|remove(?:prefix|suffix)|split|literal|enum|oneof"
+)
 # An object whose methods all do that, and a key whose value only describes a request.
 RECORDERS = re.compile(r"(?:^|\W)_?(?:log|logger|logging|slog|console|metrics|analytics|span|tracer|mdc|headers)$")
 DESCRIBES = re.compile(
@@ -66,6 +71,16 @@ NOT_A_REQUEST = re.compile(
     r"choices|usage|(?:stop|finish)reason|object|created(?:at)?|(?:input|output|prompt|completion|total)tokens"
     r"|.*(?:price|pricing|cost|usd|permillion|per1[km]|permtok).*|latency.*|context(?:window|length)"
 )
+# Keys that only a saved result or a log has, and keys of which settings hardly ever have two.
+OUTCOME = re.compile(
+    r"(?:avg|mean|total|final|overall)?(?:scores?|accuracy|passrate\d*|latency(?:ms|s)?|elapsed\w*|durationms|costusd)"
+    r"|timestamp|(?:started|finished|completed|ended|recorded)at|(?:stop|finish)reason|(?:prompt|completion)tokens"
+    r"|systemfingerprint|httpinteractions"
+)
+MAYBE_OUTCOME = re.compile(
+    r"results?|responses?|answers?|completion|prediction|usage|status|success|passed|failed|correct|error|date|time"
+    r"|created(?:at)?|duration\w*|(?:total)?cost|(?:run|request|trace|session)id|request|metrics|level|tokens(?:used)?"
+)
 _A_SPENDING_LIMIT = re.compile("max|limit|budget|track")
 
 
@@ -77,7 +92,7 @@ def squashed(name: str) -> str:
 def model_prefix(key: str) -> str | None:
     """None if the key does not name a model. "" for `model`, and "summary" for `summary_model`."""
     prefix = _prefix(_MODEL_KEY, key)
-    return None if prefix and _NOT_CALLED.search(prefix) else prefix
+    return None if prefix and NOT_CALLED.search(prefix) else prefix
 
 
 def cap_prefix(key: str) -> str | None:

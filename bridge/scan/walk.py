@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..system.errors import LeadlineError
 from ..system.paths import repository_root
-from .syntax.languages import LANGUAGES, Language, language_of
+from . import kinds
+from .kinds import Kind
+from .syntax.languages import Language
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__"})
-_GENERATED = re.compile(r"\.min\.js$|^(?:package-lock\.json|pnpm-lock\.yaml)$")
 
 
 class Rules(NamedTuple):
@@ -45,8 +46,9 @@ class Rules(NamedTuple):
 
 class File(NamedTuple):
     path: str
-    language: Language
+    kind: Language | Kind
     rules: Rules | None = None  # none for a file that was asked for by name
+    in_project: str = ""  # its path below the folder that was asked for
 
     @property
     def size(self) -> int:
@@ -55,22 +57,29 @@ class File(NamedTuple):
 
     def is_ignored(self) -> bool:
         """This costs more than reading the file, so it is left until the file is seen to matter."""
-        return self.rules is not None and self.rules.ignore(self.path)
+        # Git is told to ignore a .env for its secrets, but the program reads its model there.
+        return self.rules is not None and not kinds.is_environment(self.path) and self.rules.ignore(self.path)
 
 
-def files(given: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
+def files(given: str, excluded: Sequence[str], unreadable: Callable[[OSError], None]) -> Iterator[File]:
+    """`excluded` are patterns as in a .gitignore, counted from the current folder and from the given one."""
+    text = "\n".join(pattern.removeprefix("./") for pattern in excluded)
+
+    def is_excluded(path: str, ending: str = "") -> bool:
+        spellings = (path, os.path.relpath(path, given or ".")) if text else ()
+        return any(_patterns(text).match_file(spelling + ending) for spelling in spellings)
+
     if os.path.isdir(given or "."):
-        yield from _under(given, unreadable)
+        yield from _under(given, is_excluded, unreadable)
     elif not os.path.isfile(given):
         raise LeadlineError(f"{given} is not a file or folder. Check the path.")
-    elif language := language_of(given):
-        yield File(given, language)
-    else:
-        names = ", ".join(dict.fromkeys(language.name for language in LANGUAGES))
-        raise LeadlineError(f"{given} is in no language that scan reads. Those are, by their endings: {names}.")
+    elif not (kind := kinds.of(given)):
+        raise LeadlineError(f"{given} is in no language that scan reads: it passes over prose, logs and media.")
+    elif not is_excluded(given):
+        yield File(given, kind)
 
 
-def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
+def _under(top: str, is_excluded: Callable[[str, str], bool], unreadable: Callable[[OSError], None]) -> Iterator[File]:
     pending = [(top, _rules_above(top))]
     while pending:
         folder, rules = pending.pop()
@@ -88,13 +97,12 @@ def _under(top: str, unreadable: Callable[[OSError], None]) -> Iterator[File]:
             rules = rules.with_file(folder, ".gitignore")
         inner, prefix = [], os.path.join(folder, "")
         for name, entry in sorted(entries.items()):
+            path = prefix + name
             if entry.is_dir(follow_symlinks=False):
-                if name not in _NEVER_SOURCE and not rules.ignore(prefix + name, "/"):
-                    inner.append((prefix + name, rules))
-            elif (
-                (language := language_of(name)) and entry.is_file(follow_symlinks=False) and not _GENERATED.search(name)
-            ):
-                yield File(prefix + name, language, rules)
+                if name not in _NEVER_SOURCE and not rules.ignore(path, "/") and not is_excluded(path, "/"):
+                    inner.append((path, rules))
+            elif (kind := kinds.of(name)) and entry.is_file(follow_symlinks=False) and not is_excluded(path, ""):
+                yield File(path, kind, rules, path[len(top) :].lstrip(os.sep))
         pending += reversed(inner)
 
 

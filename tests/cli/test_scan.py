@@ -67,9 +67,9 @@ def test_check_fails_only_where_something_is_flagged(home, project):
 def test_a_file_that_does_not_parse_is_named_and_the_rest_is_scanned(home, project):
     (project / "broken.js").write_text("\ncreate({ model: 'gpt-9', max_tokens: 1 2 });\n")
     result = home.leadline("scan", "--json")
-    assert result.stderr.startswith("broken.js:2:") and "does not parse as JavaScript" in result.stderr
+    assert result.stderr.startswith("broken.js:2:") and "JavaScript grammar does not parse" in result.stderr
     assert [row["cap"] for row in result.json() if row["line"] < 3] == [2000, None, None]
-    assert home.leadline("scan", "broken.js").returncode == 1
+    assert home.leadline("scan", "--check", "broken.js").returncode == 0
 
 
 @pytest.mark.parametrize(("name", "reason"), [("gone.py", "is not a file or folder"), ("notes.txt", "no language")])

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bridge.scan import search
+from bridge.scan.calls.sites import Role
 from bridge.scan.scanner import LARGEST
 
 pytestmark = pytest.mark.libraries
@@ -24,7 +25,7 @@ def write(files):
 
 
 def sites(*paths):
-    return [(file.path, site) for file in search.scan(paths or [""]) for site in file.sites]
+    return [(file.path, site) for file in search.scan(paths or [""]) for site in file.sites if site.role is Role.CALL]
 
 
 @pytest.mark.parametrize("top", ["", "src"])

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from bridge.scan import search
+from bridge.scan.calls.sites import Role
 from bridge.scan.scanner import Scanner
 from bridge.scan.syntax.languages import language_of
 
@@ -31,8 +32,8 @@ def described(site):
 
 
 def scan(name, content):
-    _, sites, gap = Scanner().scan(name, content, language_of(name))
-    return [(site.span.start.line, described(site)) for site in sites], gap
+    scanned = Scanner().scan(name, content, language_of(name))
+    return [(site.span.start.line, described(site)) for site in scanned.sites if site.role is Role.CALL], scanned.gap
 
 
 @pytest.mark.parametrize(("name", "code", "expected"), list(samples()))
@@ -43,7 +44,7 @@ def test_each_call_gets_its_own_cap(name, code, expected):
 @pytest.mark.parametrize(("name", "code", "expected"), list(samples()))
 def test_a_file_saved_on_windows_and_met_in_a_folder_reads_the_same(name, code, expected, tmp_path):
     (tmp_path / name.upper()).write_bytes(code.rstrip().replace("\n", "\r\n").encode("utf-8-sig"))
-    found = [site for file in search.scan([str(tmp_path)]) for site in file.sites]
+    found = [site for file in search.scan([str(tmp_path)]) for site in file.sites if site.role is Role.CALL]
     assert [(site.span.start.line, described(site)) for site in found] == expected
 
 

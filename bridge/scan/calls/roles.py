@@ -74,6 +74,10 @@ def only_mentions(call: Group) -> bool:
     return call.called and bool(is_recorded or vocabulary.ONLY_MENTIONS.fullmatch(squashed(call.name)))
 
 
+def compares(call: Group) -> bool:
+    return call.called and vocabulary.COMPARES.fullmatch(squashed(call.name)) is not None
+
+
 def holds_options(group: Group) -> bool:
     """Whether a record, constructor or builder makes a request or its settings."""
     links = list(chain(group))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -16,24 +17,41 @@ from ..values.bindings import Binding
 from ..values.resolving import Value, Values
 from ..values.variables import arguments_to
 from ..vocabulary import squashed
-from . import slots
+from . import roles, slots
 from .caps import Cap, Caps
 from .flow import Flow
 from .slots import Slot
 
 
+class Role(Enum):
+    CALL = "call"
+    SETTING = "setting"  # a default, a state or the like, whose call is somewhere that the scan cannot see
+    MENTION = "mention"  # listed, compared or recorded, but not used
+
+
 class Site(NamedTuple):
     span: Span
     model: str | None  # None if it is chosen at run time
-    cap: Cap | None
-    is_default: bool  # something else may replace the model at run time
-    defined_at: tuple[str, int] | None  # the file and line of the id, where that is elsewhere
+    cap: Cap | None = None
+    is_default: bool = False  # something else may replace the model at run time
+    defined_at: tuple[str, int] | None = None  # the file and line of the id, where that is elsewhere
     replies: int = 1  # that the call asks for, each with the whole cap
+    role: Role = Role.CALL
+    is_ignored: bool = False  # by a comment
 
-    def moved_down(self, lines: int) -> Site:
-        span = Span(*(position._replace(line=position.line + lines) for position in self.span))
-        limits = tuple(limit._replace(line=limit.line + lines) for limit in self.cap.limits) if self.cap else ()
-        return self._replace(span=span, cap=self.cap and self.cap._replace(limits=limits))
+    def lines_in(self, path: str) -> list[int]:
+        """The lines of its own file on which its model may be written."""
+        own = range(self.span.start.line, self.span.end.line + 1)
+        return [*own, self.defined_at[1]] if self.defined_at and self.defined_at[0] == path else [*own]
+
+    def renumbered(self, new_line: Callable[[int], int], path: str) -> Site:
+        """For a site that was found in a part of the file at `path`."""
+        span = Span(*(position._replace(line=new_line(position.line)) for position in self.span))
+        limits = tuple(limit._replace(line=new_line(limit.line)) for limit in self.cap.limits) if self.cap else ()
+        defined_at = self.defined_at
+        if defined_at and defined_at[0] == path:
+            defined_at = path, new_line(defined_at[1])
+        return self._replace(span=span, cap=self.cap and self.cap._replace(limits=limits), defined_at=defined_at)
 
 
 class Named(NamedTuple):
@@ -88,7 +106,10 @@ def _site(slot: Slot, at: Node, named: Named, values: Values) -> Site:
     is_elsewhere = named.model and (value.path or not contains(at, value.node))
     defined_at = (value.path or source.path, line_of(value.node)) if is_elsewhere else None
     cap = _cap(slot, values) or (named.factory and Caps(values).set_by(named.factory))
-    return Site(source.span(at), named.model, cap, value.is_default, defined_at, _replies(slot, values))
+    # A formatter moves a comment to either end of a call. In a data file, the ends of a record are other entries.
+    marked = [at, *[slot.holder] * (not source.language.is_data), *[value.node] * (not value.path)]
+    site = Site(source.span(at), named.model, cap, value.is_default, defined_at, _replies(slot, values))
+    return site._replace(is_ignored=any(map(source.is_ignored, marked)))
 
 
 def _replies(slot: Slot, values: Values) -> int:
@@ -105,7 +126,8 @@ def _models(slot: Slot, values: Values) -> list[Named]:
     found: dict[str | None, Named] = {}
     for value in values.of(slot.value, slot.members):
         call = None if value.constant else shape(value.node)
-        if isinstance(call, Group) and call.called and call.positional and slot.is_keyed:  # model: openai("…")
+        if isinstance(call, Group) and call.called and call.positional and slot.is_keyed and not roles.compares(call):
+            # As in `model: openai("…")`.
             for inner in values.of(call.positional[0]):
                 joined = inner._replace(via=value.via + inner.via, is_default=value.is_default or inner.is_default)
                 named = _named(joined, may_be_any=False)._replace(factory=call)

@@ -11,11 +11,13 @@ from tree_sitter import Node
 from .. import mentions, vocabulary
 from ..syntax.nodes import shape, unwrapped
 from ..syntax.shapes import SPREAD, Assignment, Group, Member, Name, text
-from ..syntax.source import ancestors
+from ..syntax.source import Source, ancestors
 from ..syntax.surroundings import context, enclosing, position
 from ..values.variables import Variables
 from ..vocabulary import squashed
 from . import roles
+
+_MOST_KEYS = 100  # read of a record around a model; a larger one is an index, and each entry would read it again
 
 
 class Slot(NamedTuple):
@@ -42,10 +44,10 @@ def find(variables: Variables) -> list[Slot]:
             near |= dict.fromkeys(map(enclosing, variables.uses(found.pairs[0][0])))
         elif isinstance(found, Group) and found.called:  # engine=os.getenv("ENGINE", "gpt-5")
             near[context(node)[1]] = None
-    return [slot for node in filter(None, near) for slot in _slots_in(node, source.language.is_data)]
+    return [slot for node in filter(None, near) for slot in _slots_in(node, source)]
 
 
-def _slots_in(node: Node, is_data: bool) -> Iterator[Slot]:
+def _slots_in(node: Node, source: Source) -> Iterator[Slot]:
     found = shape(node)
     if isinstance(found, Assignment):
         for target, value in found.pairs:
@@ -55,8 +57,8 @@ def _slots_in(node: Node, is_data: bool) -> Iterator[Slot]:
                 if not vocabulary.REPLY.search(text(owner).lower()):
                     yield Slot(owner, value)
     elif isinstance(found, Group):
-        slots = list(_of_group(node, found, is_data))
-        if slots and _may_be_a_request(node, found):
+        slots = list(_of_group(node, found, source.language.is_data))
+        if slots and may_be_a_request(node, found, source):
             yield from slots
 
 
@@ -88,8 +90,10 @@ def _key_above(node: Node) -> str:
     return text(entry.children[0]) if entry else ""
 
 
-def _may_be_a_request(node: Node, group: Group) -> bool:
+def may_be_a_request(node: Node, group: Group, source: Source) -> bool:
     """Not a reply, a row of a price list, or something that is only logged or compared."""
+    if source.language.is_data and _is_in_a_result(node):
+        return False
     if roles.sends(group):
         return not roles.only_mentions(group)
     if group.name[:1].isupper() and vocabulary.REPLY.search(group.name.lower()):
@@ -97,6 +101,19 @@ def _may_be_a_request(node: Node, group: Group) -> bool:
     if any(vocabulary.marks_no_request(key) for key, _ in group.items):
         return False
     return not roles.only_mentions(group) and not is_only_mentioned(node)
+
+
+def _is_in_a_result(node: Node) -> bool:
+    """Whether this record, or one around it, tells how a run went. A request that is saved there is history."""
+    records = (found for above in (node, *ancestors(node)) if isinstance(found := shape(above), Group))
+    return any(map(_is_a_result, records))
+
+
+def _is_a_result(record: Group) -> bool:
+    keys = {squashed(key) for key, _ in record.items[:_MOST_KEYS]}
+    if any(map(vocabulary.OUTCOME.fullmatch, keys)):
+        return True
+    return sum(vocabulary.MAYBE_OUTCOME.fullmatch(key) is not None for key in keys) > 1
 
 
 def is_only_mentioned(node: Node) -> bool:

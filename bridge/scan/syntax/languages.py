@@ -28,10 +28,11 @@ YAML = Language("YAML", "yaml", ".yaml .yml", is_data=True)
 GO = Language("Go", "go", ".go")
 RUST = Language("Rust", "rust", ".rs")
 PYTHON = Language("Python", "python", ".py .pyw", assignment_declares=True)
+TYPESCRIPT = Language("TypeScript", "typescript", ".ts .mts .cts", "language_typescript")
 LANGUAGES = (
     PYTHON,
     Language("JavaScript", "javascript", ".js .jsx .mjs .cjs"),
-    Language("TypeScript", "typescript", ".ts .mts .cts", "language_typescript"),
+    TYPESCRIPT,
     Language("TypeScript", "typescript", ".tsx", "language_tsx"),
     GO,
     Language("Java", "java", ".java", bare_fields=True),

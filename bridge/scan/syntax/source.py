@@ -5,11 +5,14 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from .languages import Language
+
+_IGNORE = re.compile(rb"(?:#|//|/\*|<!--|;|--).*\bleadline: ?ignore\b", re.IGNORECASE)
 
 
 class Position(NamedTuple):
@@ -28,6 +31,10 @@ def normalised(content: bytes) -> bytes:
     """Without a byte order mark and with one kind of line end, which leaves lines and columns as editors show them."""
     content = content.removeprefix(codecs.BOM_UTF8)
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def is_ignored(line: bytes) -> bool:
+    return b"leadline" in line.lower() and _IGNORE.search(line) is not None
 
 
 class Source:
@@ -54,6 +61,15 @@ class Source:
         if self._is_ascii:
             return Position(row + 1, bytes_into_line + 1)
         return Position(row + 1, len(self.content[offset - bytes_into_line : offset].decode("utf-8", "replace")) + 1)
+
+    def is_ignored(self, node: Node) -> bool:
+        """Whether a comment on the node's first or last line says `leadline: ignore`."""
+        return not self._ignored_rows.isdisjoint((node.start_point[0], node.end_point[0]))
+
+    @cached_property
+    def _ignored_rows(self) -> set[int]:
+        lines = self.content.split(b"\n") if b"leadline" in self.content.lower() else []
+        return {row for row, line in enumerate(lines) if is_ignored(line)}
 
     def first_error(self) -> Node | None:
         node = self.root

@@ -164,3 +164,15 @@ def test_the_command_reads_a_scenario_from_a_pipe_and_counts_its_text_exactly(ho
     content = {"model": "gpt-5", "workload": {"user": {"text": "hello world"}, "output": 0}}
     answer = home.leadline("estimate", "--scenario", "-", "--json", stdin=json.dumps(content)).json()
     assert (answer["token_basis"], answer["tokens_per_conversation"]["input"]) == ("exact", 2)
+
+
+@pytest.mark.parametrize(
+    ("per_day", "cached", "share"), [(20_000, 8000, "over 99%"), (288, 5057, "63%"), (1, 28, "under 1%")]
+)
+def test_traffic_keeps_a_shared_system_prompt_cached(per_day, cached, share):
+    """288 a day is one in each five minutes, so 1 - 1/e of them come within five minutes of another."""
+    answer = leadline(
+        f"estimate {SONNET} --system 8k --user 1500 --output 400 --cache 5m --json --per-day {per_day}"
+    ).json()
+    assert answer["tokens_per_conversation"]["cache_read"] == cached
+    assert [note["code"] for note in answer["assumptions"] if f"so {share} of" in note["text"]] == ["arrivals_assumed"]

@@ -9,7 +9,7 @@ from ...system import wording
 from .. import money
 from . import simulation
 from .estimate import Estimate
-from .workload import LIFETIMES
+from .workload import LIFETIMES, Workload
 
 
 def assumptions(estimate: Estimate) -> Iterator[tuple[str, str]]:
@@ -22,13 +22,16 @@ def assumptions(estimate: Estimate) -> Iterator[tuple[str, str]]:
         return
     lifetime = LIFETIMES[workload.cache]
     scope = "system prompt" if workload.cache_scope == "system" else "whole prompt"
-    start = "" if workload.cached else " Each conversation starts cold, so its first request only writes."
+    is_shared = bool(workload.per_day and workload.system >= (estimate.model.limits.min_cacheable or 1))
+    start = "" if workload.cached or is_shared else " Each conversation starts cold, so its first request only writes."
     yield "cache_assumed", f"The {scope} is cached for {wording.duration(lifetime)}.{start}"
+    if is_shared:
+        yield "arrivals_assumed", _arrivals(workload)
     if expired := [turn for turn, gap in enumerate(workload.gaps, 2) if gap >= lifetime]:
         more = f" and {wording.count(len(expired) - 1, 'later turn')}" if expired[1:] else ""
         yield (
             "cache_expired",
-            f"The cache has expired before turn {expired[0]:,}{more}, so nothing is read from it there.",
+            f"The cache has expired before turn {expired[0]:,}{more}, so its history is written again.",
         )
     elif workload.turns > 1 and not workload.gaps:
         yield "gaps_assumed", "Each turn comes before the cache expires. Give --gaps if there are longer pauses."
@@ -41,6 +44,15 @@ def assumptions(estimate: Estimate) -> Iterator[tuple[str, str]]:
             "No separate 1-hour write rate is listed. The model may not keep entries so long.",
         )
     yield from _gain(estimate.total, estimate.varied(cache=None).total)
+
+
+def _arrivals(workload: Workload) -> str:
+    percent = 100 * workload.chance_of_a_warm_start()
+    share = "over 99%" if percent > 99 else f"{percent:.0f}%" if percent >= 1 else "under 1%"
+    return (
+        f"Conversations arrive at random around the clock, and share a cache entry that ends with the system prompt, "
+        f"so {share} of them find it cached. Traffic that comes in office hours or in bursts finds it more often."
+    )
 
 
 def _gain(cached: Decimal | None, plain: Decimal | None) -> Iterator[tuple[str, str]]:

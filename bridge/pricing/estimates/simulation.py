@@ -54,12 +54,14 @@ def stretches(workload: Workload, min_cacheable: int, thresholds: tuple[int, ...
     firsts = sorted({1, *filter(None, (first_turn_above(workload, size) for size in thresholds))})
     uncached, reads, writes = ([0] * len(firsts) for _ in range(3))
     stored, lifetime = workload.cached, LIFETIMES.get(workload.cache or "")
+    # This is the mean over many conversations, of which most find all of the system prompt cached, and some none.
+    shared = round(workload.system * workload.chance_of_a_warm_start()) if workload.system >= min_cacheable else 0
     for turn, gap in enumerate((0, *(workload.gaps or [0] * (workload.turns - 1))), 1):
         prompt = workload.prompt(turn)
         prefix = workload.system if workload.cache_scope == "system" else prompt
         if not lifetime or prefix < min_cacheable:
             prefix = 0
-        read = min(stored, prefix) if lifetime and gap < lifetime else 0
+        read = min(max(shared, stored if lifetime and gap < lifetime else 0), prefix)
         stretch = bisect_right(firsts, turn) - 1
         uncached[stretch] += prompt - prefix
         reads[stretch] += read

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ...system.errors import UsageError
 from .. import fields
+from ..model import DAY
 from ..rates import MODES, STANDARD
 
 LIFETIMES = {"5m": 300, "1h": 3600}
@@ -37,6 +39,14 @@ class Workload(NamedTuple):
     def prompt(self, turn: int) -> int:
         size: int = self.system + turn * self.user + (turn - 1) * self.output
         return size
+
+    def chance_of_a_warm_start(self) -> float:
+        """That other conversations have kept the system prompt cached, if they arrive at random around the clock."""
+        if not (self.cache and self.per_day):
+            return 0
+        lifetime = LIFETIMES[self.cache]
+        kept_warm = lifetime + sum(min(gap, lifetime) for gap in self.gaps)  # seconds, by each conversation
+        return -math.expm1(-self.per_day * kept_warm / DAY)
 
     def texts(self) -> dict[str, str]:
         return {size: text for size, text in zip(SIZES, self) if isinstance(text, str)}

@@ -12,6 +12,9 @@ find_python() {
   fi
   [ -r "$cache/python-path" ] && IFS= read -r python <"$cache/python-path" && [ -f "$python" ] && [ -x "$python" ] && return
   for name in python3 python py python3.14 python3.13 python3.12 python3.11 python3.10 python3.9; do
+    # On a Mac without the developer tools, /usr/bin/python3 is a stub that opens a dialog.
+    [ "$(command -v "$name")" = /usr/bin/python3 ] && command -v xcode-select >/dev/null &&
+      ! xcode-select -p >/dev/null 2>&1 && continue
     # From /, so that a version manager does not answer for the current project.
     python=$(cd / && "$name" -I -S -X utf8 -c 'import os, sys
 sys.version_info >= (3, 9) and sys.stdout.write(os.path.realpath(sys.executable))' 2>/dev/null </dev/null)

@@ -42,8 +42,8 @@ def in_foreground(*, again: bool = False) -> Environment:
 
 
 def in_background(wait: float) -> Environment:
-    deadline = time.monotonic() + wait
     earlier, since = last_failure(), _failure_stamp()
+    deadline = time.monotonic() + (0 if earlier else wait)  # what has just failed, as when offline, is not waited for
     start()
     while not (found := installed.current()):
         if _failure_stamp() not in (since, None):
@@ -91,7 +91,7 @@ def uninstall() -> int:
 def _remove_environments(*, keep: Path | None = None) -> int:
     freed = 0
     # LEADLINE_RUNTIME may name a folder that holds other things too.
-    for folder in paths.runtime().glob("env-" + "[0-9a-f]" * 8):
+    for folder in installed.folder().parent.glob("env-" + "[0-9a-f]" * 8):
         if folder != keep:
             freed += files.remove(folder / installed.ready_file().name) + files.remove(folder)
     return freed

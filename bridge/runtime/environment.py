@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .installed import Environment, came_with_libraries, current, folder
+from ..system.errors import LeadlineError
+from .installed import Environment, came_with_libraries, current, folder, was_started_for_libraries
 
 __all__ = ["Environment", "OtherPythonError", "came_with_libraries", "current", "ensure", "folder", "require"]
 
@@ -28,5 +29,12 @@ def ensure(wait: float | None = None) -> Environment:
 
 def require() -> None:
     """Call this before importing the second layer, and before printing anything or reading stdin."""
-    if not (found := ensure()).activate():
+    if (found := ensure()).activate():
+        return
+    if not was_started_for_libraries():
         raise OtherPythonError(found)
+    from . import build
+
+    # This is the recorded interpreter, so an update has changed it in place. Starting it again would never end.
+    if not build.in_foreground(again=True).activate():
+        raise LeadlineError("Python was updated, so Leadline has set up its libraries anew. Run the command again.")

@@ -15,7 +15,8 @@ REQUIRED = ("markitdown", "pdfminer.high_level", "pypdfium2", "olefile", "xlrd",
 FAST_ENGINES = ("liteparse",)  # without one, markitdown takes its formats
 _DESCRIBE = (
     "import json, os, sys, sysconfig;"
-    "print(json.dumps([os.path.realpath(sys.executable), sysconfig.get_path('platlib'), sys.version]))"
+    "python = sys._base_executable if os.name == 'nt' else sys.executable;"  # as in processes.PYTHON
+    "print(json.dumps([os.path.realpath(python), sysconfig.get_path('platlib'), sys.version]))"
 )
 
 

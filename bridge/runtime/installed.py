@@ -13,6 +13,7 @@ from ..system.errors import LeadlineError
 
 FORMAT = 1
 LOCK = Path(__file__).with_name("requirements.lock")
+_MARK = "leadline_environment"
 
 
 class Environment(NamedTuple):
@@ -22,7 +23,8 @@ class Environment(NamedTuple):
 
     def command(self, module: str, *arguments: str) -> list[str]:
         """The command that runs `main()` of one of our modules with the libraries at hand."""
-        return processes.own_command(module, *arguments, python=self.python, libraries=self.libraries)
+        python, *rest = processes.own_command(module, *arguments, python=self.python, libraries=self.libraries)
+        return [python, "-X", _MARK, *rest]
 
     def activate(self) -> bool:
         """Make the libraries importable in this process, if they were installed for its interpreter."""
@@ -30,6 +32,11 @@ class Environment(NamedTuple):
             return False
         sys.path += [folder for folder in self.libraries.splitlines() if folder not in sys.path]
         return True
+
+
+def was_started_for_libraries() -> bool:
+    """Whether `Environment.command` started this process."""
+    return _MARK in sys._xoptions
 
 
 def this_build() -> str:
@@ -43,7 +50,9 @@ def came_with_libraries() -> bool:
 
 def folder() -> Path:
     """One folder for each lock, so that every copy of the code with that lock shares it."""
-    return paths.runtime() / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
+    # The Microsoft Store's Python moves the folders that it makes, and other programs see only their real place.
+    runtime = paths.runtime().resolve() if sys.platform == "win32" else paths.runtime()
+    return runtime / f"env-{zlib.crc32(b''.join(LOCK.read_bytes().splitlines())):08x}"
 
 
 def ready_file() -> Path:
@@ -53,7 +62,7 @@ def ready_file() -> Path:
 def current() -> Environment | None:
     """The environment, if it was built to the end and its Python is still there."""
     if came_with_libraries():
-        return Environment(sys.executable, "\n".join(filter(os.path.isabs, sys.path)), this_build())
+        return Environment(processes.PYTHON, "\n".join(filter(os.path.isabs, sys.path)), this_build())
     try:
         record = files.read_record(ready_file(), FORMAT) or {}
         found = Environment(record["python"], str(folder() / record["libraries"]), record["build"])

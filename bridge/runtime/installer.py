@@ -124,10 +124,12 @@ class Installer:
         """Run a step away from the user's project and its settings, and return its last line."""
         tail: deque[str] = deque([""], maxlen=40)
         plain = {"NO_COLOR": "1", "UV_NO_WRAP": "1"}
+        # A prompt may be waiting for a background build, and the next one tries again. Pip names the cause on a retry.
+        impatient = {"PIP_RETRIES": "1", "UV_HTTP_RETRIES": "0"} if self._quiet else {}
         with subprocess.Popen(
             command,
             cwd=paths.runtime(),
-            env=os.environ | plain | {"UV_PYTHON_INSTALL_DIR": str(fetched_folders()[1])},
+            env=impatient | dict(os.environ) | plain | {"UV_PYTHON_INSTALL_DIR": str(fetched_folders()[1])},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -37,7 +37,9 @@ def runtime() -> Path:
 
 def launcher() -> str:
     """How a shell starts Leadline. Only a wheel puts it on PATH."""
-    return "leadline" if IS_WHEEL else f'"{PACKAGE.parent.as_posix()}/scripts/leadline"'
+    from . import shell
+
+    return "leadline" if IS_WHEEL else shell.program(PACKAGE.parent / f"scripts/leadline{'.cmd' * shell.WINDOWS}")
 
 
 def repository_root(folder: Path) -> Path | None:

@@ -12,8 +12,11 @@ from .paths import PACKAGE
 if TYPE_CHECKING:
     from subprocess import Popen
 
+# On Windows a virtual environment's python.exe only launches the real one. It hides an update, and a child's memory.
+PYTHON: str = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
 
-def own_command(module: str, *arguments: str, python: str = sys.executable, libraries: str = "") -> list[str]:
+
+def own_command(module: str, *arguments: str, python: str = PYTHON, libraries: str = "") -> list[str]:
     """The command that runs `main()` of one of our modules, such as "cli.main", in a bare interpreter."""
     return [python, "-I", "-S", "-X", "utf8", str(PACKAGE / "__main__.py"), module, libraries, *arguments]
 

@@ -7,7 +7,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 WINDOWS = sys.platform == "win32"
 
@@ -28,6 +28,18 @@ def command(
             " ".join([program if program == words[0] else f"& {program}", *arguments]),
         ]
     )
+
+
+def program(path: PurePath, *, windows: bool = WINDOWS) -> str:
+    """A program's absolute path, as the first word of a command. On Windows, Git Bash and PowerShell both run it."""
+    text = path.as_posix()
+    if not windows:
+        return '"' + re.sub(r'([\\"$`])', r"\\\1", text) + '"'
+    if re.fullmatch(r"[\w.:/-]+", text):
+        return text
+    # PowerShell takes a word that starts with a quote for a string, and Git Bash does not know its `&`.
+    quote = '"' if re.search("['\u2018-\u201b]", text) else "'"
+    return f"{text[0]}{quote}{text[1:]}{quote}"
 
 
 def _literal(text: str) -> str:

@@ -4,12 +4,14 @@ import random
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 import time
 
 import pytest
 
 from bridge.runtime.health import REQUIRED
+from tests.rig import ROOT
 
 pytestmark = pytest.mark.libraries
 
@@ -147,3 +149,37 @@ def test_with_no_python_the_user_and_the_model_are_told(workshop):
     reply = workshop.hook("UserPromptSubmit", prompt="Read a.pdf")
     assert "Python 3.9 or later was not found" in reply["systemMessage"]
     assert "Do not report a document as empty" in reply["hookSpecificOutput"]["additionalContext"]
+
+
+def test_a_python_that_was_updated_in_place_gets_a_new_environment_and_no_endless_restart(workshop):
+    assert workshop.run("setup")[0] == 0
+    (ready,) = workshop.ready()
+    record = json.loads(ready.read_text())
+    ready.write_text(json.dumps(record | {"build": "3.11.0 (before the update)"}))
+    assert workshop.run("usage")[1].count("Creating the private environment") == 1
+    assert json.loads(ready.read_text())["build"] == record["build"]
+
+
+def test_once_the_set_up_has_failed_a_prompt_does_not_wait_for_the_next_try(workshop):
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        workshop.use_index(f"http://127.0.0.1:{server.getsockname()[1]}/simple")
+        assert workshop.run("setup")[0] == 1
+        server.listen()  # from here on, a try hangs
+        (workshop.bin / "report.pdf").write_bytes(b"%PDF-1.7")
+        reply = workshop.hook("UserPromptSubmit", prompt="Read report.pdf", cwd=str(workshop.bin))
+        assert "could not be reached" in reply["systemMessage"]
+        assert "trying again in the background" in reply["systemMessage"]
+
+
+def test_a_macs_stub_for_python_is_never_started(tmp_path):
+    """The shell's look-up is replaced, since only a Mac has the stub."""
+    script = f"""
+        command() {{ case $2 in python3) echo /usr/bin/python3 ;; esac; }}
+        python3() {{ touch {tmp_path}/dialog; }}
+        . scripts/python.sh; find_python
+    """
+    (tool := tmp_path / "xcode-select").write_text("#!/bin/sh\nexit 2\n")
+    tool.chmod(0o700)
+    subprocess.run(["sh", "-c", script], cwd=ROOT, env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert not (tmp_path / "dialog").exists()

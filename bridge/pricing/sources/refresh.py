@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import http.client
 import json
+import ssl
 import statistics
+import sys
 import time
 import urllib.request
 from typing import Any
@@ -20,6 +22,7 @@ from . import genai_prices, litellm
 LARGEST = 50_000_000
 SECONDS = 60
 _SOURCES = {RATES: "genai-prices", LIMITS: "LiteLLM"}
+_MACOS_CERTIFICATES = "/etc/ssl/cert.pem"
 
 
 def refresh(name: str, url: str) -> Table:
@@ -52,7 +55,10 @@ def _download(url: str) -> bytes:
         raise UsageError(f"{url!r} is not a web address. Give one that starts with https://.")
     request = urllib.request.Request(url, headers={"User-Agent": f"leadline/{__version__}"})
     deadline, content = time.monotonic() + SECONDS, bytearray()
-    with urllib.request.urlopen(request, timeout=SECONDS / 4) as reply:
+    trusted = ssl.create_default_context()
+    if sys.platform == "darwin":  # python.org's Python has no certificates until its user installs them
+        trusted.load_verify_locations(_MACOS_CERTIFICATES)
+    with urllib.request.urlopen(request, timeout=SECONDS / 4, context=trusted) as reply:
         while part := reply.read1(1 << 16):
             content += part
             if len(content) > LARGEST:

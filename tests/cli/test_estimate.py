@@ -171,8 +171,6 @@ def test_the_command_reads_a_scenario_from_a_pipe_and_counts_its_text_exactly(ho
 )
 def test_traffic_keeps_a_shared_system_prompt_cached(per_day, cached, share):
     """288 a day is one in each five minutes, so 1 - 1/e of them come within five minutes of another."""
-    answer = leadline(
-        f"estimate {SONNET} --system 8k --user 1500 --output 400 --cache 5m --json --per-day {per_day}"
-    ).json()
+    answer = leadline(f"{SONNET} --system 8k --user 1500 --output 400 --cache 5m --json --per-day {per_day}").json()
     assert answer["tokens_per_conversation"]["cache_read"] == cached
     assert [note["code"] for note in answer["assumptions"] if f"so {share} of" in note["text"]] == ["arrivals_assumed"]

@@ -5,12 +5,15 @@ from tests.pricing.commands import leadline
 from tests.rig import ROOT
 
 PAGE = (ROOT / "docs/prices.md").read_text(encoding="utf-8")
-SCENARIO, OVERRIDES = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+REFERENCE = (ROOT / "docs/reference/prices.md").read_text(encoding="utf-8")
+SCENARIO, OVERRIDES = re.findall(r"```json\n(.*?)```", REFERENCE + PAGE, re.DOTALL)
+pytestmark = pytest.mark.libraries
 
 
-def test_the_first_example_prints_what_the_page_shows():
-    command, shown = re.search(r"\$ leadline (estimate .*?)\n(.*?)  \.\.\.", PAGE, re.DOTALL).groups()
-    said = leadline(command, "--at=2027-01-04").words
+@pytest.mark.parametrize(("command", "shown"), re.findall(r"\$ leadline (.*?)\n(.*?)```", PAGE, re.DOTALL))
+def test_the_examples_print_what_the_page_shows(command, shown, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    said = leadline(command, *["--at=2027-01-04"] * (not command.startswith("tokens"))).words
     assert [line for line in shown.splitlines() if " ".join(line.split()) not in said] == []
 
 

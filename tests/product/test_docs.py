@@ -5,8 +5,20 @@ import pytest
 
 from tests.rig import ROOT
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+MANUAL = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def links(page):
+    text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text)
+    return [((page.parent / target).resolve() if target else page, part) for target, part in found]
+
+
+def parts(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_the_generated_pages_are_up_to_date(home):
@@ -15,10 +27,15 @@ def test_the_generated_pages_are_up_to_date(home):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_links_lead_somewhere_and_the_readme_leads_to_it(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", re.sub("`.*?`", "", page.read_text(encoding="utf-8")))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in README
+def test_a_pages_links_lead_somewhere_and_the_manual_leads_to_it(page):
+    assert [(path, part) for path, part in links(page) if not path.exists() or (part and part not in parts(path))] == []
+    leading = MANUAL if page.parent.name == "reference" else [ROOT / "README.md"]
+    assert page.name == "README.md" or page in {path for other in leading for path, _ in links(other)}
+
+
+def test_the_manual_is_short():
+    pages = [page for page in MANUAL if page.name != "commands.md"]
+    assert 5_000 < sum(len(page.read_text(encoding="utf-8").split()) for page in pages) <= 10_000
 
 
 def test_the_readmes_commands_work_and_print_what_it_shows(home, clone):

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from tests.pricing.commands import leadline
 from tests.rig import ROOT
 

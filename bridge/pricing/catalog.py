@@ -49,6 +49,12 @@ class Catalog:
             self._found[model_id, provider] = self._resolve(model_id, provider)
         return self._found[model_id, provider]
 
+    def billed_as(self, model_id: str, provider: str = "") -> Model | None:
+        """The model of this id, or else the one that a gateway would mean by it. Reports say when it is the latter."""
+        if model := self.find(model_id, provider):
+            return model
+        return next(filter(None, (self.find(name, provider) for name in names.behind_gateway(model_id))), None)
+
     def require(self, model_id: str) -> Model:
         if model := self.find(model_id):
             return model

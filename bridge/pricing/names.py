@@ -1,4 +1,4 @@
-"""The spellings of a model id. Only decorations that cannot change the model are ever dropped."""
+"""The spellings of a model id. Only decorations that cannot change the model are dropped without a word."""
 
 from __future__ import annotations
 
@@ -41,6 +41,9 @@ _PROVIDERS = {
 _PROVIDER_OF = {alias: provider for provider, aliases in _PROVIDERS.items() for alias in aliases.split()}
 _GEOGRAPHY = r"(?:us|us-gov|eu|apac|au|jp|in|ca|regional)\."
 _BEDROCK_MAKERS = "anthropic|amazon|meta|mistral|deepseek|openai|qwen|xai|google|moonshotai|minimax|nvidia|writer|zai"
+# What gateways add to a name to set how long the model thinks, which does not change its rates
+_EFFORT = r"(?:no-?)?thinking(?:-\d+k?)?|none|auto|minimal|low|medium|high|xhigh"
+_EFFORT_SUFFIX = re.compile(rf"(?:[-:](?:{_EFFORT})| ?\((?:{_EFFORT}|max|\d+)\))(?:\[1m\])?$")
 
 
 def provider_id(name: str) -> str:
@@ -84,6 +87,20 @@ def readings(given: str) -> Iterator[tuple[str, str]]:
         if prefixed := re.fullmatch(r"([\w-]+)[/:](?:converse/|invoke/|responses/)?(.+)", name):
             yield provider_id(prefixed[1]), prefixed[2]
         yield "", name
+
+
+def behind_gateway(given: str) -> Iterator[str]:
+    """What a gateway's spelling may stand for, the likeliest first: `cx/gpt-5.5(high)` is `gpt-5.5` in the end."""
+    *routes, name = re.split("[/,]", given.strip().lower())
+    if not maker_of(name) or any(provider_id(route) in LOCAL for route in routes):
+        return
+    if routes:
+        yield name
+    while effort := _EFFORT_SUFFIX.search(name):
+        name = name[: effort.start()]
+        if routes:
+            yield "/".join([*routes, name])
+        yield name
 
 
 def stems(name: str) -> Iterator[str]:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..hosts.claude.folders import claude_home
 from ..hosts.codex.folders import codex_home
 from ..system.paths import from_variable
 from . import finding
+from .claude import sources as claude
 from .conversation import Transcript
+from .finding import Source
 from .opencode import database
+from .pi import sources as pi
 
 # A "script" is a program that calls other tools. A "poll" tool collects more output of a command that still runs.
 Action = Literal["read", "search", "write", "edit", "patch", "shell", "script", "poll"]
@@ -20,7 +23,9 @@ Action = Literal["read", "search", "write", "edit", "patch", "shell", "script", 
 class Agent(NamedTuple):
     name: str  # in --agent and in JSON. Its reader is the module `transcripts.NAME.reader`.
     title: str
-    folders: Callable[[], list[Path]]
+    sources: Callable[[], list[Source]]
+    home: str  # its usual folder, in a user's home
+    inside: tuple[str, ...]  # the folders of transcripts in that
     variable: str  # with which the user tells the agent to keep its files elsewhere
     tools: Mapping[Action, tuple[str, ...]]
     find: Callable[[str, Path, list[str]], Iterator[Transcript]] = finding.json_lines
@@ -28,13 +33,22 @@ class Agent(NamedTuple):
     subagents: Literal["in a folder", "name their parent", "none"] = "name their parent"
     reads_from_middle: bool = False  # each request names its own model, so workers can share a large file
 
+    def folders(self) -> list[Path]:
+        return [folder for source in self.sources() for folder in source.folders]
+
     def tools_that(self, *actions: Action) -> frozenset[str]:
         return frozenset(tool for action in actions for tool in self.tools.get(action, ()))
 
 
-def _pi_folders() -> list[Path]:
-    home = from_variable("PI_CODING_AGENT_DIR") or Path.home() / ".pi/agent"
-    return [from_variable("PI_CODING_AGENT_SESSION_DIR") or home / "sessions"]
+def _codex_sources() -> list[Source]:
+    homes = codex_home(), Path.home() / finding.XCODE / "codex"
+    return [Source(home, [home / name for name in CODEX.inside]) for home in homes]
+
+
+def _opencode_sources() -> list[Source]:
+    home = (from_variable("XDG_DATA_HOME") or Path.home() / ".local/share") / "opencode"  # on every system
+    chosen = os.environ.get("OPENCODE_DB")
+    return [Source(home, [home, home / os.path.expanduser(chosen)] if chosen else [home])]
 
 
 def _pi_wrote(record: dict[str, Any]) -> bool:
@@ -44,7 +58,9 @@ def _pi_wrote(record: dict[str, Any]) -> bool:
 CLAUDE = Agent(
     "claude",
     "Claude Code",
-    folders=lambda: [claude_home() / "projects"],
+    sources=claude.sources,
+    home=".claude",
+    inside=("projects",),
     variable="CLAUDE_CONFIG_DIR",
     tools={
         "read": ("Read", "NotebookRead"),
@@ -60,7 +76,9 @@ CLAUDE = Agent(
 CODEX = Agent(
     "codex",
     "Codex",
-    folders=lambda: [codex_home() / "sessions", codex_home() / "archived_sessions"],
+    sources=_codex_sources,
+    home=".codex",
+    inside=("sessions", "archived_sessions"),
     variable="CODEX_HOME",
     tools={
         "read": ("read_file", "view_image"),
@@ -75,7 +93,9 @@ CODEX = Agent(
 OPENCODE = Agent(
     "opencode",
     "OpenCode",
-    folders=lambda: [(from_variable("XDG_DATA_HOME") or Path.home() / ".local/share") / "opencode"],  # on every system
+    sources=_opencode_sources,
+    home=".local/share/opencode",
+    inside=("",),
     variable="OPENCODE_DB",
     tools={
         "read": ("read",),
@@ -90,7 +110,9 @@ OPENCODE = Agent(
 PI = Agent(
     "pi",
     "Pi",
-    folders=_pi_folders,
+    sources=pi.sources,
+    home=".pi/agent",
+    inside=("sessions",),
     variable="PI_CODING_AGENT_DIR",
     tools={"read": ("read",), "search": ("grep",), "write": ("write",), "edit": ("edit",), "shell": ("bash",)},
     wrote=_pi_wrote,

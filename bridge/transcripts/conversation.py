@@ -6,6 +6,7 @@ request that sent them, then the items of its reply. Items are numbered from 0 i
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Union
@@ -23,6 +24,12 @@ class Transcript(NamedTuple):
     session: str  # within an OpenCode database or storage folder
     size: int  # bytes; for OpenCode, a guess from its number of messages
     modified: int  # nanoseconds since 1970
+    source: str = ""  # the folder of the account, app or machine in which it was found
+
+
+def thread_in_name(path: str | os.PathLike[str]) -> str:
+    """Both hosts end the name of a transcript with its conversation's id, which is a UUID."""
+    return os.path.basename(path).partition(".")[0][-36:]
 
 
 class Request(NamedTuple):
@@ -42,7 +49,9 @@ class Request(NamedTuple):
     searches: int = 0  # web searches run by the provider
     reasoning: int = 0  # the part of output, where it is recorded
     copy: bool = False  # the transcript shows that it was inherited from another
-    aside: str = ""  # why it is no step of this context: "compaction", "advisor", "title" or "other"
+    aside: str = ""  # why it is no step of this context: "compaction", "advisor", "title", "declined" or "other"
+    branch: str = ""  # of git, where it is recorded
+    missing_output: int = 0  # about how many tokens `output` lacks, where only a placeholder was recorded
 
     @property
     def context(self) -> int:
@@ -85,6 +94,7 @@ class Details:
         self.parent = ""  # the thread that started this subagent
         self.project = ""  # the working folder
         self.title = ""
+        self.pull_requests: dict[str, tuple[int, str]] = {}  # by name: when it was linked, and on which branch
         self.damaged = 0  # lines or rows that could not be read
         self.unknown = 0  # records of an unknown kind that carry usage, which is left out
         self.bookmark: dict[str, Any] = {}  # JSON from which `requests` can go on once the transcript has grown
@@ -97,3 +107,15 @@ class Details:
             self.damaged += 1
             return False
         return bits != 0
+
+
+def roots(threads: Mapping[tuple[str, str], tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
+    """Given each agent and thread's parent and project: the conversation that started it, and that one's project."""
+    found = {}
+    for (agent, own), (parent, project) in threads.items():
+        thread, seen = own, {own}
+        while parent and parent not in seen:
+            seen.add(thread := parent)
+            parent, project = threads.get((agent, thread), ("", project))
+        found[agent, own] = thread, project
+    return found

@@ -18,6 +18,15 @@ def hashed(key: str) -> bytes:
     return blake2s(key.encode("utf-8", "replace")).digest()[:KEY_BYTES]
 
 
+def qualified(name: str, stamp: str) -> str:
+    """The key of a request whose id may also be another's. A copy keeps its time stamp, so it has the same key."""
+    return f"{stamp}\n{name}"
+
+
+def unqualified(key: str) -> str:
+    return key.rpartition("\n")[2]
+
+
 def rank(output: int, is_copy: int) -> int:
     return 2 * output + (not is_copy)
 

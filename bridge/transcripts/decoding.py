@@ -75,8 +75,9 @@ def lines(
     return chain.from_iterable(map(decoded, _batches(path, details)))
 
 
-def has_only_grown(path: str, bookmark: dict[str, Any]) -> bool:
-    if "offset" not in bookmark:
+def can_go_on(path: str, bookmark: dict[str, Any]) -> bool:
+    """Whether the file has only grown, and its reader has not asked to "read again" what it has read."""
+    if "offset" not in bookmark or "read again" in bookmark:
         return False
     with open(path, "rb") as file:
         return bool(zlib.crc32(_bytes_before(file, bookmark["offset"])) == bookmark["check"])

@@ -1,14 +1,33 @@
-"""Walking a folder for transcripts. A folder that cannot be listed is added to `unreadable`."""
+"""Folders of transcripts, and walking them. A folder that cannot be listed is added to `unreadable`."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from .conversation import Transcript
 
 _ENDINGS = (".jsonl", ".jsonl.zst", ".jsonl.record")
+XCODE = "Library/Developer/Xcode/CodingAssistant"  # in the user's home: where Xcode keeps the homes of its agents
+
+
+class Source(NamedTuple):
+    """One account, app or machine."""
+
+    name: Path
+    folders: list[Path]
+    note: str = ""  # why it may hold more transcripts than these folders do
+
+
+def listed_folders(text: str) -> list[Path]:
+    """The folders on the lines of a text. A line that names no folder may list some, as PATH does or with commas."""
+    names: list[str] = []
+    for line in text.splitlines():
+        names += [line] if os.path.isdir(os.path.expanduser(line)) else re.split(f"[,{os.pathsep}]", line)
+    return [Path(os.path.expanduser(name.strip())) for name in names if name.strip()]
 
 
 def json_lines(agent: str, root: Path, unreadable: list[str]) -> Iterator[Transcript]:

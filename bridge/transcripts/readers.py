@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol, cast
 
 from ..hosts.claude import projects
 from ..system.errors import LeadlineError
-from . import finding
+from . import finding, options
 from .agents import AGENTS, CLAUDE
 from .conversation import Details, Event, Request, Transcript
 from .opencode import database
@@ -45,13 +45,49 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
     return reader_of(transcript.agent).events(transcript, details)
 
 
-def everything() -> Found:
-    found = Found([], [])
+def everything(notes: list[str] | None = None) -> Found:
+    """`notes` gains a sentence for each source that may hold more transcripts than were found."""
+    found, notes = Found([], []), [] if notes is None else notes
+    known: dict[tuple[str, str], Transcript] = {}  # a file that two sources name belongs to the first
+
+    def add(transcripts: Iterable[Transcript], source: str) -> None:
+        for each in transcripts:
+            known.setdefault((each.path, each.session), Transcript(*each[:-1], source))
+
     for agent in AGENTS.values():
-        for folder in agent.folders():
-            found.transcripts.extend(agent.find(agent.name, folder, found.unreadable))
-    found.transcripts.sort(key=lambda transcript: (transcript.modified, transcript.path, transcript.session))
+        for source in agent.sources():
+            notes.extend(filter(None, [source.note]))
+            for folder in source.folders:
+                add(agent.find(agent.name, folder, found.unreadable), str(source.name))
+    for folder in options.SOURCES.value():
+        add(further := list(_in_further_source(folder, found.unreadable)), str(folder))
+        if not further:
+            notes.append(f"No transcripts are in {folder}, which `sources` names, so the total may be short.")
+    found.transcripts.extend(sorted(known.values(), key=lambda each: (each.modified, each.path, each.session)))
     return found
+
+
+def _in_further_source(folder: Path, unreadable: list[str]) -> Iterator[Transcript]:
+    """It may be a user's home, an agent's own folder, or any folder of transcripts."""
+    if users := [agent for agent in AGENTS.values() if os.path.isdir(folder / agent.home)]:
+        for agent in users:
+            for name in agent.inside:
+                yield from agent.find(agent.name, folder / agent.home / name, unreadable)
+        return
+    for agent in AGENTS.values():
+        if agent.find is not finding.json_lines:
+            yield from agent.find(agent.name, folder, unreadable)
+    names = {name for agent in AGENTS.values() for name in agent.inside if name and os.path.isdir(folder / name)}
+    for name in sorted(names) or [""]:
+        writer = None
+        for transcript in finding.json_lines("", folder / name, unreadable):
+            try:
+                writer = (writer if name else None) or _agent_of(transcript.path)  # an agent's folder has one writer
+            except OSError:
+                unreadable.append(transcript.path)
+                continue
+            if writer:
+                yield transcript._replace(agent=writer)
 
 
 def find() -> list[Transcript]:

@@ -2,66 +2,61 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple, Optional
 
 from ..pricing.catalog import Catalog
-from ..pricing.rates import STANDARD, Rates, Tokens
-from . import packed_requests
+from ..pricing.rates import STANDARD, Rates
+from ..transcripts.conversation import roots
+from .index import packs
+from .index.packs import Head, Terms
+from .index.tables import Entry, Index
+from .selection import Selection
 
 
 class Conversation(NamedTuple):
     agent: str
     id: str
     project: str
+    source: str
 
 
-# Who was billed and when, the model, the mode, the rates if any are known, and counts in the order of `Tokens`.
-Charge = tuple[Conversation, int, str, str, Optional[Rates], Sequence[int]]
-
-_TOTALS = """
-SELECT id, transcript, model, provider, mode, region, time, least_context, most_context,
-    input, cache_read, cache_write_5m, cache_write_1h, output, searches, requests
-FROM runs
-"""
+Charge = tuple[Conversation, Terms, Optional[Rates], Head]  # the rates are None if none are known
 
 
-def every(index: sqlite3.Connection, catalog: Catalog) -> Iterator[Charge]:
-    conversations = _conversations(index)
-    for row in index.execute(_TOTALS):
-        pack, transcript, name, provider, mode, region, time, least, most = row[:9]
-        model, mode = catalog.find(name, provider), mode or STANDARD
-        rates = model.rates(time, most, mode, region) if model else None
-        if model and rates and rates.above and rates.above >= least:  # the requests lie on both sides of a tier
-            for tokens in _one_by_one(index, pack):
-                yield (
-                    conversations[transcript],
-                    time,
-                    name,
-                    mode,
-                    model.rates(time, tokens.prompt, mode, region),
-                    tokens,
-                )
+def every(
+    index: Index, payers: Mapping[int, Conversation], selection: Selection, catalog: Catalog, cuts: Collection[int] = ()
+) -> Iterator[Charge]:
+    """The selected requests of the transcripts in `payers`. No charge spans a time in `cuts`."""
+    model_of, has_project = cache(catalog.billed_as), cache(selection.has_project)
+    since, until = selection.since, selection.until
+    cut_slots = {time // packs.SLOT for time in cuts}
+    for _, pack in index.packs():
+        head = packs.head_of(pack)
+        if head.last_time < since or head.first_time >= until or not (payer := payers.get(head.transcript)):
+            continue
+        if not (selection.has_agent(payer.agent) and has_project(payer.project)):
+            continue
+        terms = packs.terms_of(pack, head)
+        model, mode = model_of(terms.model, terms.provider), terms.mode or STANDARD
+        rates = model.rates(head.first_time, head.most_context, mode, terms.region) if model else None
+        crosses_a_tier = rates and rates.above and rates.above >= head.least_context
+        if (
+            crosses_a_tier
+            or head.first_time < since
+            or head.last_time >= until
+            or head.first_time // packs.SLOT in cut_slots
+        ):
+            for one in packs.one_by_one(pack):
+                if selection.has_time(one.first_time):
+                    rates = model.rates(one.first_time, one.most_context, mode, terms.region) if model else None
+                    yield payer, terms, rates, one
         else:
-            yield conversations[transcript], time, name, mode, rates, row[9:]
+            yield payer, terms, rates, head
 
 
-def _one_by_one(index: sqlite3.Connection, pack: int) -> Iterator[Tokens]:
-    (packed,) = index.execute("SELECT columns FROM runs WHERE id = ?", (pack,)).fetchone()
-    for _, _, fresh, output, read, written, for_an_hour, searches in zip(*packed_requests.unpack(packed)):
-        yield Tokens(fresh, read, written - for_an_hour, for_an_hour, output, searches)
-
-
-def _conversations(index: sqlite3.Connection) -> dict[int, Conversation]:
+def payers_of(entries: Mapping[int, Entry]) -> dict[int, Conversation]:
     """For each transcript, the conversation that pays: a subagent's is the one that started it, however remotely."""
-    rows = index.execute("SELECT id, agent, thread, parent, project FROM transcripts").fetchall()
-    threads = {(agent, thread): (parent, project) for _, agent, thread, parent, project in rows}
-    found = {}
-    for number, agent, thread, parent, project in rows:
-        seen = {thread}
-        while parent and parent not in seen:
-            seen.add(thread := parent)
-            parent, project = threads.get((agent, thread), ("", project))
-        found[number] = Conversation(agent, thread, project)
-    return found
+    root = roots({(entry.agent, entry.thread): (entry.parent, entry.project) for entry in entries.values()})
+    return {number: Conversation(it.agent, *root[it.agent, it.thread], it.source) for number, it in entries.items()}

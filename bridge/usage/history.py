@@ -1,18 +1,26 @@
-"""Answering a question about usage from all of history."""
+"""Answering questions about usage from all of history."""
 
 from __future__ import annotations
 
-import os
-import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..pricing.catalog import Catalog
 from ..transcripts import readers
 from ..transcripts.conversation import Transcript
-from . import charges, index, store
-from .index import Gaps
+from . import charges, store
+from .index.tables import Index
+from .index.update import Gaps, update
+from .pull_requests import PullRequests
+from .selection import Selection
 from .summary import Question, Row, Summary, summarise
+
+
+class Loss(NamedTuple):
+    """What damage to the index has taken for good."""
+
+    requests: dict[str, int]  # by conversation, or under "" where that is lost too
+    unnamed: int  # requests that still count, although their conversation and project are lost
 
 
 class Report(NamedTuple):
@@ -20,35 +28,64 @@ class Report(NamedTuple):
     summary: Summary
     current: Row | None  # all of the conversation in which the question was asked
     gaps: Gaps
-    notes: list[str]  # about the index itself
+    loss: Loss
+    notes: list[str]  # about the sources, and the index itself
+
+
+def reports(questions: Sequence[Question], catalog: Catalog, conversation: str = "") -> list[Report]:
+    """The index is brought up to date first."""
+    about_sources: list[str] = []
+    found = readers.everything(about_sources)
+
+    def answer(index: Index) -> list[Report]:
+        gaps = update(index, found)
+        payers = charges.payers_of(index.entries)
+        pull_requests = PullRequests(index.entries, payers)
+
+        def summary(question: Question) -> Summary:
+            cuts = pull_requests.times if "pr" in question.columns else ()
+            selected = charges.every(index, payers, question.selection, catalog, cuts)
+            return summarise(selected, question, catalog, pull_requests)
+
+        current = None
+        if conversation:
+            own = {number: payer for number, payer in payers.items() if payer.id == conversation}
+            current = summarise(charges.every(index, own, Selection(), catalog), Question(), catalog, pull_requests)
+        notes, loss = list(filter(None, [*about_sources, index.ledger.notice])), _loss(index)
+        answers = [Report(each, summary(each), current and current.total, gaps, loss, notes) for each in questions]
+        index.ledger = index.ledger._replace(notice="")
+        index.commit()
+        return answers
+
+    answers, notes = store.use(answer)
+    return [each._replace(notes=each.notes + notes) for each in answers]
 
 
 def report(question: Question, catalog: Catalog, conversation: str = "") -> Report:
-    def answer(connection: sqlite3.Connection) -> tuple[Summary, Row | None, Gaps]:
-        gaps = index.update(connection, readers.everything())
-        summary = summarise(charges.every(connection, catalog), question)
-        if not conversation:
-            return summary, None, gaps
-        own = (charge for charge in charges.every(connection, catalog) if charge[0].id == conversation)
-        return summary, summarise(own, Question()).total, gaps
+    return reports([question], catalog, conversation)[0]
 
-    (summary, current, gaps), notes = store.use(answer)
-    return Report(question, summary, current, gaps, notes)
+
+def keep() -> None:
+    """Bring the index up to date. Anything that must be said waits for the next report."""
+    found = readers.everything()
+    store.use(lambda index: update(index, found))
 
 
 def deleted(present: Iterable[Transcript]) -> int:
     """How many requests the index holds from transcripts that are gone. It is not brought up to date for this."""
-    there = {(os.fsencode(transcript.path), transcript.session) for transcript in present}
-    threads = (
-        "SELECT agent, thread, path, session, ifnull(requests, 0) FROM transcripts LEFT JOIN ({}) ON transcript = id"
-    )
-    try:
-        with store.read_only() as connection:
-            rows = connection.execute(
-                threads.format("SELECT transcript, sum(requests) requests FROM runs GROUP BY 1")
-            ).fetchall()
-    except sqlite3.Error:
+    if not store.path().exists():
         return 0
+    there = {(transcript.path, transcript.session) for transcript in present}
+    entries, _ = store.use(lambda index: index.entries.values())
     # A rollout that was archived or compressed is still there, under another name.
-    alive = {(agent, thread) for agent, thread, path, session, _ in rows if (path, session) in there}
-    return sum(requests for agent, thread, _, _, requests in rows if (agent, thread) not in alive)
+    alive = {(entry.agent, entry.thread) for entry in entries if (entry.path, entry.session) in there}
+    return sum(entry.requests for entry in entries if (entry.agent, entry.thread) not in alive)
+
+
+def _loss(index: Index) -> Loss:
+    requests = {"": index.ledger.lost} if index.ledger.lost else {}
+    for entry in index.entries.values():
+        if entry.lost:
+            name = f"{entry.parent or entry.thread} in {entry.project}"
+            requests[name] = requests.get(name, 0) + entry.lost
+    return Loss(requests, sum(entry.requests for entry in index.entries.values() if not entry.path))

@@ -1,4 +1,4 @@
-"""The file of the usage index: its format, and what to do when it is busy, damaged or cannot be written."""
+"""The file of the usage index: what to do when it is busy, damaged, of another format or cannot be written."""
 
 from __future__ import annotations
 
@@ -10,31 +10,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from ..system import databases, files, paths, terminal
+from ..system import databases, files, paths, terminal, wording
 from ..system.errors import NewerFormatError
+from .index import tables
+from .index.tables import DamageError, Index
 
-FORMAT = 1
 _PATIENCE = 900  # seconds: another process may be reading many gigabytes for the first time
-
-# Counts and names only. Dollars are worked out when they are asked for, so no change of prices leaves them stale.
-_SCHEMA = f"""
-PRAGMA page_size = 16384;
-BEGIN;
-CREATE TABLE transcripts (
-    id INTEGER PRIMARY KEY, agent TEXT, path BLOB, session TEXT, size INTEGER, modified INTEGER,
-    thread TEXT DEFAULT '', parent TEXT DEFAULT '', project TEXT DEFAULT '',
-    damaged INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0, bookmark TEXT DEFAULT '{{}}'
-);
-CREATE TABLE runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, transcript INTEGER, model TEXT, provider TEXT, mode TEXT, region TEXT,
-    time INTEGER, least_context INTEGER, most_context INTEGER,
-    input INTEGER, cache_read INTEGER, cache_write_5m INTEGER, cache_write_1h INTEGER, output INTEGER,
-    searches INTEGER, requests INTEGER, keys BLOB, columns BLOB
-);
-CREATE TABLE checked AS SELECT 0 AS last_run;  -- up to this one, no request is in the runs twice
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 T = TypeVar("T")
 
@@ -56,59 +37,96 @@ def locked() -> Iterator[None]:
         yield
 
 
-def use(work: Callable[[sqlite3.Connection], T]) -> tuple[T, list[str]]:
-    """Do `work` on the index, and say what went wrong on the way. It may be begun again on another one."""
-    notes: list[str] = []
+def use(work: Callable[[Index], T]) -> tuple[T, list[str]]:
+    """Do `work` on the index, and say if it could not be saved. The work may be begun again on a copy."""
     try:
         with locked():
-            try:
-                return _on_file(work), notes
-            except sqlite3.DatabaseError as error:
-                if type(error) is not sqlite3.DatabaseError:  # its subclasses are not about the file's content
-                    raise
-            aside = path().replace(f"{path()}.damaged-{time.time_ns()}")
-            notes.append(
-                f"The usage history was damaged, and is kept as {aside}. "
-                "These totals and the new history hold only the transcripts that still exist."
-            )
-            return _on_file(work), notes
+            return _on_file(work), []
     except (OSError, sqlite3.OperationalError) as error:
         reason = getattr(error, "strerror", None) or error
-        notes.append(
-            f"The usage history could not be saved ({reason}): {path()}. Check its permissions and the free space."
-        )
-        return _on_copy(work, notes), notes
-
-
-def read_only() -> closing[sqlite3.Connection]:
-    return databases.read_only(path(), wait=1)
-
-
-def _on_file(work: Callable[[sqlite3.Connection], T]) -> T:
-    if not path().exists():
-        os.close(os.open(path(), os.O_CREAT, 0o600))
-    with closing(sqlite3.connect(path())) as index:
-        return work(_prepared(index))
-
-
-def _on_copy(work: Callable[[sqlite3.Connection], T], notes: list[str]) -> T:
-    with closing(sqlite3.connect(":memory:")) as index:
+    notes = [f"The usage history could not be saved ({reason}): {path()}. Check its permissions and the free space."]
+    with closing(sqlite3.connect(":memory:")) as memory:
         try:
-            if os.path.exists(path()):
-                with read_only() as saved:
-                    saved.execute("PRAGMA user_version")  # gives up on a lock, where a backup would wait for ever
-                    saved.backup(index)
-        except sqlite3.Error:
+            index = _copy(memory)
+        except (OSError, sqlite3.Error):
             notes.append("Nor could it be read, so these totals hold only the transcripts that still exist.")
-        return work(_prepared(index))
+            index = Index.create(sqlite3.connect(":memory:"))
+        with closing(index.connection):
+            return work(index), notes
 
 
-def _prepared(index: sqlite3.Connection) -> sqlite3.Connection:
-    (version,) = index.execute("PRAGMA user_version").fetchone()
-    if version > FORMAT:
+def _on_file(work: Callable[[Index], T]) -> T:
+    if files.size(path()):
+        with closing(sqlite3.connect(path())) as connection:
+            if index := _loaded(connection):
+                return work(index)
+    # The old file stays until the new one is complete.
+    draft = path().with_name(f"{path().name}.new")
+    for leftover in draft.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    os.close(os.open(draft, os.O_CREAT, 0o600))
+    with closing(sqlite3.connect(draft)) as connection:
+        _made_again(connection, keep_damaged=True)
+    os.replace(draft, path())
+    with closing(sqlite3.connect(path())) as connection:
+        return work(Index.load(connection))
+
+
+def _copy(memory: sqlite3.Connection) -> Index:
+    if files.size(path()):
+        with databases.read_only(path(), wait=1) as saved:
+            if _loaded(saved):
+                saved.backup(memory)
+                return Index.load(memory)
+    return _made_again(memory, keep_damaged=False)
+
+
+def _format(connection: sqlite3.Connection) -> int:
+    """0 if the file does not say. This raises if the file is locked or out of reach, which is no damage."""
+    try:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        return 0
+    if version > tables.FORMAT:
         raise NewerFormatError(f"{path()} was written by a newer Leadline (format {version}). Upgrade Leadline.")
-    if version < FORMAT:
-        index.executescript(_SCHEMA)
-    if not {"transcripts", "runs", "checked"} <= {name for (name,) in index.execute("SELECT name FROM sqlite_master")}:
-        raise sqlite3.DatabaseError("a table is missing")
+    return int(version)
+
+
+def _loaded(connection: sqlite3.Connection) -> Index | None:
+    """The index, if it is whole and in the present format."""
+    if _format(connection) != tables.FORMAT:
+        return None
+    try:
+        return Index.load(connection)
+    except (DamageError, sqlite3.DatabaseError, UnicodeError):  # the last, when SQLite's message quotes the damage
+        return None
+
+
+def _made_again(connection: sqlite3.Connection, *, keep_damaged: bool) -> Index:
+    """A new index, with all that the file holds if there is one."""
+    index = Index.create(connection)
+    if files.size(path()) and (notice := _fill(index)):
+        if keep_damaged:
+            import shutil
+
+            notice += f" The damaged file is kept as {shutil.copy(path(), f'{path()}.damaged-{time.time_ns()}')}."
+        index.ledger = index.ledger._replace(notice=notice)
+    index.commit()
     return index
+
+
+def _fill(index: Index) -> str:
+    """What to tell the user, if the file is damaged."""
+    from .index import format_1, salvage
+
+    with databases.read_only(path(), wait=1) as old:
+        if _format(old) == 1:
+            if format_1.migrate(old, index):
+                return ""
+        else:
+            salvage.from_damaged(path(), index)
+    saved = wording.count(index.ledger.requests, "request")
+    notice = f"The usage history was damaged. It was made again from the {saved} still in it, and the transcripts."
+    return notice if index.ledger.before_damage else f"{notice} It no longer showed whether it had held more."

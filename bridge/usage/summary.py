@@ -6,45 +6,43 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from operator import add
-from pathlib import PurePath
 from typing import NamedTuple, Optional
 
-from ..pricing.rates import STANDARD, ZERO, Rates, Tokens
+from ..pricing import requests
+from ..pricing.catalog import Catalog
+from ..pricing.rates import ZERO, Rates, Tokens
 from . import periods
 from .charges import Charge, Conversation
+from .index import packs
+from .index.packs import Terms
+from .periods import PERIODS
+from .pull_requests import PullRequests
+from .selection import Selection
 
-PERIODS = ("day", "week", "month")
-# A model or a conversation is known by more than one column.
+# A model, a conversation or a branch is known by more than one column.
 GROUPINGS = {
     **{period: (period,) for period in PERIODS},
     "model": ("agent", "model"),
     "project": ("project",),
     "agent": ("agent",),
     "conversation": ("agent", "conversation", "project"),
+    "branch": ("project", "branch"),
+    "pr": ("pr",),
+    "source": ("source",),
 }
 _NONE: frozenset[str] = frozenset()
-_Group = tuple[tuple[str, ...], str, str, Optional[Rates]]  # a row's names, a model, a mode and their rates
+_Group = tuple[tuple[str, ...], Terms, Optional[Rates]]  # a row's names, and what some of its charges have in common
 
 
 class Question(NamedTuple):
     by: Sequence[str] = ("day",)
-    since: date = date.min
-    until: date = date.max  # the last day that counts
-    agents: Sequence[str] = ()
-    project: PurePath | None = None  # a folder's path or just its name, with the folders inside it
+    selection: Selection = Selection()
 
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for grouping in self.by for column in GROUPINGS[grouping]))
-
-    def covers(self, conversation: Conversation) -> bool:
-        if self.agents and conversation.agent not in self.agents:
-            return False
-        if not self.project:
-            return True
-        folder = PurePath(conversation.project)
-        return folder.is_relative_to(self.project) or str(self.project) in folder.parts
 
 
 class Row(NamedTuple):
@@ -58,28 +56,25 @@ class Row(NamedTuple):
 class Summary(NamedTuple):
     rows: list[Row]
     total: Row
-    at_standard_rates: list[tuple[str, str]]  # a model, and a mode of its requests for which no rates are listed
-    at_later_rates: list[tuple[str, str]]  # the same, where they are listed only from a later date
-    searches_unpriced: list[str]  # models
+    caveats: set[requests.Caveat]
+    missing_output: int  # tokens, which are estimated and in no row
+    missing_usd: Decimal
 
 
-def summarise(charges: Iterable[Charge], question: Question) -> Summary:
+def summarise(charges: Iterable[Charge], question: Question, catalog: Catalog, pull_requests: PullRequests) -> Summary:
     parts: dict[tuple[str, ...], list[Row]] = defaultdict(list)
-    at_standard_rates, at_later_rates, searches_unpriced = set(), set(), set()
-    for (names, model, mode, rates), found in _grouped(charges, question).items():
-        tokens = Tokens(*found.counts)
-        usd = rates.cost(tokens).total if rates else None
-        parts[names].append(Row(names, tokens, usd, _NONE if rates else frozenset([model]), found.last_day))
-        if rates and mode not in (STANDARD, rates.mode):
-            at_standard_rates.add((model, mode))
-        if rates and rates.backdated:
-            at_later_rates.add((model, mode))
-        if rates and tokens.web_searches and rates.web_searches is None:
-            searches_unpriced.add(model)
+    caveats, missing_output, missing_usd = set(), 0, ZERO
+    for (names, terms, rates), (*counts, missing, last_time) in _grouped(charges, question, pull_requests).items():
+        tokens = Tokens(*counts)
+        usd, unpriced = (rates.cost(tokens).total, _NONE) if rates else (None, frozenset([terms.model]))
+        parts[names].append(Row(names, tokens, usd, unpriced, date.fromtimestamp(last_time)))
+        caveats |= requests.caveats(terms.model, terms.provider, terms.mode, rates, tokens.web_searches, catalog)
+        missing_output += missing
+        missing_usd += rates.cost(Tokens(output=missing)).output if rates and missing else ZERO
     rows = [merged(names, own) for names, own in parts.items()]
     in_time = [place for place, column in enumerate(question.columns) if column in PERIODS]
     rows.sort(key=lambda row: ([row.names[place] for place in in_time], -(row.usd or ZERO), row.names))
-    return Summary(rows, merged((), rows), sorted(at_standard_rates), sorted(at_later_rates), sorted(searches_unpriced))
+    return Summary(rows, merged((), rows), caveats, missing_output, missing_usd)
 
 
 def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
@@ -97,26 +92,25 @@ def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
     )
 
 
-class _Sum:
-    __slots__ = ("counts", "last_day")
+def _grouped(charges: Iterable[Charge], question: Question, pull_requests: PullRequests) -> dict[_Group, list[int]]:
+    """The counts of each group, and then its last time.
 
-    def __init__(self) -> None:
-        self.counts, self.last_day = [0] * len(Tokens._fields), date.min
+    Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates.
+    """
+    columns = question.columns
+    period_of = cache(periods.name_of)
 
+    def name(column: str, payer: Conversation, terms: Terms, time: int) -> str:
+        if column in PERIODS:
+            return period_of(time - time % packs.SLOT, column)
+        if column == "pr":
+            return pull_requests.of(payer, terms.branch, time)
+        return str(
+            payer.id if column == "conversation" else getattr(payer if column in payer._fields else terms, column)
+        )
 
-def _grouped(charges: Iterable[Charge], question: Question) -> dict[_Group, _Sum]:
-    """Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates."""
-    groups: dict[_Group, _Sum] = defaultdict(_Sum)
-    columns, last, group = question.columns, None, None
-    for conversation, time, model, mode, rates, counts in charges:
-        day = date.fromtimestamp(time)
-        if (conversation, day, model, mode, rates) != last:  # most charges continue the one before
-            last, group = (conversation, day, model, mode, rates), None
-            if question.since <= day <= question.until and question.covers(conversation):
-                known = dict(zip(("agent", "conversation", "project"), conversation), model=model)
-                names = tuple([known[each] if each in known else periods.name_of(day, each) for each in columns])
-                group = groups[names, model, mode, rates]
-                group.last_day = max(group.last_day, day)
-        if group:
-            group.counts = list(map(add, group.counts, counts))
+    groups: dict[_Group, list[int]] = defaultdict(lambda: [0] * (len(Tokens._fields) + 2))
+    for payer, terms, rates, head in charges:
+        sums = groups[tuple([name(column, payer, terms, head.first_time) for column in columns]), terms, rates]
+        sums[:] = *map(add, sums, head.counts), max(sums[-1], head.last_time)
     return groups

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from datetime import date
 from pathlib import PureWindowsPath
 
 from ..pricing import money
-from ..pricing.catalog import Catalog, overrides_file
+from ..pricing.catalog import Catalog
 from ..pricing.rates import ZERO
 from ..system import file_names, terminal, wording
 from ..transcripts.agents import AGENTS
-from ..transcripts.conversation import UNKNOWN_MODEL
-from . import periods
+from . import notes, periods
 from .history import Report
-from .summary import PERIODS, Question, Row, merged
+from .periods import PERIODS
+from .selection import END_OF_TIME, Selection
+from .summary import Question, Row, merged
 
 MOST_ROWS = 40
 _ENOUGH = 30  # characters of a path or name, which can give up its middle
+_TITLES = {"week": "Week from", "pr": "Pull request"}
+_FOLDERS = ("project", "source")
 FIGURES = ("requests", "input", "output", "cache_read", "cache_write", "cache_write_1h", "web_searches", "usd")
 
 
@@ -40,62 +41,40 @@ def as_data(report: Report, catalog: Catalog) -> dict[str, object]:
         "unpriced": sorted(summary.total.unpriced),
         "total": figures(summary.total),
         **({"this_conversation": figures(report.current)} if report.current else {}),
-        "since": None if question.since == date.min else question.since,
-        "until": None if question.until == date.max else question.until,
+        "since": question.selection.first if question.selection.since else None,
+        "until": None if question.selection.until == END_OF_TIME else question.selection.last,
         "time_zone": periods.zone(),
+        "missing_output": {"tokens": summary.missing_output, "usd": summary.missing_usd},
+        "lost_requests": sum(report.loss.requests.values()),
         "damaged_lines": gaps.damaged,
         "unknown_records": gaps.unknown,
         "unreadable": gaps.unreadable,
-        "notes": notes(report),
+        "notes": notes.of(report),
         "price_data": catalog.provenance(),
     }
 
 
 def as_text(report: Report, catalog: Catalog, *, whole: bool) -> str:
     if not report.summary.rows:
-        return "\n".join(map(terminal.wrap, [_nothing(report.question), *notes(report)]))
+        return "\n".join(map(terminal.wrap, [_nothing(report.question), *notes.of(report)]))
     remarks = []
     if current := report.current:
         remarks.append(
             f"This conversation: {_dollars(current)} for {wording.count(current.tokens.requests, 'request')}."
         )
-    remarks += notes(report)
-    zone = f" Days are in {periods.zone()}." if _is_dated(report.question) else ""
+    remarks += notes.of(report)
+    zone = f" Times are in {periods.zone()}." if _is_dated(report.question) else ""
     basis = f"Dollars are what the tokens cost at list prices, not what a subscription costs.{zone} {catalog.age()}"
     footer = [terminal.paint(line, "dim") for line in terminal.wrap(basis).split("\n")]
     return "\n".join([_table(report, whole), "", *map(terminal.wrap, remarks), *footer])
 
 
-def notes(report: Report) -> list[str]:
-    """All that the figures leave out or assume."""
-    summary, gaps, found = report.summary, report.gaps, []
-    if named := summary.total.unpriced - {UNKNOWN_MODEL}:
-        found.append(
-            f"Left out of the dollars (+), for want of a price: {_some(named)}. "
-            f"Run `leadline prices refresh`, or give a price in {overrides_file()}."
-        )
-    if UNKNOWN_MODEL in summary.total.unpriced:
-        found.append("Left out of the dollars (+): requests whose model was not recorded, such as OpenCode's titles.")
-    if modes := [f"{model} ({mode})" for model, mode in summary.at_standard_rates]:
-        found.append(f"At standard rates, since none are listed for the mode that was used: {_some(modes)}.")
-    if modes := [f"the {mode} rates of {model}" for model, mode in summary.at_later_rates]:
-        found.append(f"Taken from a later price list, since none is listed for those days: {_some(modes)}.")
-    if summary.searches_unpriced:
-        found.append(f"Web searches are left out, since no fee is listed for {_some(summary.searches_unpriced)}.")
-    if gaps.damaged:
-        found.append(f"Skipped {_spread(gaps.damaged, 'damaged line')}. Any usage there is left out.")
-    if gaps.unknown:
-        found.append(f"Left out the usage of {_spread(gaps.unknown, 'unknown record')}. A newer Leadline may read it.")
-    if gaps.unreadable:
-        found.append(f"Could not read {_some(gaps.unreadable, 3)}. Check for damage, and check the permissions.")
-    return found + report.notes
-
-
 def _table(report: Report, whole: bool) -> str:
     """In the first form that fits: token counts in full, rounded or added up; then short names; then costs alone."""
     columns = report.question.columns
-    rows = [*_shown(report.summary.rows, columns, whole), _labelled("Total", columns, [report.summary.total])]
-    titles = ["Week from" if column == "week" else column.capitalize() for column in columns]
+    named = [row._replace(names=tuple(name or "(none)" for name in row.names)) for row in report.summary.rows]
+    rows = [*_shown(named, columns, whole), _labelled("Total", columns, [report.summary.total])]
+    titles = [_TITLES.get(column, column.capitalize()) for column in columns]
     forms = (_in_full, _name), (_rounded, _name), (_added_up, _name), (_added_up, _short_name), (None, _short_name)
     for counts, names in forms:
         # Costs line up before their "+", except in the last form, which may be stacked.
@@ -151,7 +130,7 @@ def _dollars(row: Row, padded: bool = False) -> str:
 def _name(column: str, name: str) -> str:
     if column == "agent":
         return AGENTS[name].title if name in AGENTS else name
-    return file_names.short(name, ()) if column == "project" else name
+    return file_names.short(name, ()) if column in _FOLDERS else name
 
 
 def _short_name(column: str, name: str) -> str:
@@ -163,23 +142,18 @@ def _short_name(column: str, name: str) -> str:
 
 
 def _is_dated(question: Question) -> bool:
-    return bool(set(question.by) & set(PERIODS)) or (question.since, question.until) != (date.min, date.max)
+    return bool(set(question.by) & set(PERIODS)) or question.selection.is_dated
 
 
 def _nothing(question: Question) -> str:
-    if question.project and question == Question(question.by, project=question.project):
-        return f"No conversation was started in {question.project}. `leadline usage --by project` lists the projects."
-    if question != Question(question.by):
+    selection = question.selection
+    if selection.project and selection == Selection(project=selection.project):
+        return f"No conversation was started in {selection.project}. `leadline usage --by project` lists the projects."
+    if selection != Selection():
         return "No requests match. Widen or leave out --since, --until, --agent and --project."
     folders = ", ".join(str(agent.folders()[0]) for agent in AGENTS.values())
     variables = ", ".join(agent.variable for agent in AGENTS.values())
-    return f"No requests were found in {folders}. If an agent keeps its files elsewhere, set its variable: {variables}."
-
-
-def _spread(by_file: Mapping[str, int], noun: str) -> str:
-    return f"{wording.count(sum(by_file.values()), noun)} in {_some(by_file, 1)}"
-
-
-def _some(names: Collection[str], most: int = 12) -> str:
-    shown: Sequence[str] = sorted(names)[:most]
-    return ", ".join(shown) + (f" and {len(names) - most:,} more (see --json)" if len(names) > most else "")
+    return (
+        f"No requests were found in {folders}. If an agent keeps its files elsewhere, name the folder in the "
+        f"`sources` setting, or set the agent's own variable: {variables}."
+    )

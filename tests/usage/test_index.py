@@ -15,7 +15,8 @@ import zstandard
 from bridge.audit import cleanup
 from bridge.system import pool
 from bridge.transcripts import readers
-from bridge.usage import duplicates, history, reading, store
+from bridge.usage import history, store
+from bridge.usage.index import duplicates, reading
 from tests.rig import ROOT
 from tests.transcripts.samples import (
     EVERY,
@@ -90,7 +91,7 @@ def test_a_large_transcript_read_in_pieces_gives_the_same_and_can_grow(piece, sc
     for _ in range(5):
         chat.prompt("Go.").calls([("Read", {}, "A" * 900), ("Read", {}, "B")], "Looking.").records.append("damaged")
     path = chat.save()
-    assert len(reading.jobs(readers.find()[0], None)) > 2
+    assert len(reading.jobs(readers.find()[0], 1, None)) > 2
     assert (counted(usage()), usage()["damaged_lines"]) == (billed(chat), {str(path): 5})
     chat.reply().save()
     assert (by_conversation(usage), usage()["damaged_lines"]) == ({chat.id: 6}, {str(path): 5})

@@ -1,9 +1,9 @@
 import csv
-from datetime import date, datetime, timezone
+from datetime import datetime, timezone
 
 import pytest
 
-from bridge.usage.periods import days_named
+from bridge.usage.periods import span_named
 from tests.transcripts.samples import START, Claude, Codex, OpenCode, Pi, Usage
 
 pytestmark = pytest.mark.libraries
@@ -67,7 +67,8 @@ def test_days_are_local_and_follow_a_change_of_zone(scratch_state, usage, time_z
     [("Today", 10, 10), ("yesterday", 9, 9), ("7d", 4, 4), ("1 week", 4, 4), ("2028-02", 1, 29), (" 2028.02.03", 3, 3)],
 )
 def test_the_ways_to_name_a_day(typed, first, last):
-    assert days_named(typed, "--since", date(2028, 2, 10)) == (date(2028, 2, first), date(2028, 2, last))
+    start, end = (datetime(2028, 2, day).timestamp() for day in (first, last))
+    assert span_named(typed, "--since", datetime(2028, 2, 10, 15).timestamp()) == (start, end + DAY)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_the_ways_to_name_a_day(typed, first, last):
         ("--since 01/02/2026", "YYYY-MM-DD"),
         ("--until 2026-02-30", "--until is '2026-02-30'"),
         ("--since 2026-03-02 --until 2026-03-01", "Swap them"),
-        ("--by colour", "Choose from day, week"),
+        ("--by colour", "Choose from hour, day"),
         ("--agent cursor", "Choose from claude"),
         ("--csv --json", "both given"),
     ],

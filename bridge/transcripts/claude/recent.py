@@ -12,11 +12,12 @@ from ...system import lines
 from ...system.errors import LeadlineError
 from .. import times
 from ..conversation import Details, Request
-from .billing import requests_of
+from .billing import request_of, requests_of
 
 if TYPE_CHECKING:
     from .records import Record
 
+_UNEXPECTED = (ValueError, TypeError, AttributeError, KeyError, RecursionError)  # `json` checks no shapes
 _FARTHEST = 64 << 20  # bytes from the end
 
 
@@ -39,7 +40,7 @@ def recent(path: str | os.PathLike[str], most: int = 5) -> Recent:
     for line in _lines_from_end(path):
         if b'"usage"' not in line and b'"compact_boundary"' not in line:
             continue
-        with suppress(ValueError, TypeError, AttributeError, KeyError, RecursionError):  # `json` checks no shapes
+        with suppress(*_UNEXPECTED):
             record: Record = json.loads(line)
             if record.get("isSidechain"):
                 continue
@@ -53,12 +54,26 @@ def recent(path: str | os.PathLike[str], most: int = 5) -> Recent:
     return Recent(list(found.values()), False)
 
 
+def first_request(path: str | os.PathLike[str]) -> Request | None:
+    """The main thread's first request, whose prompt is little more than the instructions and tools."""
+    with suppress(FileNotFoundError, LeadlineError), open(path, "rb") as file:
+        for line in lines.forwards(file):
+            with suppress(*_UNEXPECTED):
+                if (
+                    b'"usage"' in line
+                    and not (record := json.loads(line)).get("isSidechain")
+                    and (found := _request(record))
+                ):
+                    return found
+    return None
+
+
 def _request(record: Record) -> Request | None:
     message = record["message"]
     model, usage, time = message["model"], message["usage"], times.from_text(record["timestamp"], 0)
     if record["type"] != "assistant" or not (isinstance(model, str) and usage and time):
         return None
-    request = requests_of(usage, str(message["id"]), time, model)[0]
+    request = requests_of(usage, request_of(usage, usage, str(message["id"]), time, model))[0]
     return request if Details().accept(request) else None
 
 

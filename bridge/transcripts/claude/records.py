@@ -46,12 +46,17 @@ class Block(TypedDict, total=False):
     tool_use_id: str
     content: str | list[Block] | Block | None
     is_error: bool | None
+    trigger: Any  # of a fallback: why a model declined
 
 
 class BilledMessage(TypedDict, total=False):
     id: str | None
     model: str | None
     usage: Usage | None
+
+
+class MeteredMessage(BilledMessage, total=False):
+    content: Any  # so that no unknown shape of it hides the usage
 
 
 class Message(BilledMessage, total=False):
@@ -137,12 +142,15 @@ class Record(TypedDict, total=False):
     customTitle: str
     aiTitle: str
     totalCostUSD: float
+    requestId: str | None
+    gitBranch: str | None
+    prNumber: Any  # of a pr-link
+    prRepository: str | None
 
 
 class LiveRecord(Record, total=False):
     """What only a hand-off reads."""
 
-    gitBranch: str | None
     error: Any  # of an API error message
     operation: str  # of a queue-operation
     content: Any
@@ -150,15 +158,29 @@ class LiveRecord(Record, total=False):
     leadline: Any  # in a conversation that Leadline wrote: the Codex thread, and how far it was read
 
 
-class BilledRecord(TypedDict, total=False):
-    """The part of a record that says what was billed."""
-
+class _Billed(TypedDict, total=False):
     type: str
     uuid: str
+    parentUuid: str | None
+    requestId: str | None
+    gitBranch: str | None
+    prNumber: Any
+    prRepository: str | None
     timestamp: str
     sessionId: str
     forkedFrom: Any
     cwd: str
-    message: BilledMessage
     attachment: BilledAttachment
     usage: Usage | None
+
+
+class BilledRecord(_Billed, total=False):
+    """The part of a record that says what was billed."""
+
+    message: BilledMessage
+
+
+class MeteredRecord(_Billed, total=False):
+    """The same with a reply's content, whose length shows whether its output was counted."""
+
+    message: MeteredMessage

@@ -6,10 +6,8 @@ thread's running total, so those two name a request.
 
 from __future__ import annotations
 
-import os
-
-from .. import times
-from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
+from .. import decoding, times
+from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript, thread_in_name
 from .records import BilledPayload, BilledRecord, Record, Settings, Usage
 
 _MODES = {"priority": "priority", "fast": "priority", "flex": "flex"}
@@ -27,7 +25,8 @@ class Meter:
         for name, value in fresh.items():
             self.state.setdefault(name, value)
         self._time = times.of_file(transcript)
-        details.thread = details.thread or os.path.basename(transcript.path).partition(".")[0][-36:]
+        self._path, self._first_model = transcript.path, ""
+        details.thread = details.thread or thread_in_name(transcript.path)
 
     @property
     def is_under_way(self) -> bool:
@@ -91,7 +90,7 @@ class Meter:
         request = Request(
             f"{state['turn'] or self.details.thread}:{total or stamp}",
             self._time,
-            record["payload"].get("model") or state["model"],
+            record["payload"].get("model") or self._model(),
             state["provider"],
             state["mode"],
             input=prompt - read - written,
@@ -100,8 +99,18 @@ class Meter:
             cache_write=written,
             reasoning=usage.get("reasoning_output_tokens") or 0,
             copy=state.get("replaying", False),
+            branch=state.get("branch", ""),
         )
         return request if self.details.accept(request) else None
+
+    def _model(self) -> str:
+        """Usage may be recorded before any model is named. It is then that of the first model to be named."""
+        if self.state["model"] != UNKNOWN_MODEL:
+            return str(self.state["model"])
+        self._first_model = self._first_model or _first_model(self._path)
+        if self._first_model == UNKNOWN_MODEL:
+            self.state["read again"] = True  # from its start, once it has grown
+        return self._first_model
 
     def _begin_thread(self, meta: BilledPayload) -> None:
         details, state = self.details, self.state
@@ -110,6 +119,8 @@ class Meter:
             details.parent = _spawner(meta.get("source"))
             state["provider"] = meta.get("model_provider") or ""
             state["forked"] = state["replaying"] = bool(meta.get("forked_from_id") or details.parent)
+        if meta.get("id", details.thread) == details.thread:
+            state["branch"] = (meta.get("git") or {}).get("branch") or ""
         if not state.get("has_turns"):  # early versions do not name their turns
             state["turn"] = meta.get("id") or ""
 
@@ -127,6 +138,15 @@ class Meter:
     def _note_unknown(self, payload: BilledPayload) -> None:
         usage = payload.get("usage") or (payload.get("info") or {}).get("last_token_usage")
         self.details.unknown += bool(usage and any(usage.values()))
+
+
+def _first_model(path: str) -> str:
+    for record in decoding.lines(path, BilledRecord, Details()):
+        payload = record.get("payload", {})
+        settings = payload if record.get("type") == "turn_context" else payload.get("thread_settings", {})
+        if model := settings.get("model"):
+            return model
+    return UNKNOWN_MODEL
 
 
 def _name(total: Usage | None) -> str:

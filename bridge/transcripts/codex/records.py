@@ -23,6 +23,10 @@ class Settings(TypedDict, total=False):
     service_tier: str | None
 
 
+class Git(TypedDict, total=False):
+    branch: str | None
+
+
 class BilledPayload(Settings, total=False):
     type: str
     role: str
@@ -36,6 +40,7 @@ class BilledPayload(Settings, total=False):
     cwd: str | None
     model_provider: str | None
     forked_from_id: str | None
+    git: Git | None
     source: Any
 
 

@@ -36,8 +36,8 @@ def tables(database: sqlite3.Connection) -> set[str]:
 
 
 def find(agent: str, root: Path, unreadable: list[str]) -> Iterator[Transcript]:
-    chosen = os.environ.get("OPENCODE_DB")
-    for path in [root / os.path.expanduser(chosen)] if chosen else sorted(root.glob("opencode*.db")):
+    """The sessions in OpenCode's folder, or in the one database that `root` names."""
+    for path in [root] if os.path.isfile(root) else sorted(root.glob("opencode*.db")):
         try:
             yield from sessions(str(path)) if path.exists() else ()
         except (sqlite3.Error, OSError):

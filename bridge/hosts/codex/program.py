@@ -14,10 +14,11 @@ from ...system import processes
 from ...system.errors import LeadlineError
 from ...system.settings import Setting
 
-CODEX = Setting("codex", "", str, "The path of the Codex program. By default, the one on PATH.")
+CODEX = Setting("codex", "", str, "The path of the Codex program. By default, the one on PATH, or the desktop app's.")
 OLDEST = (0, 145, 0)
 INSTALL = "npm install -g @openai/codex@latest"
 NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_APPLICATIONS = "/Applications"
 
 
 class Codex(NamedTuple):
@@ -51,7 +52,7 @@ def find() -> Codex | None:
         path = os.path.abspath(os.path.expanduser(chosen))
         if not os.path.isfile(path):
             raise LeadlineError(f"There is no Codex at {path} (from {CODEX.resolve()[1]}). Correct that path.")
-    elif not (path := processes.find_program("codex") or _off_the_path()):
+    elif not (path := processes.find_program("codex") or _from_npm_on_windows() or in_desktop_app()):
         return None
     return Codex(path, _native(path))
 
@@ -85,17 +86,28 @@ def last_words(stderr: bytes) -> str:
     return " ".join(told[-4:])[-500:].rstrip(".") + "." if told else "it gave no reason."
 
 
-def _off_the_path() -> str:
-    """The desktop app's copy, and npm's, which an install from inside an MSIX app puts in that app's own folder."""
-    places: list[tuple[str | None, str]] = []
-    if sys.platform == "darwin":
-        places = [("/Applications", "Codex.app/Contents/Resources/codex")]
-    elif sys.platform == "win32":
-        places = [
-            (os.environ.get("APPDATA"), "npm/codex.cmd"),
-            (os.environ.get("LOCALAPPDATA"), "Packages/*/LocalCache/Roaming/npm/codex.cmd"),
-        ]
-    return next((str(path) for base, pattern in places if base for path in sorted(Path(base).glob(pattern))), "")
+def in_desktop_app() -> str:
+    """The copy of Codex that comes with the desktop app, which is on no PATH."""
+    if sys.platform == "darwin":  # the app was renamed, and its program moved
+        inside = "Contents/Resources/codex-cli/bin/codex", "Contents/Resources/codex"
+        patterns = [f"{app}/{path}" for app in ("ChatGPT.app", "Codex.app") for path in inside]
+        return _newest(_APPLICATIONS, patterns) or _newest(Path.home() / "Applications", patterns)
+    if sys.platform == "win32":  # each update is unpacked into a new folder, and an unfinished one starts with a dot
+        return _newest(os.getenv("LOCALAPPDATA"), ["OpenAI/Codex/bin/[!.]*/codex.exe", "OpenAI/Codex/bin/codex.exe"])
+    return ""
+
+
+def _from_npm_on_windows() -> str:
+    """An install from inside an MSIX app lands in that app's own folder."""
+    if sys.platform != "win32":
+        return ""
+    redirected = "Packages/*/LocalCache/Roaming/npm/codex.cmd"
+    return _newest(os.getenv("APPDATA"), ["npm/codex.cmd"]) or _newest(os.getenv("LOCALAPPDATA"), [redirected])
+
+
+def _newest(folder: Path | str | None, patterns: list[str]) -> str:
+    found = [path for pattern in patterns for path in Path(folder).glob(pattern) if path.is_file()] if folder else []
+    return str(max(found, key=os.path.getmtime, default=""))
 
 
 def _native(path: str) -> str:

@@ -8,9 +8,8 @@ import sys
 import time
 
 from ...hosts.claude.folders import claude_home
-from ...system import paths
+from ...limits import status, status_command
 from ...system.errors import UsageError
-from ...usage import status
 from ..answer import Answer
 
 
@@ -21,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Answer:
     given = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
     if not given.strip():
-        setting = {"statusLine": {"type": "command", "command": f"{_launcher()} statusline", "refreshInterval": 30}}
+        setting = {"statusLine": {"type": "command", "command": status_command.current(), "refreshInterval": 30}}
         where = claude_home() / "settings.json"
         return Answer(setting, f"To turn the status line on, add this to {where}:\n\n{json.dumps(setting, indent=2)}")
     try:
@@ -33,15 +32,6 @@ def run(args: argparse.Namespace) -> Answer:
             "The input is not a JSON object from Claude Code. Run it without input to see how to turn it on."
         )
     found = status.of(event)
-    return Answer(found._asdict(), status.line(found, time.time()))
-
-
-def _launcher() -> str:
-    import shlex
-
-    root = paths.PACKAGE.parent
-    if paths.IS_WHEEL:
-        return "leadline"
-    if [folder.name for folder in root.parents][2:4] == ["cache", "plugins"]:  # where each version has its own folder
-        return f'"$(ls -dt {shlex.quote(root.parent.as_posix())}/*/ | head -n 1)scripts/leadline"'
-    return shlex.quote((root / "scripts/leadline").as_posix())
+    return Answer(
+        found._asdict() | {"limits": [limit._asdict() for limit in found.limits]}, status.line(found, time.time())
+    )

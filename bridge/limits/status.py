@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
@@ -14,9 +14,17 @@ from ..pricing.requests import rates_of
 from ..system import wording
 from ..system.errors import LeadlineError
 from ..transcripts.claude.recent import Recent, recent
+from . import glance, phrases
+from .readings import CLAUDE_MINUTES
 
 _PROMPT_FIELDS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _ONE_CENT = Decimal("0.01")
+
+
+class Limit(NamedTuple):
+    minutes: int
+    used_percent: float
+    resets_at: int | None  # seconds since 1970
 
 
 class Status(NamedTuple):
@@ -27,6 +35,7 @@ class Status(NamedTuple):
     context_window: int | None
     cache_expires_at: int | None  # seconds since 1970
     cache_miss_usd: Decimal | None  # what writing the context to the cache again costs, over reading it
+    limits: Sequence[Limit] = ()
 
 
 def of(event: Mapping[str, object]) -> Status:
@@ -48,6 +57,7 @@ def of(event: Mapping[str, object]) -> Status:
         int(_number(event, "context_window", "context_window_size") or 0) or None,
         int(expires) if expires else None,
         _cache_miss_usd(last, int(context)) if expires else None,
+        list(_limits(event)),
     )
 
 
@@ -62,7 +72,17 @@ def line(status: Status, now: float) -> str:
         if (miss := status.cache_miss_usd) and miss >= _ONE_CENT:
             cache += f" ({'then' if expires > now else 'next request'} +{money.cents(miss)})"
         parts.append(cache)
+    for minutes, used, resets in status.limits:
+        if not resets or resets > now:
+            until = f" until {phrases.moment(resets, now)}" if resets and used >= glance.NEARLY_USED else ""
+            parts.append(f"{phrases.length(minutes)} {phrases.percent(used)}{until}")
     return " · ".join(parts)
+
+
+def _limits(event: Mapping[str, object]) -> Iterator[Limit]:
+    for kind, minutes in CLAUDE_MINUTES.items():
+        if (used := _number(event, "rate_limits", kind, "used_percentage")) is not None:
+            yield Limit(minutes, used, int(_number(event, "rate_limits", kind, "resets_at") or 0) or None)
 
 
 def _cache_miss_usd(last: Recent, context: int) -> Decimal | None:

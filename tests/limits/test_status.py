@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from bridge.limits import status
 from bridge.pricing.catalog import overrides_file
 from bridge.system import files
-from bridge.usage import status
 from tests.rig import copy_product
 from tests.transcripts.samples import START, Claude, Usage
 
@@ -31,7 +31,14 @@ def test_the_hosts_own_figures_come_first(event):
 
 def test_an_hour_long_cache_lasts_longer_and_costs_more_to_lose(tmp_path):
     chat = Claude(tmp_path).reply(usage=Usage(0, 5, 0, 100_000, 100_000))
-    assert status.of({"transcript_path": str(chat.save())}) == (None, 100_000, None, START + 3603, Decimal("0.57"))
+    assert status.of({"transcript_path": str(chat.save())}) == (None, 100_000, None, START + 3603, Decimal("0.57"), [])
+
+
+def test_it_shows_the_windows_and_the_reset_of_one_that_is_nearly_used():
+    five_hours, week = ({"used_percentage": used, "resets_at": START + 7200} for used in (93.4, 0))
+    found = status.of({"rate_limits": {"five_hour": five_hours, "seven_day": week}})
+    assert status.line(found, START) == "5-hour 93% until 11:00 · weekly 0%"
+    assert status.line(found, START + 7200) == ""
 
 
 def test_after_a_compaction_it_shows_no_figure_of_the_old_context(event, tmp_path):
@@ -48,7 +55,7 @@ def test_a_mistake_in_the_price_overrides_costs_only_the_price_of_a_miss(event):
 def test_what_the_host_leaves_out_or_garbles_is_left_out(odd):
     nested = {"total_cost_usd": odd, "expires_at": odd, "current_usage": odd, "context_window_size": odd}
     for value in odd, nested:
-        event = dict.fromkeys(["cost", "context_window", "prompt_cache", "transcript_path"], value)
+        event = dict.fromkeys(["cost", "context_window", "prompt_cache", "transcript_path", "rate_limits"], value)
         assert status.line(status.of(event), START) == ""
 
 

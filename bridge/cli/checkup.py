@@ -19,6 +19,7 @@ from ..handoff import options as handoff
 from ..hosts.claude.folders import claude_home
 from ..hosts.codex import program as codex_program
 from ..hosts.codex.folders import codex_home
+from ..hosts.codex.server import Server
 from ..pricing.catalog import Catalog
 from ..runtime import build, environment, health
 from ..runtime.extras import EXTRAS
@@ -121,10 +122,10 @@ def _claude(name: str) -> Iterator[Check]:
         return
     version = done.stdout.split()[0].decode(errors="replace")
     yield Check(name, State.OK, f"{version} at {program}, with its home in {claude_home()}")
-    yield from _plugin("Plugin")
+    yield from _claude_plugin("Plugin")
 
 
-def _plugin(name: str) -> Iterator[Check]:
+def _claude_plugin(name: str) -> Iterator[Check]:
     project = Path(".claude").absolute()
     enabled, hooks_off = False, None
     for path in claude_home() / "settings.json", project / "settings.json", project / "settings.local.json":
@@ -147,8 +148,32 @@ def _codex(name: str) -> Iterator[Check]:
         yield Check(name, State.NOTE, "not on PATH", f"For hand-offs, install it with `{codex_program.INSTALL}`.")
     elif codex_program.is_new_enough(version := codex.version()):
         yield Check(name, State.OK, f"{version} at {codex.path}, with its home in {codex_home()}")
+        yield from _codex_plugin("Plugin in Codex", codex)
     else:
         raise codex_program.too_old(version)
+
+
+def _codex_plugin(name: str, codex: codex_program.Codex) -> Iterator[Check]:
+    """Codex skips hooks that the user has not trusted, and any update of the plugin takes that trust away."""
+    if not any(codex_home().glob("plugins/cache/*/leadline/*")):
+        yield Check(name, State.OK, "not installed; `codex plugin marketplace add` with Leadline's address offers it")
+        return
+    with Server(codex) as server:
+        listed = server.call("hooks/list", cwds=[os.getcwd()])["data"]
+    hooks = [hook for each in listed for hook in each["hooks"] if (hook.get("pluginId") or "").startswith("leadline@")]
+    trust = {hook.get("trustStatus") for hook in hooks}
+    review = "Start `codex`, type /hooks, and trust and enable Leadline's."
+    if not hooks:
+        fix = f"Enable the plugin, and the features `plugins` and `hooks`, in {codex_home() / 'config.toml'}."
+        yield Check(name, State.NOTE, "installed, but Codex loads none of its hooks", fix)
+    elif "modified" in trust:
+        yield Check(name, State.PROBLEM, "its hooks lost Codex's trust when it was updated, so they do not run", review)
+    elif "untrusted" in trust:
+        yield Check(name, State.PROBLEM, "its hooks do not have Codex's trust yet, so they do not run", review)
+    elif not all(hook.get("enabled", True) for hook in hooks):
+        yield Check(name, State.NOTE, "some of its hooks are turned off", review)
+    else:
+        yield Check(name, State.OK, "enabled, and its hooks are trusted")
 
 
 def _prices(name: str) -> Iterator[Check]:

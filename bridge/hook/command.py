@@ -1,4 +1,4 @@
-"""UserPromptExpansion: answers a slash command with its command line's output, so no model request is made."""
+"""Answers a command typed in either host with its command line's output, so that no model request is made."""
 
 from __future__ import annotations
 
@@ -8,26 +8,37 @@ from contextlib import redirect_stderr, redirect_stdout
 
 from ..cli import main as cli
 from ..cli.parsing import VERBS
+from ..hosts.identity import Host
 from ..runtime.environment import OtherPythonError
-from ..system import files, paths
+from ..system import files, paths, wording
+from ..system.terminal import printable
 from . import arguments
-from .events import LONGEST_CONTEXT, Event, Output, Reply, output, with_slash_commands
+from .events import LONGEST_CONTEXT, PREFIXES, Event, Output, Reply, codex_command, is_command, output, with_commands
 
-LONGEST_REASON = 25_000  # bytes: the host drops a reason of over about 30 KB
+LONGEST_REASON = 25_000  # bytes: Claude Code drops a reason of over about 30 KB
 TERMINALS = ("cli", "sdk-cli")  # values of CLAUDE_CODE_ENTRYPOINT
-MARGINS = 10  # columns that the host keeps for itself
-TAKE_FILES = ("audit", "convert", "scan", "tokens")
+MARGINS = 10  # columns that Claude Code keeps for itself
+USUAL_COLUMNS = 100
+CODEX_COLUMNS = 76  # Codex does not tell a hook its width, and this fits a window of 80
+READ_ROLLOUTS = ("audit", "limits", "usage")  # the verbs whose --conversation may be a thread of Codex's
 
 
 def handle(event: Event) -> Output:
-    verb = event.get("command_name", "").removeprefix("leadline:")
+    os.chdir(event.get("cwd") or ".")
+    command = codex_command(event)
+    return _in_codex(event, *command) if command else _in_claude(event)
+
+
+def _in_claude(event: Event) -> Output:
+    verb, typed = event.get("command_name", "").removeprefix("leadline:"), event.get("command_args", "")
     if verb not in VERBS:  # one of our skills
         return {}
-    os.chdir(event.get("cwd") or ".")
-    words = arguments.words(event.get("command_args", ""))
-    if verb in TAKE_FILES and not any(word.startswith("--text") for word in words):
-        words = arguments.with_files(words)
-    text = with_slash_commands(_run([verb, f"--conversation={event['transcript_path']}", *words]))
+    width = os.environ.get("COLUMNS", "")
+    columns = max(20, int(width) - MARGINS) if width.isdecimal() else USUAL_COLUMNS
+    printed = _run([verb, f"--conversation={event['transcript_path']}", *arguments.for_verb(verb, typed)], columns)
+    # The host hides what was typed, so the reply names it.
+    heading = wording.clipped(printable(f"{PREFIXES[Host.CLAUDE]}{verb} {typed}").strip(), columns)
+    text = f"{heading}\n{with_commands(printed, Host.CLAUDE)}"
     if (os.environ.get("CLAUDE_CODE_ENTRYPOINT") or "cli") not in TERMINALS:
         # The VS Code panel and the desktop app hide a hook's reason, so there the model repeats the result.
         text = _cut(text, LONGEST_CONTEXT)
@@ -36,9 +47,25 @@ def handle(event: Event) -> Output:
     return {"decision": "block", "reason": _cut(text, LONGEST_REASON), "hookSpecificOutput": hidden}
 
 
-def _run(argv: list[str]) -> str:
-    width = os.environ.get("COLUMNS", "")
-    os.environ["COLUMNS"] = str(max(20, int(width) - MARGINS)) if width.isdecimal() else "100"
+def _in_codex(event: Event, name: str, typed: str) -> Output:
+    """Codex has no commands for plugins, so each is a skill, and its mention is answered before any model sees it."""
+    rollout = event.get("transcript_path")
+    if not is_command(name, Host.CODEX):
+        printed = f"Leadline has no such command in Codex. Type {PREFIXES[Host.CODEX]} to see those that it has."
+    elif name != "to-claude":
+        here = [f"--conversation={rollout}"] if rollout and name in READ_ROLLOUTS else []
+        printed = _run([name, *here, *arguments.for_verb(name, typed)], CODEX_COLUMNS)
+    elif rollout:
+        words = arguments.for_verb("from-codex", typed)
+        printed = _run(["from-codex", f"--thread={event['session_id']}", *words], CODEX_COLUMNS)
+    else:
+        printed = "Codex does not save this conversation, so there is nothing to hand over."
+    text = f"{PREFIXES[Host.CODEX]}{name}\n{with_commands(printed, Host.CODEX)}"
+    return {"decision": "block", "reason": _cut(text, LONGEST_REASON)}  # with any other field, Codex does not block
+
+
+def _run(argv: list[str], columns: int) -> str:
+    os.environ["COLUMNS"] = str(columns)
     printed, errors = io.StringIO(), io.StringIO()
     try:
         with redirect_stdout(printed), redirect_stderr(errors):

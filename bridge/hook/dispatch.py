@@ -6,7 +6,7 @@ import json
 from typing import cast
 
 from ..system.errors import explain
-from .events import Event, Output, Reply, output
+from .events import Event, Output, Reply, codex_command, output
 
 # Each has `handle(event) -> Output`.
 HANDLERS = {
@@ -16,6 +16,7 @@ HANDLERS = {
     "PreToolUse": "before_read",
     "PostToolUseFailure": "failed_read",
     "StopFailure": "usage_limit",
+    "PostModelRequest": "usage_limit",
 }
 
 
@@ -26,6 +27,8 @@ def answer(raw: bytes) -> str:
     except (ValueError, KeyError, TypeError, RecursionError):
         return ""
     try:
+        if handler == "prompt" and codex_command(event):
+            handler = "command"
         result: Output = __import__(f"{__package__}.{handler}", fromlist=["handle"]).handle(event)
     except Exception as error:
         result = output(event, [Reply(to_user=f"Leadline: {explain(error)}")])

@@ -1,4 +1,4 @@
-"""What Claude Code sends to a hook, and what it takes back."""
+"""What a host sends to a hook, and what it takes back."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypedDict
 
+from ..hosts import identity
+from ..hosts.identity import Host
 from ..system import paths
 
 Output = dict[str, Any]
+PREFIXES = {Host.CLAUDE: "/leadline:", Host.CODEX: "$leadline:"}  # of our commands
 LONGEST_CONTEXT = 9_000  # the host cuts added context at 10,000 characters
 
 
@@ -25,7 +28,8 @@ class Event(TypedDict, total=False):
     tool_input: dict[str, Any]
     tool_response: Any
     context_window: dict[str, int]  # PreToolUse
-    error: str  # PostToolUseFailure, StopFailure
+    error: str | None  # PostToolUseFailure, StopFailure, PostModelRequest
+    last_assistant_message: str  # StopFailure
 
 
 class Reply(NamedTuple):
@@ -40,15 +44,29 @@ def output(event: Event, replies: Iterable[Reply]) -> Output:
     if context := "\n\n".join(reply.to_model for reply in replies if reply.to_model):
         result["hookSpecificOutput"] = {"hookEventName": event["hook_event_name"], "additionalContext": context}
     if message := "\n".join(reply.to_user for reply in replies if reply.to_user):
-        result["systemMessage"] = with_slash_commands(message)
+        result["systemMessage"] = with_commands(message, identity.of_event(event))
     return result
 
 
-def with_slash_commands(text: str) -> str:
+def is_command(name: str, host: Host) -> bool:
+    path = f"commands/{name}.md" if host is Host.CLAUDE else f"codex/skills/{name}"
+    return (paths.PACKAGE.parent / path).exists()
+
+
+def codex_command(event: Event) -> tuple[str, str] | None:
+    """The name and arguments of the command that a prompt in Codex starts with. The desktop app makes it a link."""
+    prompt = event.get("prompt", "")
+    if PREFIXES[Host.CODEX] not in prompt or identity.of_event(event) is not Host.CODEX:
+        return None
+    found = re.match(r"\s*(\[)?\$leadline:([a-z-]+)(?(1)\]\(.*?SKILL\.md\))(?:\s+|$)", prompt)
+    return (found[2], prompt[found.end() :]) if found and found[2] != "documents" else None
+
+
+def with_commands(text: str, host: Host) -> str:
     """The text with each `leadline ...` in a form that the user can run, since a plugin puts nothing on PATH."""
 
     def runnable(found: re.Match[str]) -> str:
-        is_command = (paths.PACKAGE.parent / "commands" / f"{found[1]}.md").exists()
-        return f"`/leadline:{found[1]}" if is_command else f"`{paths.launcher()} {found[1]}"
+        name = "to-claude" if (host, found[1]) == (Host.CODEX, "from-codex") else found[1]
+        return f"`{PREFIXES[host]}{name}" if is_command(name, host) else f"`{paths.launcher()} {name}"
 
     return re.sub(r"`leadline ([\w-]+)", runnable, text) if "`leadline " in text else text

@@ -171,6 +171,19 @@ class Home:
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout or "{}")
 
+    def codex_hook_call(self, event: str, **fields: object) -> tuple[str, str]:
+        """The shell line that codex/hooks.json gives for an event, and that event as Codex would send it."""
+        line = json.loads((ROOT / "codex/hooks.json").read_text())["hooks"][event][0]["hooks"][0]["command"]
+        rollout = self.path / ".codex/sessions/rollout-thread.jsonl"
+        given = {"session_id": "thread", "transcript_path": rollout, "cwd": self.project, "hook_event_name": event}
+        return line, json.dumps(given | fields, default=str, ensure_ascii=False, separators=(",", ":"))
+
+    def codex_hook(self, event: str, **fields: object) -> Result:
+        line, stdin = self.codex_hook_call(event, **fields)
+        done = self.run("env", f"PLUGIN_ROOT={ROOT}", f"CLAUDE_PLUGIN_ROOT={ROOT}", "bash", "-c", line, stdin=stdin)
+        assert done.returncode == 0, done.stderr
+        return done
+
     def install_plugin(self, source: object = None) -> Result:
         """Install Leadline into Claude Code, by default from a copy of the working tree."""
         source = source or copy_product(self.root / "plugin")

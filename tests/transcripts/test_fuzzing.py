@@ -28,10 +28,15 @@ def places_in(value):
         yield from places_in(value[key])
 
 
+def billed(events):
+    """Without the estimate from a reply's content, which is not read in full if its shape is unknown."""
+    return [event._replace(missing_output=0) for event in events if isinstance(event, Request)]
+
+
 def check(transcript):
     details, numbered = Details(), 0
     events = list(readers.events(transcript, details))
-    assert list(readers.requests(transcript, Details())) == [event for event in events if isinstance(event, Request)]
+    assert billed(readers.requests(transcript, Details())) == billed(events)
     for event in events:
         if isinstance(event, Request):
             assert all(type(count) is int and 0 <= count < 2**32 for count in event[6:13])

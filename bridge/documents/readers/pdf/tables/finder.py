@@ -1,0 +1,122 @@
+"""Finds the tables of a page: those that its tags name, then those in grids, then those that only stand in columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+from typing import cast
+
+from .aligned import aligned_runs
+from .cells import WHOLE, Cell, Cells, cells_of
+from .doubt import doubt
+from .geometry import Box, Drawing, Table, TaggedTable, W, Word
+from .grids import fenced, grids, with_outskirts
+from .lookalikes import full_rows, is_chart, is_code, is_contents, is_table
+from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, without_leaders
+from .prose import running_text
+from .rules import Rules, Ruling, ruling_of
+from .stacks import stacks, stands_alone
+from .tags import tagged_cells
+
+EVERYWHERE = Box(-inf, -inf, inf, inf)
+
+
+def find_tables(words: Sequence[W], drawing: Drawing, tagged: Sequence[TaggedTable[W]] = ()) -> list[Table[W]]:
+    """From the top of the page down. No word is in two tables."""
+    page = _Page(words, drawing)
+    page.take_tagged(tagged)
+    page.take_grids()
+    page.take_aligned()
+    return cast("list[Table[W]]", sorted(page.tables, key=lambda table: (table.box.top, table.box.left)))
+
+
+class _Page:
+    def __init__(self, words: Sequence[Word], drawing: Drawing) -> None:
+        text, self.leaders = without_leaders(words)
+        self.ruling, self.shapes = ruling_of(drawing), drawing.shapes
+        self.free = phrases_of(text, self.ruling.upright)
+        self.tables: list[Table[Word]] = []
+
+    def take_tagged(self, tagged: Sequence[TaggedTable[Word]]) -> None:
+        """The smallest first, since a table that lays out a page may hold a real one."""
+        for table in sorted(tagged, key=lambda table: sum(len(cell) for row in table for cell in row)):
+            free = {id(word) for phrase in self.free for word in phrase.words}
+            taken = {id(word) for each in self.tables for word in each.words}
+            if any(id(word) in taken for row in table for cell in row for word in cell):
+                continue
+            cells = tagged_cells(
+                [[[word for word in cell if id(word) in free] for cell in row] for row in table], self.ruling
+            )
+            if cells:
+                self._take(cells)
+
+    def take_grids(self) -> None:
+        for box, ruling in grids(self.ruling):
+            for within in fenced(box, ruling, self.free):
+                lines = with_outskirts(within, box, ruling, self.free) if _crossed(within, ruling.level, 0) else []
+                cells = cells_of(lines, ruling, grid=True) if lines else []
+                if full_rows(cells) > 1 and not is_chart(cells, self.shapes):
+                    self._take(cells)
+
+    def take_aligned(self) -> None:
+        lines = lines_of(self.free)
+        if sum(len(line.phrases) > 1 for line in lines) < 2:
+            return
+        boxes = stacks(self.ruling.level)
+        for box in boxes:
+            if stands_alone(box, lines, boxes, self.ruling.level):
+                self._take_runs(
+                    lines_of(each for each in self.free if each.right > box.left and each.left < box.right), box
+                )
+                lines = lines_of(self.free)
+        self._take_runs(lines, EVERYWHERE)
+
+    def _take_runs(self, lines: list[Line], within: Box) -> None:
+        level = self.ruling.level
+        prose = running_text(lines, level)
+        walls: list[Phrase | Box] = [*prose, *(table.box for table in self.tables)]
+        rest = lines_of(phrase for line in lines for phrase in line.phrases if phrase not in prose)
+        for run in aligned_runs(rest, level, walls):
+            box = box_of(run)
+            if (
+                box.top > within.bottom
+                or box.bottom < within.top
+                or is_code(run)
+                or is_contents(run, self._leaders_in(box))
+            ):
+                continue
+            cells = cells_of(run, Ruling(level, Rules()), grid=False)
+            if cells and is_table(cells, ruled=_crossed(run, level, WHOLE)) and not is_chart(cells, self.shapes):
+                self._take(cells)
+
+    def _leaders_in(self, box: Box) -> list[Word]:
+        return [
+            dots
+            for dots in self.leaders
+            if box.top < (dots.top + dots.bottom) / 2 < box.bottom
+            and box.left < (dots.left + dots.right) / 2 < box.right
+        ]
+
+    def _take(self, cells: Cells) -> None:
+        words = {id(word): word for row in cells for cell in row for phrase in cell for word in phrase.words}
+        box = box_of(list(words.values()))
+        leaders = self._leaders_in(box)
+        self.leaders = [dots for dots in self.leaders if dots not in leaders]
+        rests = ((phrase, [word for word in phrase.words if id(word) not in words]) for phrase in self.free)
+        self.free = [phrase if len(rest) == len(phrase.words) else phrase_of(rest) for phrase, rest in rests if rest]
+        self.tables.append(
+            Table(box, [[_printed(cell) for cell in row] for row in cells], [*words.values(), *leaders], doubt(cells))
+        )
+
+
+def _crossed(lines: list[Line], level: Rules, share: float) -> bool:
+    """Whether a rule runs between the first line and the last, over more than this share of their width."""
+    box = box_of(lines)
+    rules = level.between(lines[0].middle + 1, lines[-1].middle)
+    return any(min(rule.end, box.right) - max(rule.start, box.left) > share * (box.right - box.left) for rule in rules)
+
+
+def _printed(cell: Cell) -> list[list[Word]]:
+    if len(cell) < 2 or all(phrase.turned for phrase in cell):
+        return [phrase.words for phrase in sorted(cell, key=lambda phrase: phrase.left)]
+    return [[word for phrase in line.phrases for word in phrase.words] for line in lines_of(cell)]

@@ -1,0 +1,204 @@
+"""A table's header: where it ends, which columns each heading covers, and how its lines stack into rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+
+from .columns import Column
+from .phrases import Line, Phrase, box_of
+from .rules import Rules
+
+MOST_LINES = 10
+
+
+def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
+    """How many lines the header has. `ruled` says under which lines a rule crosses the whole table."""
+    box = box_of(lines)
+    named = [line.left < box.left + max(3 * line.height, (box.right - box.left) / 8) for line in lines]
+    data = [number for number, line in enumerate(lines) if named[number] and _is_data(line)]
+    first, second = [*data, len(lines), len(lines)][:2]
+    ends = [number + 1 for number in range(min(len(lines) - 1, MOST_LINES)) if ruled[number]]
+    if (
+        ends
+        and _most_phrases(lines[: ends[0]]) == 1
+        and (len(ends) == 1 or ends[1] > first or lines[0].left < box.left + lines[0].height)
+    ):
+        return ends[0]  # a title, or the last heading of the page before
+    if not ends or ends[0] > second or (ends[0] > first > 0 and lines[0].bold and not lines[first].bold):
+        return _unruled_length(lines, named, first)
+    end = ends[0]
+    for later in ends[1:]:
+        narrower = _most_phrases(lines[end:later]) > _most_phrases(lines[:end]) + 1 or _most_phrases(lines[:end]) == 1
+        if narrower and later <= first and (data or _most_phrases(lines[:end]) == 1):
+            end = later
+    return end
+
+
+def _is_data(line: Line) -> bool:
+    numbers = sum(phrase.value and any(map(str.isdigit, phrase.text)) for phrase in line.phrases[1:])
+    return numbers > 0 and 3 * line.values >= len(line.phrases) - 1
+
+
+def _most_phrases(lines: Sequence[Line]) -> int:
+    return max(len(line.phrases) for line in lines)
+
+
+def _unruled_length(lines: Sequence[Line], named: list[bool], data: int) -> int:
+    """`data` is the number of the first line of figures."""
+    limit = min(data, len(lines) - 1, MOST_LINES)
+    bold = next((number for number, line in enumerate(lines) if not line.bold), 0)
+    if 0 < bold <= limit and _most_phrases(lines[:bold]) > 1:
+        end = bold
+    elif data > limit:
+        return 1
+    else:
+        end = next((number + 1 for number in range(limit) if named[number] and len(lines[number].phrases) > 1), 1)
+    while end < limit == data and _goes_on(lines[end - 1 : end + 2], named=named[end], first=not any(named[:end])):
+        end += 1
+    # A label alone on its line, with no heading after it, names the first group of rows.
+    labels = (
+        at
+        for at in range(1, end)
+        if named[at]
+        and _most_phrases(lines[at:end]) == 1
+        and not lines[at].phrases[0].lower
+        and lines[at].top > lines[at - 1].bottom
+    )
+    return next(labels, end)
+
+
+def _goes_on(lines: Sequence[Line], *, named: bool, first: bool) -> bool:
+    """Whether the second of three lines is more of the header, and not the start of a tall first row."""
+    above, line, below = lines
+    if all(each.lower or each.text[0] == "(" for each in line.phrases):
+        return True
+    if named:
+        return (
+            first
+            and len(line.phrases) > 1
+            and all(each.text[0].isalpha() or (not each.value and each.figure) for each in line.phrases)
+        )
+    return len(line.phrases) > 1 or (
+        line.middle - above.middle <= below.middle - line.middle and not any(each.lower for each in below.phrases)
+    )
+
+
+def spread(lines: Sequence[Line], columns: Sequence[Column], level: Rules) -> None:
+    """Widens each heading to the columns that the rule under it covers, or that it is centred over."""
+    for number, line in enumerate(lines[:-1]):
+        below = [phrase for each in lines[number + 1 :] for phrase in each.phrases]
+        if _tile(line, lines[number + 1 :], len(columns)):
+            continue
+        for phrase in line.phrases:
+            others = [each for each in line.phrases if each is not phrase]
+            low = max((each.last + 1 for each in others if each.left < phrase.left), default=min(1, phrase.first))
+            high = min((each.first - 1 for each in others if each.left > phrase.left), default=len(columns) - 1)
+            if phrase.first and low <= phrase.first and phrase.last <= high:
+                reach = _underlined(phrase, others, below, columns, level) or _centred(
+                    phrase, below, columns, low, high
+                )
+                phrase.first, phrase.last = max(low, min(reach[0], phrase.first)), min(high, max(reach[1], phrase.last))
+
+
+def _tile(line: Line, below: Sequence[Line], count: int) -> bool:
+    """Where the lower headings repeat, as Men, Women, Men, Women do, each repeat has one heading over it."""
+    over = [phrase for phrase in line.phrases if phrase.first]
+    names = [" ".join(each.text for each in below[-1].phrases if each.first == at).casefold() for at in range(count)]
+    for start in range(1, count - 3) if len(over) > 1 else ():
+        size = (count - start) // len(over)
+        tiles = [(start + size * at, start + size * (at + 1) - 1) for at in range(len(over))]
+        repeats = len(set(names[start:])) > 1 and names[start:] == names[start : start + size] * len(over)
+        if repeats and all(first <= each.first and each.last <= last for each, (first, last) in zip(over, tiles)):
+            for phrase, tile in zip(over, tiles):
+                phrase.first, phrase.last = tile
+            return True
+    return False
+
+
+def centre(phrase: Phrase, columns: Sequence[Column]) -> None:
+    """Widens a heading inside the table to all the columns of figures, if it is centred over them."""
+    if abs((columns[1].left + columns[-1].right) / 2 - phrase.centre) < 2 * phrase.height:
+        phrase.first, phrase.last = 1, len(columns) - 1
+    elif abs((columns[0].left + columns[-1].right) / 2 - phrase.centre) < phrase.height:
+        phrase.first = phrase.last = 0
+
+
+def _underlined(
+    phrase: Phrase, others: list[Phrase], below: list[Phrase], columns: Sequence[Column], level: Rules
+) -> tuple[int, int] | None:
+    under = min(
+        (each.middle for each in below if each.first <= phrase.last and each.last >= phrase.first),
+        default=phrase.bottom + phrase.height,
+    )
+    for rule in level.between(phrase.middle, under):
+        if rule.start < phrase.centre < rule.end and not any(rule.start < each.centre < rule.end for each in others):
+            within = [
+                at for at, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end
+            ]
+            if within and (len(within) > 1 or rule.end - rule.start > phrase.width + 2):
+                return within[0], within[-1]
+    return None
+
+
+def _centred(phrase: Phrase, below: list[Phrase], columns: Sequence[Column], low: int, high: int) -> tuple[int, int]:
+    own = [each for each in below if each.first == each.last == phrase.first == phrase.last]
+    if (
+        own
+        and min(abs(own[0].left - phrase.left), abs(own[0].right - phrase.right), abs(own[0].centre - phrase.centre))
+        < 1.5
+    ):
+        return phrase.first, phrase.last
+    lefts = [
+        min([column.left] + [each.left for each in below if each.first == each.last == at])
+        for at, column in enumerate(columns)
+    ]
+    rights = [
+        max([column.right] + [each.right for each in below if each.first == each.last == at])
+        for at, column in enumerate(columns)
+    ]
+    headed = {at for each in below if each.top > phrase.middle for at in range(each.first, each.last + 1)}
+    headed -= {each.first for each in below if each.top < phrase.middle}
+    options = [
+        (first, last)
+        for first in range(low, phrase.first + 1)
+        for last in range(phrase.last, high + 1)
+        if headed.issuperset(range(first, last + 1))
+    ]
+    options.append((phrase.first, phrase.last))
+
+    def error(option: tuple[int, int]) -> float:
+        first, last = option
+        widest = (
+            (rights[first - 1] + phrase.height + rights[last]) / 2 if first > 1 else inf
+        )  # figures stand at the right
+        return min(abs((lefts[first] + rights[last]) / 2 - phrase.centre), abs(widest - phrase.centre))
+
+    best = min(map(error, options))
+    good = [option for option in options if error(option) < best + 0.6 * phrase.height]
+    return (
+        max(good, key=lambda option: option[1] - option[0])
+        if best < 1.5 * phrase.height
+        else (phrase.first, phrase.last)
+    )
+
+
+def stacked(lines: Sequence[Line], count: int, level: Rules) -> list[list[list[Phrase]]]:
+    """Lines over the same columns are one heading. Those with nothing under them reach down to the last row."""
+    stacks: list[list[list[Phrase]]] = [[] for _ in range(count)]
+    for line in lines:
+        for phrase in line.phrases:
+            stack = stacks[phrase.first]
+            last = stack[-1][-1] if stack else None
+            if (
+                last
+                and (last.first, last.last) == (phrase.first, phrase.last)
+                and not level.part(last.middle + last.height / 2, phrase.middle, phrase.centre)
+            ) or (last and last in line.phrases):
+                stack[-1].append(phrase)
+            else:
+                cell = [phrase]
+                for column in range(phrase.first, phrase.last + 1):
+                    stacks[column].append(cell)
+    depth = max(map(len, stacks))
+    return [[stack[min(row, len(stack) - 1)] if stack else [] for stack in stacks] for row in range(depth)]

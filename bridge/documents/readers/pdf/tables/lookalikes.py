@@ -1,0 +1,193 @@
+"""What stands in columns without being a table: lists, contents, indexes, code, formulas, prose and charts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from .cells import Cell, Cells
+from .geometry import Box, Word
+from .phrases import BULLETS, Line, Phrase, box_of, typical
+
+SENTENCE = 28  # characters; a cell with more reads as prose
+PARAGRAPH = 60
+SPARSE = 0.3  # the share of a table's places that hold a cell of their own, at least
+SPARSE_AMONG_CURVES = 0.7
+
+_MARKER = re.compile(r"[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d+(?:\.\d+)+\.?|[^\w\s]{1,3}|o|\[\S+\]")
+_NOTE = re.compile(r"\d{1,3}|[a-z]|\W{1,3}")
+_PAGE = re.compile(r"\d{1,4}|[ivxlc]{1,6}")
+_SECTION = re.compile(
+    r"(?i)(?:\d+(?:\.\d+)*\.?|[A-Z](?:\.\d+)+|chapter|section|part|appendix|item|table|figure)(?: |$)"
+)
+_INDEXED = re.compile(r"[^\W\d].*\D, \d+(?:[-–,] ?\d+)*,?")
+_CODE = re.compile(r"[{};=]|\w\(|^(?:#|//|/\*|--|\$ |>>>)|->|</|\\\w")
+_FORMULA = re.compile("[=∑∏∫\ufffd\U0001d400-\U0001d7ff]")
+
+
+def is_chart(cells: Cells, shapes: Sequence[Box]) -> bool:
+    """Its rules are axes and bars: most of its cells are blank, curves run through them, or a column is a scale."""
+    distinct = {id(cell): cell for row in cells for cell in row if cell}
+    phrases = [phrase for cell in distinct.values() for phrase in cell]
+    box, height = box_of(phrases), typical(phrase.height for phrase in phrases)
+    filled = len(distinct) / (len(cells) * len(cells[0]))
+    if (filled < 0.9 or len(cells[0]) == 2) and any(map(_is_scale, zip(*cells))):
+        return True
+    curves = any(
+        box.left < (shape.left + shape.right) / 2 < box.right
+        and box.top < (shape.top + shape.bottom) / 2 < box.bottom
+        and max(shape.right - shape.left, shape.bottom - shape.top) > 2.5 * height
+        and shape.right - shape.left < 0.97 * (box.right - box.left)
+        for shape in shapes
+    )
+    headed = max(map(_count, cells[:3])) >= max(3, 0.8 * len(cells[0]) - 1)
+    named = _count([row[0] for row in cells]) > 0.6 * len(cells)
+    return filled < (SPARSE_AMONG_CURVES if curves else SPARSE) and not (headed and (named or not curves))
+
+
+def _count(cells: Sequence[Cell]) -> int:
+    return len({id(cell) for cell in cells if cell})
+
+
+def full_rows(cells: Cells) -> int:
+    return sum(_count(row) > 1 for row in cells)
+
+
+def _is_scale(column: Sequence[Cell]) -> bool:
+    """Round numbers that fall in equal steps."""
+    texts = [re.sub(r"[,%$]", "", phrase.text) for cell in column for phrase in cell if phrase.value]
+    numbers = [float(text) for text in dict.fromkeys(texts) if re.fullmatch(r"-?\d+\.?\d*", text)]
+    steps = [round(upper - lower, 6) for upper, lower in zip(numbers, numbers[1:])]
+    step = typical(steps or [0])
+    return (
+        step > 0
+        and step != 1
+        and steps.count(step) >= max(3, 0.7 * len(steps))
+        and len(numbers) > 0.7 * len(texts)
+        and not all(column)
+    )
+
+
+def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
+    """Titles, and page numbers that rise."""
+    rows = [line.phrases for line in lines if len(line.phrases) > 1]
+    pages = [row[-1].text for row in rows if _PAGE.fullmatch(row[-1].text)]
+    figures = sum(
+        any(each.value and not _PAGE.fullmatch(each.text) for each in row[1:]) or (len(row) > 2 and row[-2].value)
+        for row in rows
+    )
+    numbers = [int(page) for page in pages if page.isdecimal()]
+    if len(pages) < 0.7 * len(rows) or figures > len(rows) / 4 or _falls(numbers) > 0.1 * len(numbers):
+        return False
+    dotted = len({round(dots.top) for dots in leaders}) > len(rows) / 2
+    numbered = sum(bool(_SECTION.match(row[0].text)) and any(map(str.isalpha, row[-2].text)) for row in rows)
+    plain = typical(map(len, rows)) <= 3 and len(pages) == len(rows) > 4
+    return (
+        dotted
+        or (typical(map(len, rows)) <= 3 and numbered > len(rows) / 2 and (len(pages) == len(rows) or len(rows) > 12))
+        or plain
+    )
+
+
+def _falls(numbers: list[int]) -> int:
+    return sum(one > other for one, other in zip(numbers, numbers[1:]))
+
+
+def is_code(lines: list[Line]) -> bool:
+    """A report printed in a monospaced font is told from code by its figures."""
+    if sum(line.phrases[-1].text[-1] in ";{}" for line in lines) > 0.4 * len(lines):
+        return (
+            sum(any(sign in phrase.text for phrase in line.phrases for sign in "={(") for line in lines)
+            > len(lines) / 4
+        )
+    phrases = [phrase for line in lines for phrase in line.phrases]
+    if sum(phrase.words[0].monospaced for phrase in phrases) < 0.8 * len(phrases):
+        return False
+    signs = sum(any(_CODE.search(phrase.text) for phrase in line.phrases) for line in lines)
+    return signs > len(lines) / 4 or sum(line.values for line in lines) < len(lines) / 3
+
+
+def is_table(cells: Cells, *, ruled: bool) -> bool:
+    """For cells that no grid encloses. `ruled` says that rules run across them."""
+    columns = [[row[at] for row in cells if row[at]] for at in range(len(cells[0]))]
+    figures = sum(cell[0].figure for column in columns[1:] for cell in column)
+    rows = full_rows(cells)
+    if rows < 2 or sum(len(column) > 1 for column in columns) < 2:
+        return False
+    if rows == 2 and not (ruled or (figures >= 2 and len(columns) > 2)):
+        return False
+    if ruled and (len(columns) > 2 or _is_headed(cells)):
+        return not _is_index(columns) and _is_steady(columns, 0.5)
+    refused = (
+        _is_list(columns, ruled=ruled)
+        or _is_index(columns)
+        or _is_formula(columns)
+        or (not ruled and _is_prose(cells, columns))
+    )
+    return not refused and _is_steady(columns, 0.7)
+
+
+def _text(cell: Cell) -> str:
+    return " ".join(phrase.text for phrase in cell)
+
+
+def _is_headed(cells: Cells) -> bool:
+    return all(cell and len(_text(cell)) < SENTENCE and not _MARKER.fullmatch(_text(cell)) for cell in cells[0])
+
+
+def _is_list(columns: list[list[Cell]], *, ruled: bool) -> bool:
+    marked = [sum(bool(_MARKER.fullmatch(_text(cell))) for cell in column) > 0.6 * len(column) for column in columns]
+    figures = [sum(cell[0].figure for cell in column) > 0.5 * len(column) for column in columns]
+    rest = [at for at in range(len(columns)) if not marked[at] and len(columns[at]) > 1]
+    if marked[0] and len(rest) == 1 and not figures[rest[0]] and not marked[-1]:
+        return True
+    if len(columns) == 2 and not ruled and not figures[1] and all(_NOTE.fullmatch(_text(cell)) for cell in columns[0]):
+        return True  # footnotes, or the numbered lines of a transcript
+    return all(sum(cell[0].text[0] in BULLETS for cell in column) > len(column) / 2 for column in columns)
+
+
+def _phrases(columns: list[list[Cell]]) -> list[Phrase]:
+    return [phrase for column in columns for cell in column for phrase in cell]
+
+
+def _is_index(columns: list[list[Cell]]) -> bool:
+    phrases = _phrases(columns)
+    return sum(bool(_INDEXED.fullmatch(phrase.text)) for phrase in phrases) > 0.55 * len(phrases)
+
+
+def _is_formula(columns: list[list[Cell]]) -> bool:
+    phrases = _phrases(columns)
+    signs = sum(bool(_FORMULA.search(phrase.text)) for phrase in phrases)
+    return signs > 0.25 * len(phrases) and signs > sum(phrase.value for phrase in phrases)
+
+
+def _is_prose(cells: Cells, columns: list[list[Cell]]) -> bool:
+    """Text in columns has no column of short entries, and terms with their definitions have no header."""
+    lengths = [typical(len(_text(cell)) for cell in column) for column in columns if len(column) > 1]
+    if _is_headed(cells) and all(cell[0].bold for cell in cells[0]):
+        return False
+    wrapped = (
+        sum(row[0][0].lower for row in cells if row[0]) > len(cells) / 3
+        and sum(row[-1][0].lower for row in cells if row[-1]) > len(cells) / 3
+    )
+    broken = wrapped and min(typical(len(cell[0].words) for cell in column) for column in columns if column) > 2
+    return (
+        min(lengths) > SENTENCE or broken or (len(columns) == 2 and lengths[-1] > PARAGRAPH and not _is_headed(cells))
+    )
+
+
+def _is_steady(columns: list[list[Cell]], share: float) -> bool:
+    """The gaps of justified text and of diagrams fall under one another only by chance."""
+    tall = [[cell[0] for cell in column] for column in columns if len(column) > 1]
+    return sum(map(_is_flush, tall)) >= max(2, share * len(tall))
+
+
+def _is_flush(phrases: list[Phrase]) -> bool:
+    if sum(each.figure for each in phrases) > max(1, len(phrases) / 2):
+        return True
+    for side in zip(*((each.left, each.right, each.centre) for each in phrases)):
+        places = sorted(side)
+        flush = sum(after - before < 0.2 * phrases[0].height for before, after in zip(places, places[1:]))
+        if 2 * flush >= len(places) - 1:
+            return True
+    return False

@@ -1,0 +1,200 @@
+"""Which printed lines make one row: rules say so where there are any, and otherwise spacing, figures and wording."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from .columns import Column
+from .phrases import BULLETS, Line, Phrase, typical
+
+Row = list[Line]
+LOOSER = 0.1  # rows are at least this much further apart than the lines of a cell, if spacing is to tell them apart
+INTERLEAVED = 0.8  # lines whose middles are closer than this belong to cells that are centred on one another
+USUAL_LEADING = 1.3
+WIDEST_LEADING = 1.75  # from the middle of one line of a cell to the next
+_UNFINISHED = re.compile(r"(?:[,/&]|\w[-–]|\b(?:and|or|of|the|for|to|in|with|by|on|from|at|per|than))$")
+
+
+def rows_of(bands: list[list[Line]], columns: Sequence[Column]) -> list[Row]:
+    """`bands` are the lines of the body, divided at the rules."""
+    if all(len(band) == 1 for band in bands):
+        return bands
+    body = _Body(bands, columns)
+    split = [body.rows(band) for band in bands]
+    records = [sum(_named(row) and len(_filled(row)) > 1 for row in rows) for rows in split]
+    every_row_ruled = len(bands) > 1 and 2 * sum(count > 1 for count in records) <= len(bands) >= max(records)
+    found: list[Row] = []
+    for band, rows in zip(bands, split):
+        found += [band] if every_row_ruled and not _holds_rows(rows) else rows
+    return found
+
+
+def _filled(row: Row) -> set[int]:
+    return {phrase.first for line in row for phrase in line.phrases}
+
+
+def _named(row: Row) -> bool:
+    return any(line.phrases[0].first == 0 for line in row)
+
+
+def _valued(row: Row) -> bool:
+    return any(phrase.value and phrase.first for line in row for phrase in line.phrases)
+
+
+def _holds_rows(rows: list[Row]) -> bool:
+    """Whether the lines between two rules are several rows, in a table where they are mostly one."""
+    valued = [row for row in rows if _valued(row)]
+    return sum(map(_named, valued)) > 1 or sum(row[0].values > 1 and not row[0].phrases[0].value for row in valued) > 1
+
+
+def _stacked(row: Row, lines: Row) -> list[tuple[Phrase, Phrase]]:
+    """For each column that both fill, the last phrase of the one and the first of the other."""
+    above = {at: each for line in row for each in line.phrases for at in range(each.first, each.last + 1)}
+    below = {each.first: each for line in lines[::-1] for each in line.phrases[::-1]}
+    return [(above[column], below[column]) for column in sorted(below) if column in above]
+
+
+def _clash(row: Row, lines: Row) -> bool:
+    """No cell holds one figure under another."""
+    return any(
+        upper.figure and lower.figure and (lower.first or len(_filled(lines)) > 1)
+        for upper, lower in _stacked(row, lines)
+    )
+
+
+class _Body:
+    def __init__(self, bands: list[list[Line]], columns: Sequence[Column]) -> None:
+        self.columns = columns
+        self.height = typical([line.height for band in bands for line in band])
+        steps = [
+            lower.middle - upper.middle
+            for band in bands
+            for at in range(1, len(band))
+            for upper, lower in _stacked(band[max(at - 3, 0) : at], [band[at]])
+        ]
+        steps = sorted(step for step in steps if step > INTERLEAVED * self.height)
+        self.leading = min(steps[len(steps) // 30] if steps else self.height, WIDEST_LEADING * self.height)
+        pairs = [pair for band in bands for pair in zip(band, band[1:])]
+        tight = [pair for pair in pairs if self._tight(*pair)]
+        # Whether space sets the rows apart, so that lines without it belong together.
+        self.spaced = len(pairs) - len(tight) > len(tight) / 8 and 5 * sum(
+            self._two_rows(*pair) for pair in tight
+        ) <= len(tight)
+
+    def _tight(self, upper: Line, lower: Line, slack: float = LOOSER) -> bool:
+        return lower.middle - upper.middle < self.leading + slack * self.height
+
+    def _two_rows(self, upper: Line, lower: Line) -> bool:
+        """Whether two lines cannot be one row, however close they are."""
+        stacked = _stacked([upper], [lower])
+        return _clash([upper], [lower]) or (
+            len(stacked) > 1 and stacked[0][1].first == 0 and not all(self._may_wrap(*pair) for pair in stacked)
+        )
+
+    def rows(self, lines: list[Line]) -> list[Row]:
+        """First the lines that one cell runs through are joined, and then what is left over to the row above it."""
+        pieces = [[lines[0]]]
+        for line in lines[1:]:
+            if not _clash(pieces[-1], [line]) and self._runs_on(pieces[-1], line):
+                pieces[-1].append(line)
+            else:
+                pieces.append([line])
+        rows = pieces[:1]
+        for piece, following in zip(pieces[1:], [*pieces[2:], []]):
+            if not _clash(rows[-1], piece) and self._completes(rows[-1], piece, following):
+                rows[-1] += piece
+            else:
+                rows.append(piece)
+        return rows
+
+    def _runs_on(self, row: Row, line: Line) -> bool:
+        if line.middle - row[-1].middle < INTERLEAVED * self.height:
+            return True
+        close = self._tight(row[-1], line, 3 * LOOSER) or line.middle - row[-1].middle < USUAL_LEADING * self.height
+        if not close or self._two_rows(row[-1], line):
+            return False
+        if self.spaced and self._tight(row[-1], line):
+            return not self._is_heading(row, line)
+        stacked = _stacked(row, [line])
+        if self.spaced and not all(each.lower for each in line.phrases):
+            return False
+        if (
+            not row[0].phrases[0].lower
+            and all(each.lower for each in line.phrases)
+            and len(stacked) == len(line.phrases)
+            and all(len(upper.words) > 1 for upper, _ in stacked)
+            and not self._is_heading(row, line)
+        ):
+            return True
+        if not any(self._wraps(*pair) for pair in stacked) or self._is_heading(row, line):
+            return False
+        if _named(row) and _named([line]):
+            upper, lower = stacked[0]
+            return self._wraps(upper, lower) and (
+                len(line.phrases) < len(_filled(row)) or len(stacked) == 1 or not row[0].phrases[0].lower
+            )
+        return not (_valued(row) and _valued([line]))
+
+    def _is_heading(self, row: Row, line: Line) -> bool:
+        upper, lower = row[-1].phrases[0], line.phrases[0]
+        if _filled(row) != {0} or lower.first:
+            return False
+        return (
+            upper.bold != lower.bold
+            or upper.text.endswith(":")
+            or not (self._full(upper, lower) or (lower.lower and self.spaced))
+        )
+
+    def _full(self, upper: Phrase, lower: Phrase) -> bool:
+        """Whether the first word of the lower phrase had no room on the upper line."""
+        column, word = self.columns[upper.last], lower.words[0]
+        room = column.right - upper.right
+        if (
+            abs(upper.left - lower.left) > 1
+            and min(abs(upper.centre - lower.centre), abs(upper.right - lower.right)) < 1
+        ):
+            room += upper.left - column.left
+        return room < word.right - word.left + self.height
+
+    def _may_wrap(self, upper: Phrase, lower: Phrase) -> bool:
+        return (
+            lower.lower
+            or lower.text[0] == "("
+            or (self._full(upper, lower) and len(upper.words) > 1 and not upper.figure)
+        )
+
+    def _wraps(self, upper: Phrase, lower: Phrase) -> bool:
+        if upper.figure or lower.text[0] in BULLETS:
+            return False
+        if _UNFINISHED.search(upper.text) and len(upper.words) > 1:
+            return True
+        return (
+            (lower.lower or lower.text[0] == "(")
+            and (not upper.lower or len(upper.words) > 1)
+            and self._full(upper, lower)
+        )
+
+    def _completes(self, row: Row, piece: Row, following: Row) -> bool:
+        """Whether lines that carry on no sentence still belong to the row above, as a payment's reference does."""
+        stacked = _stacked(row, piece)
+        if not self._tight(row[-1], piece[0], 3 * LOOSER) or not stacked:
+            return (
+                not stacked
+                and self._tight(row[-1], piece[0], 3 * LOOSER)
+                and not (_valued(row) and _valued(piece))
+                and _filled(row) != {0}
+                and _filled(piece) != {0}
+            )
+        if not _named(piece):
+            if _valued(piece):
+                return not _valued(row) and len(stacked) < len(_filled(piece))
+            return len(_filled(piece)) < max(2, len(_filled(row)) - 1) and (len(_filled(row)) > 1 or not _named(row))
+        upper, lower = stacked[0]
+        if lower.first or len(upper.words) < 3 or lower.left < upper.left + 1 or not self._full(upper, lower):
+            return False
+        if _filled(row) == {0}:  # a long label whose second line is indented
+            return not self._is_heading(row, piece[0]) and not (
+                following and abs(following[0].left - lower.left) < 1 and not lower.lower
+            )
+        return _filled(piece) == {0} and (not following or following[0].left < lower.left - 1)

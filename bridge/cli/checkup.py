@@ -25,8 +25,15 @@ from ..runtime import build, environment, health
 from ..runtime.extras import EXTRAS
 from ..system import files, paths, processes, settings, wording
 from ..system.errors import LeadlineError, explain
+from ..transcripts import options as transcripts
+from ..usage import options as usage
 
-SETTINGS: tuple[settings.Setting[Any], ...] = (*documents.SETTINGS, *handoff.SETTINGS)
+SETTINGS: tuple[settings.Setting[Any], ...] = (
+    *documents.SETTINGS,
+    *handoff.SETTINGS,
+    *usage.SETTINGS,
+    *transcripts.SETTINGS,
+)
 OTHER_VARIABLES = ("LEADLINE_HOME", "LEADLINE_RUNTIME", "LEADLINE_DEBUG", "LEADLINE_TOOLS", "LEADLINE_PYTHON")
 
 

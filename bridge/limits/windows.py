@@ -46,3 +46,30 @@ def reported(now: float) -> Limits:
     ]
     current = [each for own in found.values() for each in own if not (each.name and each.has_expired(now))]
     return Limits(list(map(Window, current)), notes, now)
+
+
+def can_be_explained(window: Window, now: float) -> bool:
+    """Whether it is known when the window began, and that all of its agent's requests count towards it."""
+    reading = window.reading
+    return bool(reading.minutes and reading.resets_at and not reading.name and not reading.has_expired(now))
+
+
+def with_conversations(limits: Limits) -> Limits:
+    """This brings the usage index up to date, and so needs the private environment."""
+    from ..pricing.catalog import Catalog
+    from ..usage import history, notes
+    from ..usage.selection import Selection
+    from ..usage.summary import Question
+
+    wanted = [window.reading for window in limits.windows if can_be_explained(window, limits.now)]
+    questions = [
+        Question(("conversation",), Selection(since=each.ends_at - 60 * (each.minutes or 0), agents=(each.agent.name,)))
+        for each in wanted
+    ]
+    reports = history.reports(questions, Catalog())
+    windows = list(limits.windows)
+    for reading, report in zip(wanted, reports):
+        uses = [Use(row.names[1], row.names[2], row.usd) for row in report.summary.rows]
+        windows[windows.index(Window(reading))] = Window(reading, report.summary.total.usd, uses)
+    shortfalls = dict.fromkeys(note for report in reports for note in notes.of(report))
+    return Limits(windows, [*limits.notes, *shortfalls], limits.now)

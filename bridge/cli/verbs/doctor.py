@@ -24,9 +24,11 @@ def run(args: argparse.Namespace) -> Answer:
         "checks": [check._asdict() for check in checks],
         "settings": [setting._asdict() for setting in settings],
     }
-    lines = [line for check in checks for line in _lines(check)]
+    # The worst comes last, where it stays in view.
+    by_state = sorted(checks, key=lambda check: list(State).index(check.state))
+    lines = [line for check in by_state for line in _lines(check)]
     rows = table(("Setting", "Value", "From"), settings, shrink=2)
-    return Answer(data, "\n".join([*lines, "", rows]), int(problems > 0))
+    return Answer(data, "\n".join([rows, "", *lines]), int(problems > 0))
 
 
 def _lines(check: Check) -> list[str]:

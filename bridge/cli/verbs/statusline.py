@@ -9,6 +9,7 @@ import time
 
 from ...hosts.claude.folders import claude_home
 from ...limits import status, status_command
+from ...system import files, paths
 from ...system.errors import UsageError
 from ..answer import Answer
 
@@ -22,7 +23,11 @@ def run(args: argparse.Namespace) -> Answer:
     if not given.strip():
         setting = {"statusLine": {"type": "command", "command": status_command.current(), "refreshInterval": 30}}
         where = claude_home() / "settings.json"
-        return Answer(setting, f"To turn the status line on, add this to {where}:\n\n{json.dumps(setting, indent=2)}")
+        text = f"To turn the status line on, add this to {where}:\n\n{json.dumps(setting, indent=2)}"
+        if args.conversation:  # the host breaks long lines, and JSON allows no break inside a string
+            files.write(paths.last_reply(), text)
+            text += f"\n\nIf the command is broken into lines here, copy it from {paths.last_reply()}"
+        return Answer(setting, text)
     try:
         event = json.loads(given)
     except (ValueError, RecursionError):

@@ -6,10 +6,20 @@ import re
 from pathlib import Path
 
 from .formats import AUDIO, COMPOUND, FORMATS, PDF, SUFFIXES, ZIP
-from .readers.reading import PASSWORD, RIGHTS, DamagedError, LockedError
+from .readers.reading import PASSWORD, RIGHTS, DamagedError, LockedError, too_old
 
 _HEAD_BYTES = 8192
 _PDF_PREAMBLE_BYTES = 1024  # viewers allow this much before a PDF's first mark
+# Formats from before 1997 that no reader takes, by their first bytes or by a stream of their compound file.
+_OLD_STARTS = {
+    rb"[\x9b\xdb]\xa5": "Word 1 or 2 for Windows",
+    rb"[\x31\x32]\xbe\0\0": "Word for DOS or Windows Write",
+    rb"\xfe[\x32\x34\x37]\0": "Word 5 or earlier for the Macintosh",
+    rb"\xffWPC": "WordPerfect",
+    rb"\0\0[\x02\x1a]\0[\0-\x06][\x04\x10]": "Lotus 1-2-3",
+    rb"\xed\xde\xad\x0b|\x0b\xad\xde\xed": "PowerPoint 3 or earlier",
+}
+_OLD_STREAMS = {"pp40": "PowerPoint 4", "matost": "Microsoft Works", "perfectoffice_main": "WordPerfect"}
 _SOMETIMES_TEXT = (".doc", ".xls", ".rtf", ".eml")  # Office opens these, so programs export text under them
 _MAIL_FIELD = r"(?im)^(?:from|to|subject|date|received|mime-version|content-type|message-id|return-path):"
 _HTML = r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body|table|meta|div|style)\b"
@@ -51,6 +61,8 @@ def _unmarked_format(head: bytes, suffix: str) -> str:
         return "audio"
     if suffix not in SUFFIXES:
         return "other"
+    if program := next((name for start, name in _OLD_STARTS.items() if re.match(start, head)), None):
+        raise too_old(program)
     if not _is_text(head):
         raise DamagedError(f"The content is not {suffix[1:].upper()} or any other known format. Get a fresh copy.")
     if suffix not in _SOMETIMES_TEXT:
@@ -106,7 +118,11 @@ def _compound_format(path: Path) -> str:
         raise LockedError(PASSWORD)
     if "\tdrmcontent" in names:
         raise LockedError(RIGHTS)
+    if {"header", "powerpoint document"} <= names and "pp97_dualstorage" not in names:
+        raise too_old("PowerPoint 95")
     for kind, each in FORMATS.items():
         if names.intersection(map(str.lower, each.streams)):
             return kind
+    if old := names & _OLD_STREAMS.keys():
+        raise too_old(_OLD_STREAMS[old.pop()])
     raise DamagedError("This Office file holds no Word, PowerPoint, Excel or Outlook content. Export it as PDF.")

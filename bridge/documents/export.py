@@ -31,13 +31,14 @@ def names(relative: Sequence[Path]) -> list[Path]:
 
 
 def save(document: Document, name: Path, *, overwrite: bool) -> Document:
-    """Write NAME.md and NAME.page-N.png. They are no more widely readable than the document is."""
+    """Write NAME.md, NAME.page-1.png and so on. They are no more widely readable than the document is."""
     conversion = document.conversion
     markdown = f"{name.name}.md" if conversion.markdown else None
     pictures = {page: f"{name.name}.{picture}" for page, picture in conversion.page_images.items()}
-    saved = document._replace(
-        conversion=conversion._replace(markdown=markdown, page_images=pictures), folder=name.parent
-    )
+    cells = f"{name.name}.{conversion.cells}" if conversion.cells else None
+    sheets = tuple(sheet._replace(file=f"{name.name}.{sheet.file}") for sheet in conversion.large_sheets)
+    renamed = conversion._replace(markdown=markdown, page_images=pictures, cells=cells, large_sheets=sheets)
+    saved = document._replace(conversion=renamed, folder=name.parent)
     copies = list(zip(document.paths, saved.paths))
     for source, target in () if overwrite else copies:
         if target.exists() and target.read_bytes() != source.read_bytes():

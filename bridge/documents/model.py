@@ -23,6 +23,16 @@ class Options(NamedTuple):
     audio: bool = False  # may be uploaded for transcription
     ocr: bool = False  # local OCR is installed and wanted
     pages: tuple[int, ...] = ()  # render these, in place of the first that need a picture
+    withheld: tuple[str, ...] = ()  # patterns of the files inside it that the permission rules deny
+
+
+class LargeSheet(NamedTuple):
+    """A sheet that is given as a CSV file. Its name and its columns' names are the document's own text."""
+
+    name: str
+    rows: int
+    columns: tuple[str, ...]
+    file: str
 
 
 class Conversion(NamedTuple):
@@ -37,6 +47,10 @@ class Conversion(NamedTuple):
     page_images: Mapping[int, str] = {}
     notes: tuple[str, ...] = ()  # our own sentences, never the document's text or a member's name
     tokens: int = 0  # of the Markdown, estimated
+    cells: str | None = None  # the file that gives a workbook's addresses and formulas
+    large_sheets: tuple[LargeSheet, ...] = ()
+    inner_pages: int = 0  # how many pages of attached PDFs can be asked for as pictures
+    inner_gaps: tuple[int, ...] = ()  # the pages of attachments that the text may not carry, by their numbers here
 
 
 class Job(NamedTuple):
@@ -83,7 +97,8 @@ def failure(cause: str) -> Conversion:
 
 
 def file_names(conversion: Conversion) -> list[str]:
-    return [*filter(None, [conversion.markdown]), *conversion.page_images.values()]
+    sheets = (sheet.file for sheet in conversion.large_sheets)
+    return [*filter(None, [conversion.markdown, conversion.cells]), *sheets, *conversion.page_images.values()]
 
 
 def stamp(status: os.stat_result) -> str:
@@ -106,7 +121,8 @@ def conversion_as_json(conversion: Conversion) -> dict[str, Any]:
 def conversion_from_json(fields: dict[str, Any]) -> Conversion:
     plain = Conversion(**dict(zip(fields, _frozen(list(fields.values())))))
     pictures = {int(page): name for page, name in plain.page_images.items()}
-    return plain._replace(verdict=Verdict(plain.verdict), page_images=pictures)
+    sheets = tuple(LargeSheet(*_frozen(sheet)) for sheet in fields.get("large_sheets", ()))
+    return plain._replace(verdict=Verdict(plain.verdict), page_images=pictures, large_sheets=sheets)
 
 
 def _frozen(values: list[Any]) -> list[Any]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 
 from ..pricing.tokens import ratios
@@ -12,30 +15,48 @@ from .readers import markitdown
 from .readers.reading import DamagedError, LockedError, Reading, reader_for
 
 MARKDOWN = "document.md"
+CELLS = "cells.txt"
 PICTURES_AT_ONCE = 8
 
 
 def convert(source: Path, folder: Path, options: Options) -> Conversion:
     """Convert `source` into `folder`, which exists. A document that cannot be read is a verdict, not an error."""
     try:
-        reading = read(source, options)
-        if not reading.members:
+        with ExitStack() as cleanup:
+            scratch = cache(partial(_scratch_folder, folder, cleanup))
+            read = partial(_read_unlocked, scratch)
+            reading = read(source, options)
+            if reading.members:
+                from .readers.containers.members import with_members
+
+                reading = with_members(reading, options, scratch(), read)
             return _deliver(reading, folder, options)
-        from tempfile import TemporaryDirectory
-
-        from .readers.containers import members
-
-        with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-            inner = options._replace(pages=())
-            whole = members.with_members(reading, Path(scratch), lambda part: read(part, inner), grading.verdict_of)
-            return _deliver(whole, folder, options)
     except LockedError as error:
         return Conversion(Verdict.LOCKED, notes=(str(error),))
     except DamagedError as error:
         return Conversion(Verdict.FAILED, notes=(str(error),))
 
 
-def read(source: Path, options: Options) -> Reading:
+def _scratch_folder(folder: Path, cleanup: ExitStack) -> Path:
+    from tempfile import TemporaryDirectory
+
+    return Path(cleanup.enter_context(TemporaryDirectory(dir=folder, ignore_cleanup_errors=True)))
+
+
+def _read_unlocked(scratch: Callable[[], Path], source: Path, options: Options) -> Reading:
+    try:
+        return _read(source, options)
+    except LockedError:
+        from .readers.containers.default_password import decrypted
+
+        if not (content := decrypted(source)):
+            raise
+    copy = scratch() / f"unlocked-{source.name[-20:]}"
+    copy.write_bytes(content)
+    return _read(copy, options)
+
+
+def _read(source: Path, options: Options) -> Reading:
     """One document, with its attachments or members listed but not read."""
     kind = detection.format_of(source)
     if kind == "pdf":
@@ -82,6 +103,10 @@ def _deliver(reading: Reading, folder: Path, options: Options) -> Conversion:
     markdown = outline.with_outline(reading.markdown.strip("\n") + "\n") if reading.markdown.strip() else ""
     if markdown:
         (folder / MARKDOWN).write_bytes(markdown.encode("utf-8", "replace"))
+    if reading.cells:
+        (folder / CELLS).write_bytes(reading.cells.encode("utf-8", "replace"))
+    for sheet, save in reading.sheet_files:
+        save(folder / sheet.file)
     images = _save_pictures(reading, folder, options)
     return Conversion(
         verdict,
@@ -93,6 +118,10 @@ def _deliver(reading: Reading, folder: Path, options: Options) -> Conversion:
         images,
         tuple(dict.fromkeys(reading.notes)),
         ratios.estimate(markdown, ratios.CLAUDE),
+        CELLS if reading.cells else None,
+        tuple(each.sheet for each in reading.sheet_files),
+        reading.inner_pages,
+        tuple(reading.inner_gaps),
     )
 
 

@@ -31,6 +31,8 @@ def record(document: Document) -> dict[str, object]:
         "engine": conversion.engine or None,
         "cached": document.cached,
         "estimated_tokens": conversion.tokens,
+        "cells": document.folder / conversion.cells if conversion.cells else None,
+        "large_sheets": [each._asdict() | {"file": document.folder / each.file} for each in conversion.large_sheets],
     }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...system import wording
-from .markdown.markup import one_line, paragraph
+from .markdown.markup import notes_on, one_line, paragraph
 from .reading import Member, Picture, Reading
 
 ENGINE = "leadline"
@@ -115,10 +115,7 @@ class Collector:
             notes.append(
                 f"It has {wording.count(len(self._kept), 'picture')}, marked [Picture N] and not read as text."
             )
-        if "</del>" in markdown or "</ins>" in markdown:
-            notes.append("Tracked changes are marked: <del> is a pending deletion, <ins> a pending insertion.")
-        if "[hidden: " in markdown:
-            notes.append("Text that the document hides from its readers is marked [hidden: …].")
+        notes += notes_on(markdown)
         return Reading(
             ENGINE,
             markdown.replace("\N{SOFT HYPHEN}", ""),

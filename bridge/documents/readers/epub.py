@@ -51,7 +51,13 @@ def _chapter(package: Package, name: str, collector: Collector) -> str:
         return "[Missing chapter]"
     if name.lower().endswith((".jpg", ".jpeg", ".png", ".gif")):
         return collector.picture(Figure(name, package.later(name), 1))
-    return html.markdown(html.decode(package.read(name)), collector, partial(_picture, package, name))
+    page = html.decode(package.read(name), collector)
+    return html.markdown(page, collector, partial(_picture, package, name), partial(_style_sheet, package, name))
+
+
+def _style_sheet(package: Package, chapter: str, address: str) -> str:
+    name = _beside(chapter, address)
+    return package.read(name).decode("utf-8-sig", "replace") if name in package else ""
 
 
 def _picture(package: Package, chapter: str, address: str) -> Figure | None:

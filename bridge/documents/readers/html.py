@@ -9,18 +9,20 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from ..formats import SUFFIXES
-from . import plain
+from . import css, plain
 from .collector import Collector, Figure, share_by_bytes
 from .containers.elements import integer, outermost
-from .markdown import markup
+from .markdown import markup, tables
 from .markdown.blocks import Blocks
+from .markdown.markup import Look
 from .markdown.numbering import numeral
+from .markdown.tables import Cell
 from .reading import Reading
 
 Find = Callable[[str], "Figure | None"]  # a picture by its address
 
 _MARKS = dict.fromkeys(["b", "strong"], markup.BOLD) | dict.fromkeys(["i", "em"], markup.ITALIC)
-_MARKS |= {"s": markup.STRUCK, "strike": markup.STRUCK, "del": markup.DELETED, "ins": markup.INSERTED}
+_MARKS |= {"s": markup.STRUCK, "strike": markup.STRUCK}
 _MARKS |= {"sup": markup.RAISED, "sub": markup.LOWERED}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "dt", "dd", "section", "article", "aside", "header", "footer", "nav", "figure", "hr"}
@@ -42,7 +44,7 @@ _MAX_SPAN = 100
 
 def read(source: Path) -> Reading:
     collector = Collector()
-    text = markdown(decode(source.read_bytes()), collector, lambda _: None)
+    text = markdown(decode(source.read_bytes(), collector), collector, lambda _: None)
     collector.weigh(text)
     if source.suffix.lower() in SUFFIXES:
         collector.note(
@@ -51,16 +53,22 @@ def read(source: Path) -> Reading:
     return collector.reading(text)
 
 
-def decode(content: bytes, declared: str | None = None) -> str:
-    named = re.search(rb"""(?i)(?:charset|encoding)=["']?([\w-]+)""", content[:2048])
-    return plain.decode(content, declared or (named[1].decode() if named else None))
+def decode(content: bytes, collector: Collector, label: str | None = None) -> str:
+    # A page whose label can be read as ASCII is not in UTF-16, whatever the label says.
+    named = re.search(rb"""(?i)(?:charset|encoding)=["']?(?!utf-16|unicode)([\w-]+)""", content[:2048])
+    return plain.decode(content, label or (named[1].decode() if named else None), collector)
 
 
-def markdown(html: str, collector: Collector, find: Find) -> str:
+def markdown(html: str, collector: Collector, find: Find, linked_styles: Callable[[str], str] | None = None) -> str:
+    """`linked_styles` gives a style sheet by its address."""
     parser = _Parser()
     parser.feed(re.sub(r"<!\[(?!CDATA)[^>]*>", "", html))  # Word's conditions, at some of which the parser stops
     parser.close()
-    return _Page(collector, find).story(parser.open[0])
+    root = parser.open[0]
+    links = [each.get("href", "") for each in root.iter("link") if each.get("rel", "").lower() == "stylesheet"]
+    sheets = list(map(linked_styles, links)) if linked_styles else []
+    styles = css.StyleSheet("".join([*sheets, *(text for each in root.iter("style") for text in each.itertext())]))
+    return _Page(collector, find, styles).story(root, Look(page=styles.page))
 
 
 class _Parser(HTMLParser):
@@ -90,80 +98,106 @@ class _Parser(HTMLParser):
 
 
 class _Page:
-    def __init__(self, collector: Collector, find: Find) -> None:
-        self._collector, self._find = collector, find
+    def __init__(self, collector: Collector, find: Find, styles: css.StyleSheet) -> None:
+        self._collector, self._find, self._styles = collector, find, styles
         self._blocks = Blocks()
         self._labels: list[Iterator[str]] = []  # of each open list
         self._label: str | None = None
         self._heading = 0
 
-    def story(self, element: Element, marks: int = 0) -> str:
-        page = _Page(self._collector, self._find)
-        page._walk(element, marks, "")
+    def story(self, element: Element, look: Look) -> str:
+        page = _Page(self._collector, self._find, self._styles)
+        page._walk(element, look)
         page._end_block()
         return page._blocks.finish()
 
-    def _walk(self, parent: Element, marks: int, address: str) -> None:
+    def _walk(self, parent: Element, look: Look, keep_spaces: bool = False) -> None:
         for element in parent:
             tag = element.tag
             if tag == "#text":
-                self._add_text(element.text or "", marks, address)
-            elif tag in ("br", "img", "image"):
-                self._blocks.runs.append(("\n", 0, "") if tag == "br" else (self._picture(element), 0, address))
-            elif tag in _BLOCKS or tag in ("ul", "ol", "table", "pre", "blockquote"):
+                self._add_text(element.text or "", look, keep_spaces)
+            elif tag in ("br", "img", "image", "input"):
+                shown = "\n" if tag == "br" else _form_value(element) if tag == "input" else self._picture(element)
+                self._blocks.runs.append((shown, look.for_marker()))
+            elif not keep_spaces and (tag in _BLOCKS or tag in ("ul", "ol", "table", "pre", "blockquote")):
                 self._end_block()
-                self._block(element, marks | _hidden(element), address)
+                self._block(element, self._look(element, look, is_block=True))
                 self._end_block()
             elif tag not in _UNSEEN:
-                linked = element.get("href", "") if re.match(r"https?:|mailto:", element.get("href", "")) else address
-                self._walk(element, marks | _MARKS.get(tag, 0) | _hidden(element), linked)
+                self._walk(element, self._look(element, look, is_block=tag in ("html", "body")), keep_spaces)
 
-    def _add_text(self, text: str, marks: int, address: str) -> None:
-        text, runs = re.sub(r"[ \t\n\r\xa0]+", " ", text), self._blocks.runs
-        runs.append((text if runs and not runs[-1][0].endswith((" ", "\n")) else text.lstrip(), marks, address))
+    def _look(self, element: Element, look: Look, is_block: bool) -> Look:
+        tag, address = element.tag, element.get("href", "")
+        look = look.plus(_MARKS.get(tag, 0) | markup.HIDDEN * ("hidden" in element.attrib))
+        if tag in ("ins", "del"):
+            look = look.changed(tag, element.get("data-author", ""), element.get("datetime", ""))
+        if address:  # a link has a colour of its own
+            look = look._replace(colour="").linked(address if re.match(r"https?:|mailto:", address) else "")
+        return css.styled(look, self._styles.of(element), is_block)
 
-    def _block(self, element: Element, marks: int, address: str) -> None:
+    def _add_text(self, text: str, look: Look, keep_spaces: bool) -> None:
+        runs = self._blocks.runs
+        if not keep_spaces:
+            text = re.sub(r"[ \t\n\r\xa0]+", " ", text)
+            text = text if runs and not runs[-1][0].endswith((" ", "\n")) else text.lstrip()
+        runs.append((text, look))
+
+    def _block(self, element: Element, look: Look) -> None:
         tag = element.tag
         if tag == "pre":
-            text = "".join("\n" if each.tag == "br" else each.text or "" for each in element.iter())
+            self._walk(element, look, keep_spaces=True)
+            raw = "".join(text for text, _ in self._blocks.runs).lstrip("\n")
+            text = raw[: len(raw) - len(raw.lstrip())] + markup.inline(self._blocks.runs)
+            self._blocks.runs.clear()
             self._blocks.due.append("    " + text.strip("\n").replace("\n", "\n    ") if text.strip() else "")
         elif tag == "blockquote":
-            self._blocks.due.append(re.sub(r"(?m)^(?=.|\n)", "> ", self.story(element, marks)))
+            self._blocks.due.append(re.sub(r"(?m)^(?=.|\n)", "> ", self.story(element, look)))
         elif tag == "table" and _holds_data(element):
-            self._blocks.due += self._table(element, marks)
+            self._blocks.due += self._table(element, look)
         elif tag in ("ul", "ol"):
             self._labels.append(_labels(element))
-            self._walk(element, marks, address)
+            self._walk(element, look)
             self._end_block()
             self._labels.pop()
         else:
             if tag == "li":
                 self._label = next(self._labels[-1]) if self._labels else ""
             outer, self._heading = self._heading, _HEADINGS.get(tag, self._heading)
-            self._walk(element, marks, address)
+            self._walk(element, look)
             self._end_block()
             self._heading, self._label = outer, None if tag == "li" else self._label
 
     def _end_block(self) -> None:
-        worded = any(text.strip() for text, _, _ in self._blocks.runs)
+        worded = any(text.strip() for text, _ in self._blocks.runs)
         self._blocks.end_paragraph(self._heading, self._label, max(len(self._labels) - 1, 0))
         if worded:
             self._label = None
 
-    def _table(self, table: Element, marks: int) -> list[str]:
+    def _table(self, table: Element, look: Look) -> list[str]:
         rows = []
         spanned: dict[int, int] = {}  # the row that a cell from above reaches down to, by column
-        for number, row in enumerate(outermost(table, ("tr",))):
-            cells: list[str] = []
+        for number, (row, row_look) in enumerate(self._rows(table, look)):
+            cells: list[Cell] = []
             for cell in outermost(row, ("td", "th")):
                 while spanned.get(len(cells), 0) > number:
-                    cells.append("")
+                    cells.append(tables.SPANNED)
                 columns = range(len(cells), len(cells) + min(max(integer(cell, "colspan"), 1), _MAX_SPAN))
-                spanned |= dict.fromkeys(columns, number + integer(cell, "rowspan", 1))
-                cells += [self.story(cell, marks | _hidden(row)), *[""] * (len(columns) - 1)]
+                height = integer(cell, "rowspan", 1)
+                spanned |= dict.fromkeys(columns, number + height)
+                text = self.story(cell, self._look(cell, row_look, is_block=True))
+                cells += [
+                    Cell(text, css.fill_of(self._styles.of(cell)), height),
+                    *[tables.SPANNED] * (len(columns) - 1),
+                ]
                 cell.clear()
-            rows.append(cells)
-        return [self.story(table, marks), markup.table(rows)]  # first what is outside the cells, such as a caption
+            last = max((column for column, end in spanned.items() if end > number), default=-1)
+            rows.append(cells + [tables.SPANNED] * (last + 1 - len(cells)))
+        return [self.story(table, look), tables.table(rows)]  # first what is outside the cells, such as a caption
+
+    def _rows(self, parent: Element, look: Look) -> Iterator[tuple[Element, Look]]:
+        for element in parent:
+            own = self._look(element, look, is_block=True)
+            yield from [(element, own)] if element.tag == "tr" else self._rows(element, own)
 
     def _picture(self, element: Element) -> str:
         address = element.get("src") or element.get("xlink:href") or element.get("href", "")
@@ -172,8 +206,11 @@ class _Page:
         return self._collector.picture(figure, described) if figure else self._collector.missing_picture(0, described)
 
 
-def _hidden(element: Element) -> int:
-    return markup.HIDDEN if "hidden" in element.attrib or re.search(r"display:\s*none", element.get("style", "")) else 0
+def _form_value(field: Element) -> str:
+    kind = field.get("type", "").lower()
+    if kind in ("checkbox", "radio"):
+        return markup.box("checked" in field.attrib)
+    return "" if kind in ("hidden", "password") else field.get("value", "")
 
 
 def _holds_data(table: Element) -> bool:

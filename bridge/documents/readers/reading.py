@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from ...system.errors import LeadlineError
 from ..formats import FORMATS
+from ..model import LargeSheet
 
 CUT_SHORT = "The file is cut short or damaged. Download or save it again."
 BROKEN_PART = "A part of the file is missing or damaged. Download or save it again."
@@ -28,9 +29,18 @@ class DamagedError(LeadlineError):
     """The document cannot be read, or is past a limit. The message names the cause."""
 
 
+def too_old(program: str) -> DamagedError:
+    return DamagedError(f"It is a file of {program}, which Leadline does not read. Save it in a newer format.")
+
+
 class Picture(NamedTuple):
     page: int  # the page or slide that it shows, or its number where there are no pages
     save: Callable[[Path], Path | None]  # given a path with no ending, writes a PNG or JPEG and returns it
+
+
+class SheetFile(NamedTuple):
+    sheet: LargeSheet
+    save: Callable[[Path], None]  # writes its CSV file
 
 
 class Member(NamedTuple):
@@ -55,10 +65,16 @@ class Reading:
         pictures: Iterable[Picture] = (),  # of what the text does not carry
         members: Iterable[Member] = (),
         notes: Iterable[str] = (),
+        cells: str = "",  # a workbook's addresses and formulas
+        sheet_files: Iterable[SheetFile] = (),
+        inner_pages: int = 0,  # this and the next are as in `Conversion`
+        inner_gaps: Iterable[int] = (),
     ) -> None:
         self.engine, self.markdown, self.pages = engine, markdown, pages
         self.unreadable_pages, self.doubtful_pages = list(unreadable_pages), list(doubtful_pages)
         self.incomplete, self.pictures, self.members, self.notes = incomplete, list(pictures), members, list(notes)
+        self.cells, self.sheet_files = cells, list(sheet_files)
+        self.inner_pages, self.inner_gaps = inner_pages, list(inner_gaps)
 
     def replace(self, **changes: Any) -> Reading:
         return Reading(**(vars(self) | changes))

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from bridge.documents.readers.markdown.number_formats import BUILT_IN, formatter
+from bridge.documents.readers.workbooks.number_formats import BUILT_IN, formatter
 
 pytestmark = pytest.mark.libraries
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'

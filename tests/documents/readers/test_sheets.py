@@ -156,7 +156,7 @@ def test_a_long_sheet_keeps_every_row(convert, tmp_path):
 
 
 def test_one_text_repeated_past_the_limit_is_refused(convert, tmp_path, monkeypatch):
-    monkeypatch.setattr("bridge.documents.readers.markdown.sheets.MAX_CHARACTERS", 10_000)
+    monkeypatch.setattr("bridge.documents.readers.workbooks.sheets.MAX_CHARACTERS", 10_000)
     result = convert(xlsx(tmp_path / "a.xlsx", [["x" * 1000]] * 20))
     assert result.verdict == "failed"
     assert "limit of 10,000 characters" in result.notes

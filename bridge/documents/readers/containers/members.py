@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from ....hosts import patterns
 from ....system import wording
-from ...detection import format_by_start
+from ...detection import format_by_start, format_of
 from ...formats import AUDIO, COMPOUND, FORMATS, SUFFIXES, ZIP
-from ...model import Verdict
+from ...grading import verdict_of
+from ...model import Options, Verdict
+from ...page_lists import ranges
 from .. import plain
 from ..collector import Figure, picture_of, share_by_bytes
 from ..markdown import markup
-from ..reading import DamagedError, LockedError, Member, Picture, Reading
+from ..reading import DamagedError, LockedError, Member, Picture, Reading, SheetFile
 
 MAX_DEPTH = 3
 MAX_DOCUMENTS = 200
@@ -34,35 +37,44 @@ _SECRET = re.compile(
 _UNREAD = re.compile(r"(?i)(\.(pages|numbers|vsdx?|pub|one|xps|wpd|wps|p7m|rar|7z|heic)|winmail\.dat)$")
 
 _CONVERTED, _LISTED, _PICTURE, _SKIPPED = "converted", "only listed", "shown only as a picture", "not read"
+_WITHHELD = "withheld by the permission rules"
 _WHOLE = (_CONVERTED, Verdict.BLANK.value, _LISTED)
 
 
-def with_members(
-    reading: Reading, scratch: Path, read: Callable[[Path], Reading], grade: Callable[[Reading], Verdict]
-) -> Reading:
+Read = Callable[[Path, Options], Reading]
+
+
+def with_members(reading: Reading, options: Options, scratch: Path, read: Read) -> Reading:
     """The reading with its members' Markdown, pictures and losses folded in, at any depth.
 
     `read` gives one file's reading, fallback included, and leaves its members alone. Members are written into
     `scratch` under names of ours; it must last until the pictures are saved.
     """
-    unpacking = _Unpacking(scratch, read, grade, reading)
+    unpacking = _Unpacking(reading, options, scratch, read)
     whole = unpacking.fold(reading, 1)
     if not reading.markdown and len(unpacking.refusals) == unpacking.outcomes.total() - unpacking.outcomes[_LISTED] > 0:
         raise unpacking.refusals[0]
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in unpacking.outcomes.most_common())
     note = f"Files inside, which the Markdown names: {tally}."
-    return whole.replace(pictures=unpacking.pictures, notes=[*whole.notes, note])
+    return whole.replace(
+        pictures=unpacking.pictures,
+        notes=[*whole.notes, note, *markup.notes_on(whole.markdown)],
+        cells="\n".join(filter(None, unpacking.cells)),
+        sheet_files=unpacking.sheet_files,
+        inner_pages=unpacking.pages,
+        inner_gaps=unpacking.gaps,
+    )
 
 
 class _Unpacking:
-    def __init__(
-        self, scratch: Path, read: Callable[[Path], Reading], grade: Callable[[Reading], Verdict], top: Reading
-    ) -> None:
+    def __init__(self, top: Reading, options: Options, scratch: Path, read: Read) -> None:
         self.outcomes: Counter[str] = Counter()
         self.refusals: list[Exception] = []
-        self.pictures = list(top.pictures)
+        self.pictures, self.cells, self.sheet_files = list(top.pictures), [top.cells], list(top.sheet_files)
+        self.pages = 0
+        self.gaps: list[int] = []
         self._last_number = max(top.pages or 0, 0, *(picture.page for picture in top.pictures))
-        self._scratch, self._read, self._grade = scratch, read, grade
+        self._options, self._scratch, self._read = options, scratch, read
         self._documents = self._bytes = self._peeks = 0
 
     def fold(self, reading: Reading, depth: int) -> Reading:
@@ -89,6 +101,8 @@ class _Unpacking:
         """The outcome, what there is to say about it, and the Markdown."""
         name = member.name.replace("\\", "/")
         suffix = posixpath.splitext(name)[1].lower().strip()
+        if patterns.covers(self._options.withheld, name):
+            return _WITHHELD, "", ""
         if suffix in _PICTURES and share_by_bytes(member.size) and member.size <= MAX_MEMBER_BYTES:
             return _PICTURE, f"See picture {self._add(picture_of(0, [Figure(name, member.content, 1)]))}.", ""
         if _UNREAD.search(name):
@@ -130,22 +144,55 @@ class _Unpacking:
         self._bytes += member.size
         path = self._scratch / f"{self._documents}{suffix}"
         path.write_bytes(member.content())
-        reading = plain.read(path) if suffix in _TEXTS else self._read(path)
+        if suffix not in _TEXTS and self._is_withheld_by_content(member, path):
+            return _WITHHELD, "", ""
+        asked = tuple(page - self._last_number for page in self._options.pages if page > self._last_number)
+        reading = plain.read(path) if suffix in _TEXTS else self._read(path, self._options._replace(pages=asked))
         details = [
-            f"{label} pages: {', '.join(map(str, pages))}."
+            f"{label} pages: {ranges(pages, most=len(pages))}."
             for label, pages in (("Unreadable", reading.unreadable_pages), ("Doubtful", reading.doubtful_pages))
             if pages
         ]
-        if numbers := [self._add(picture) for picture in reading.pictures]:
-            own = ", ".join(str(picture.page) for picture in reading.pictures)
-            details.append(f"Its pages or pictures {own} are pictures {', '.join(map(str, numbers))} here.")
+        details += self._take_pictures(reading, is_pdf=suffix not in _TEXTS and format_of(path) == "pdf")
+        reading = self._take_side_files(reading, member)
         whole = self.fold(reading, depth + 1)
-        verdict = self._grade(whole)
+        verdict = verdict_of(whole)
         return (
             _CONVERTED if verdict is Verdict.TEXT else verdict.value,
             " ".join([*details, *whole.notes]),
             whole.markdown,
         )
+
+    def _is_withheld_by_content(self, member: Member, path: Path) -> bool:
+        """A rule against a kind of file also holds where a sender left its ending off."""
+        if not self._options.withheld or (kind := format_of(path)) not in FORMATS:
+            return False
+        name = member.name.replace("\\", "/")
+        return any(patterns.covers(self._options.withheld, name + ending) for ending in FORMATS[kind].suffixes[:1])
+
+    def _take_pictures(self, reading: Reading, is_pdf: bool) -> list[str]:
+        """Every page of a PDF gets a number, so that any can be asked for. Other formats have only some pictures."""
+        if is_pdf and reading.pages:
+            before = self._last_number
+            self._last_number += reading.pages
+            self.pages += reading.pages
+            self.pictures += [picture._replace(page=before + picture.page) for picture in reading.pictures]
+            self.gaps += sorted(before + page for page in {*reading.unreadable_pages, *reading.doubtful_pages})
+            own, here = range(1, reading.pages + 1), range(before + 1, self._last_number + 1)
+            return [f"Its pages {ranges(own)} are pictures {ranges(here)} here."]
+        numbers = [self._add(picture) for picture in reading.pictures]
+        listed = ", ".join(str(picture.page) for picture in reading.pictures)
+        return [f"Its pages or pictures {listed} are pictures {', '.join(map(str, numbers))} here."] if numbers else []
+
+    def _take_side_files(self, reading: Reading, member: Member) -> Reading:
+        markdown = reading.markdown
+        for sheet, save in reading.sheet_files:
+            renamed = sheet._replace(file=f"file-{self._documents}-{sheet.file}")
+            markdown = markdown.replace(f"`{sheet.file}`", f"`{renamed.file}`")
+            self.sheet_files.append(SheetFile(renamed, save))
+        if reading.cells:
+            self.cells.append(f"File: {_shown(member.name)}\n{reading.cells}")
+        return reading.replace(markdown=markdown)
 
     def _add(self, picture: Picture) -> int:
         self._last_number += 1

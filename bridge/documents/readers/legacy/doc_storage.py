@@ -99,6 +99,10 @@ class Storage:
             found |= settings(self.data[at + 2 : at + 2 + number(self.data, at, 2)])
         return found
 
+    def paragraphs_from(self, offset: int) -> Iterator[Settings]:
+        starts = self._paragraphs[0]
+        return (self.paragraph_at(starts[at]) for at in range(max(bisect_right(starts, offset) - 1, 0), len(starts)))
+
     def _formatted(self, index: int, entry_size: int) -> tuple[list[int], list[bytes]]:
         """The offsets at which the formatting changes, and each formatting."""
         found = {}

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
+from ..markdown.markup import box
 from ..markdown.numbering import BULLET, Level, List, Numbering
 from .doc_storage import Settings, Storage, number, settings
 
 OUTLINE_LEVEL = 0x2640
-_STYLES, _FONTS, _AUTHORS, _LISTS, _LIST_USES = 1, 15, 36, 73, 74
+_STYLES, _FONTS, _AUTHORS, _LISTS, _EDITORS, _LIST_USES = 1, 15, 36, 73, 51, 74
 _NUMERALS = {1: "I", 2: "i", 3: "A", 4: "a", 22: "01", 23: BULLET, 255: ""}
 _HEADINGS = {level: level - 1 for level in range(1, 10)} | {62: 0}  # Word's own styles by number; 62 is Title
+_OF_PARAGRAPHS, _OF_CHARACTERS = 1, 2
 _RESTARTS, _REFORMATS = 0x10, 0x20
 _AS_BY_DEFAULT = 25  # a form field with this value has its default
 
@@ -21,15 +23,20 @@ def _string(data: bytes, at: int) -> tuple[str, int]:
 
 
 def styles(storage: Storage) -> dict[int, Settings]:
-    """What each paragraph style sets, with what it inherits."""
+    """What each style of paragraphs or characters sets, with what it inherits."""
     table = storage.table(_STYLES)
-    own, bases, at = {}, {}, 2 + number(table, 0, 2)
+    own: dict[int, Settings] = {}
+    bases, at = {}, 2 + number(table, 0, 2)
     for index in range(number(table, 2, 2)):
         style = table[at + 2 : at + 2 + number(table, at, 2)]
         at += 2 + len(style) + len(style) % 2
-        if number(style, 2, 2) & 15 == 1:
-            start = _string(style, number(table, 4, 2))[1] + 2
-            own[index] = dict(settings(style[start + 4 : start + 2 + number(style, start, 2)]))
+        if (kind := number(style, 2, 2) & 15) in (_OF_PARAGRAPHS, _OF_CHARACTERS):
+            start, own[index] = _string(style, number(table, 4, 2))[1] + 2, {}
+            if kind == _OF_PARAGRAPHS:
+                size = number(style, start, 2)
+                own[index] = dict(settings(style[start + 4 : start + 2 + size]))
+                start += 2 + size + size % 2
+            own[index] |= settings(style[start + 2 : start + 2 + number(style, start, 2)])
             bases[index] = number(style, 2, 2) >> 4
             if (level := _HEADINGS.get(number(style, 0, 2) & 0xFFF)) is not None:
                 own[index][OUTLINE_LEVEL] = bytes([level])
@@ -82,9 +89,10 @@ def fonts(storage: Storage) -> dict[int, str]:
     return names
 
 
-def authors(storage: Storage) -> dict[int, str]:
+def authors(storage: Storage, of_changes: bool = False) -> dict[int, str]:
+    """Of comments, or of tracked changes. The table of the latter has a head of six bytes."""
     names: dict[int, str] = {}
-    table, at = storage.table(_AUTHORS), 0
+    table, at = storage.table(_EDITORS if of_changes else _AUTHORS), 6 * of_changes
     while at < len(table):
         names[len(names)], at = _string(table, at)
     return names
@@ -97,7 +105,7 @@ def form_value(field: bytes) -> str:
     at = _string(field, 10)[1] + 2  # after its name
     value = number(field, at, 2) if value == _AS_BY_DEFAULT else value
     if kind != 2:
-        return "☐☒"[bool(value)] if kind == 1 else ""
+        return box(value) if kind == 1 else ""
     at, choice = field.find(b"\xff\xff", at + 2) + 6, ""
     for _ in range(min(value, 25) + 1):
         choice, at = _string(field, at)

@@ -5,26 +5,29 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from ..collector import PAGE_AREA, Collector
-from ..markdown import markup
+from ..markdown import colours, markup
 from ..markdown.blocks import Blocks
 from ..markdown.fields import Fields
+from ..markdown.markup import Look
 from ..markdown.symbols import symbol
 from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError
 from . import doc_tables, records
+from .doc_formatting import ROW, Formatting, row_layout
 from .doc_storage import STYLE, Settings, Storage, number, placed
 
-_MARKS = {0x0835: markup.BOLD, 0x0836: markup.ITALIC, 0x0837: markup.STRUCK, 0x083C: markup.HIDDEN}
-_MARKS |= {0x0800: markup.DELETED, 0x0801: markup.INSERTED}
-_SHIFT, _SYMBOL, _PICTURE_PLACE, _IS_FORM_DATA, _IS_OBJECT = 0x2A48, 0x6A09, 0x6A03, 0x0806, 0x080A
-_IN_TABLE, _ENDS_ROW, _ROW, _LIST, _LIST_DEPTH = 0x2416, 0x2417, 0xD608, 0x460B, 0x260A
+_SYMBOL, _PICTURE_PLACE, _IS_FORM_DATA, _IS_OBJECT = 0x6A09, 0x6A03, 0x0806, 0x080A
+_IN_TABLE, _ENDS_ROW, _LIST, _LIST_DEPTH = 0x2416, 0x2417, 0x460B, 0x260A
 # The tables that say where each note is referred to, with the size of an entry, and where its text is.
 _NOTES = {"footnote": (2, 2, 3), "endnote": (46, 2, 47), "comment": (4, 30, 5)}
-_MARGINS, _ANCHORS, _DRAWINGS, _BOXES, _HEADER_BOXES = 11, 40, 50, 56, 58
+_MARGINS, _ANCHORS, _HEADER_ANCHORS, _DRAWINGS, _BOXES, _HEADER_BOXES = 11, 40, 41, 50, 56, 58
 _CHARACTERS = {"\t": "\t", "\v": "\n", "\x0e": "\n", "\x1e": "-"}
 _FIELD_STEPS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
 _FIRST_MODERN_VERSION, _ENCRYPTED, _SECOND_TABLE = 106, 0x100, 0x200
+_TABLE_DEPTH, _IS_BEHIND_TEXT = 0x6649, 0x4000
+_MOST_PARAGRAPHS_IN_A_ROW = 500
 _TWIPS_A_PAGE = 400 * PAGE_AREA
 
 
@@ -54,8 +57,8 @@ def _early_version(main: bytes, collector: Collector) -> str:
 class _Document:
     def __init__(self, storage: Storage, collector: Collector) -> None:
         self._storage, self._collector = storage, collector
-        self._styles, self._numbering = doc_tables.styles(storage), doc_tables.numbering(storage)
-        self._fonts, self._authors = doc_tables.fonts(storage), doc_tables.authors(storage)
+        self._formatting, self._numbering = Formatting(storage), doc_tables.numbering(storage)
+        self._authors = doc_tables.authors(storage)
         self._notes: dict[int, tuple[str, str, range]] = {}  # kind, label or author, and text, by where it is marked
         for kind, (marks, size, texts) in _NOTES.items():
             entries = zip(*placed(storage.table(marks), size), self._parts(kind, texts, 0))
@@ -71,8 +74,23 @@ class _Document:
         drawings = storage.table(_DRAWINGS)
         shared = records.record_at(drawings, 0)
         self._store = records.picture_store(shared, storage.main)
-        shapes = records.record_at(drawings, len(shared.body) + 9).child(records.GROUP).children()
+        drawn, at = [], len(shared.body) + 9
+        while (drawing := records.record_at(drawings, at)).body:  # that of the body, and that of the headers
+            drawn.append(drawing)
+            at += len(drawing.body) + 9
+        shapes = (each for drawing in drawn for each in drawing.child(records.GROUP).children())
         self._shapes = {each.find(records.SHAPE_ID).number(0): each for each in shapes}
+        in_headers = placed(storage.table(_HEADER_ANCHORS), 26)[1]
+        letterings = {
+            anchor: records.lettering(self._shapes.get(number(anchor), records.NOTHING)) for anchor in in_headers
+        }
+        self._watermarks = dict.fromkeys(letterings.values())
+        backdrops = (each for each in (*self._anchors.values(), *in_headers) if not letterings.get(each))
+        backgrounds = [records.fill(shape, []) for each in drawn[:1] if (shape := each.child(records.SHAPE)).body]
+        is_plain = set(backgrounds) <= {"", colours.WHITE} and not any(
+            number(each, 20, 2) & _IS_BEHIND_TEXT for each in backdrops
+        )
+        self._page = colours.WHITE if is_plain else colours.UNKNOWN
 
     def blocks(self) -> Iterator[str]:
         body = self._story(self._storage.stories["main"])
@@ -80,6 +98,7 @@ class _Document:
         # After six separators of notes, each section has two headers, two footers, and one of each for its first page.
         margins = [self._story(part) for part in self._parts("header", _MARGINS, 0)[6:]]
         boxes = [self._story(part) for part in self._parts("header box", _HEADER_BOXES, 22)]
+        yield from map(markup.watermark, self._watermarks)
         yield from markup.margins("Header", [text for at, text in enumerate(margins) if at % 6 in (0, 1, 4)] + boxes)
         yield body
         yield from markup.margins("Footer", [text for at, text in enumerate(margins) if at % 6 in (2, 3, 5)])
@@ -96,32 +115,51 @@ class _Document:
     def _story(self, positions: range) -> str:
         blocks = Blocks()
         fields = Fields()
+        in_box = positions.start >= self._storage.stories["box"].start
         for position, offset, width, text, settings in self._storage.runs(positions):
-            marks = sum(mark for code, mark in _MARKS.items() if number(settings.get(code, b"")) & 1)
-            marks |= {1: markup.RAISED, 2: markup.LOWERED}.get(number(settings.get(_SHIFT, b"")), 0)
+            look = None
             for found in re.finditer(r"[^\0-\x1f]+|[\0-\x1f]", text):
                 piece = found[0]
+                look = look or self._look(settings, offset + width * found.start(), blocks.column, in_box)
                 if position + found.start() in self._notes:
                     self._refer(position + found.start(), blocks)
                 if piece in _FIELD_STEPS:
-                    blocks.runs.append((fields.step(_FIELD_STEPS[piece]), marks, ""))
+                    blocks.runs.append((fields.step(_FIELD_STEPS[piece]), look.for_marker()))
                 elif piece in "\r\a\f":
                     self._end_paragraph(blocks, piece, offset + width * found.start())
+                    look = None
                 elif piece == "\x01" and _IS_FORM_DATA in settings:
-                    blocks.runs.append((self._form_value(settings), 0, ""))
+                    blocks.runs.append((self._form_value(settings), markup.PLAIN))
                 elif fields.instructing:
                     fields.instruct(piece)
                 elif shown := self._shown(piece, position + found.start(), settings, blocks):
-                    blocks.runs.append((shown, marks, fields.address))
+                    own = (
+                        look._replace(font="") if _SYMBOL in settings else look if piece >= "\t" else look.for_marker()
+                    )
+                    blocks.runs.append((shown, own.linked(fields.address)))
         if fields.instructing:
             self._collector.lose("A field in it is never closed, so the text after that place is missing.")
         return blocks.finish()
 
+    def _look(self, run: Settings, offset: int, column: int, in_box: bool) -> Look:
+        paragraph = self._paragraph(offset)
+        outer = Look(page=colours.UNKNOWN if in_box else self._page)
+        if number(paragraph.get(_IN_TABLE, b"")):
+            following = islice(self._storage.paragraphs_from(offset), _MOST_PARAGRAPHS_IN_A_ROW)
+            cells = row_layout(next((each for each in following if number(each.get(_ENDS_ROW, b""))), {}))
+            is_nested = number(paragraph.get(_TABLE_DEPTH, b"")) > 1
+            outer = outer.filled(cells[column].fill if column < len(cells) and not is_nested else colours.UNKNOWN)
+        return self._formatting.look(run, paragraph, outer)
+
+    def _paragraph(self, offset: int) -> Settings:
+        own = self._storage.paragraph_at(offset)
+        return self._formatting.styles.get(number(own[STYLE]), {}) | own
+
     def _shown(self, piece: str, position: int, settings: Settings, blocks: Blocks) -> str:
         if _SYMBOL in settings:
-            return symbol(self._fonts.get(number(settings[_SYMBOL], 0, 2), ""), number(settings[_SYMBOL], 2, 2)) * len(
-                piece
-            )
+            return symbol(
+                self._formatting.fonts.get(number(settings[_SYMBOL], 0, 2), ""), number(settings[_SYMBOL], 2, 2)
+            ) * len(piece)
         if piece == "\x01" and _PICTURE_PLACE in settings and _IS_OBJECT not in settings:
             return self._inline_picture(number(settings[_PICTURE_PLACE]))
         if piece == "\x08" and position in self._anchors:
@@ -129,11 +167,12 @@ class _Document:
         return piece if piece >= " " else _CHARACTERS.get(piece, "")
 
     def _end_paragraph(self, blocks: Blocks, mark: str, offset: int) -> None:
-        own = self._storage.paragraph_at(offset)
-        settings = self._styles.get(number(own[STYLE]), {}) | own
+        settings = self._paragraph(offset)
         if mark == "\a" and number(settings.get(_ENDS_ROW, b"")):
-            row = settings.get(_ROW, b"\0")
-            blocks.end_row(struct.unpack_from(f"<{min(row[0], (len(row) - 1) // 2)}h", row, 1) if row else ())
+            row = settings.get(ROW, b"\0")
+            blocks.end_row(
+                struct.unpack_from(f"<{min(row[0], (len(row) - 1) // 2)}h", row, 1) if row else (), row_layout(settings)
+            )
             return
         depth, level = (
             min(number(settings.get(_LIST_DEPTH, b"")), 8),
@@ -151,7 +190,7 @@ class _Document:
         if kind == "comment":
             blocks.due.append(markup.comment(label, self._story(text)))
         else:
-            blocks.runs.append((f"[^{label}]", 0, ""))
+            blocks.runs.append((f"[^{label}]", markup.PLAIN))
             blocks.due.append(markup.footnote(label, self._story(text)))
 
     def _inline_picture(self, at: int) -> str:

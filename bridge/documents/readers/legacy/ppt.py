@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 from ..collector import Collector
 from ..containers.compound import open_compound, stream
-from ..markdown import markup
+from ..markdown import colours, markup, tables
+from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape, line_ends
+from ..markdown.markup import Look, Run
 from ..markdown.slides import Slide, reading_of
 from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError, Reading
-from . import records
+from . import ppt_text, records
 from .records import GROUP, NOTHING, SHAPE, Record
 
 _DOCUMENT, _SIZES, _SLIDE_INFO, _LISTED, _SHOW_INFO, _DRAWING = 0x03E8, 0x03E9, 0x03EF, 0x03F3, 0x03F9, 0xF002
@@ -22,7 +23,12 @@ _PLACEHOLDER, _OBJECT_REFERENCE, _OBJECT, _LINK, _LINK_ID, _LINK_USE = 0x0BC3, 0
 _GROUP_FRAME, _ANCHOR_IN_GROUP, _ANCHOR = 0xF009, 0xF00F, 0xF010
 _SLIDES, _MASTERS, _NOTES = range(3)
 _TITLES, _BULLETED = (0, 6), (1, 7, 8)
+_FORMATTING, _FONT, _SCHEME, _CONNECTION, _ANIMATION = 0x0FA1, 0x0FB7, 0x07F0, 0xF012, 0x1014
+_ARROWHEADS, _ROTATION, _RECTANGLE = (0x01D0, 0x01D1), 0x0004, 1
+_FLIPPED_ACROSS, _FLIPPED_DOWN = 0x40, 0x80
+_MASTERS_SCHEME, _MASTERS_BACKGROUND = 0x2, 0x4
 _IS_HIDDEN = 0x4
+_OVERLAP = 8  # how far a table's cell may reach into the next row without spanning it, in 576ths of an inch
 
 Text = list[Record]  # a text's head, and the records that follow it
 
@@ -70,6 +76,11 @@ class _Presentation:
         self._links = {each.child(_LINK_ID).number(0): _string(each, 1) for each in self._document.find_all(_LINK)}
         self._notes = self.listed(_NOTES)
         self._masters: set[int] = set()
+        self._master_pages = {name: page for name, (page, _) in self.listed(_MASTERS).items()}
+        self._fonts = {each.instance: each.text().partition("\0")[0] for each in self._document.find_all(_FONT)}
+        self._slide_box = Box(0, 0, sizes.number(0), sizes.number(4))
+        self._scheme: list[str] = []  # the colours of the page that is being read
+        self._labels: dict[int, str] = {}  # the texts of its shapes, by their ids
 
     def listed(self, kind: int) -> dict[int, tuple[Record, list[Text]]]:
         """Each page by its id, with the texts that the outline keeps for it."""
@@ -111,7 +122,7 @@ class _Presentation:
         return slide
 
     def template_text(self) -> list[str]:
-        masters = [page for name, (page, _) in self.listed(_MASTERS).items() if name in self._masters]
+        masters = [page for name, page in self._master_pages.items() if name in self._masters]
         shapes = [shape for master in masters for shape in master.find_all(SHAPE)]
         fixed = [shape for shape in shapes if shape.find(_PLACEHOLDER).number(4, 1) in (0, 9, 10)]  # footer, header
         return _margins(self._document) + [
@@ -121,12 +132,46 @@ class _Presentation:
     def _page(self, page: Record, outline: list[Text]) -> Iterator[tuple[int, str]]:
         """Its blocks, each with the kind of text that it is from."""
         unplaced = dict(enumerate(outline))
-        for element in page.find(_DRAWING).child(GROUP).children():
-            yield from self._element(element, unplaced, 1)
+        elements = list(page.find(_DRAWING).child(GROUP).children())
+        shapes = list(_placed_shapes(page))
+        canvas = self._canvas(page, shapes)
+        places = {_name(shape): index for index, (shape, _) in enumerate(shapes)}
+        self._labels = {}
+        for element in elements:
+            index = places.get(_name(element)) if element.kind == SHAPE else None
+            yield from self._element(element, unplaced, 1, markup.ON_UNKNOWN if index is None else canvas.look(index))
+            if index is not None and self._labels.get(_name(element)) and canvas.is_partly_covered(index):
+                self.collector.note(PARTLY_COVERED)
+        joined = {each.number(12): each for each in page.find_all(_CONNECTION)}
+        lines = [
+            _ends(shape, box, joined.get(_name(shape), NOTHING)) for shape, box in shapes if records.is_line(shape)
+        ]
+        labels = {index: self._labels.get(name, "") for name, index in places.items()}
+        yield from ((-1, block) for block in canvas.connections(lines, labels))
         for text in unplaced.values():
             yield from ((text[0].number(0), block) for block in self._blocks(text))
 
-    def _element(self, element: Record, outline: dict[int, Text], scale: float) -> Iterator[tuple[int, str]]:
+    def _canvas(self, page: Record, shapes: list[tuple[Record, Box | None]]) -> Canvas:
+        """Also takes up the page's colour scheme."""
+        info = page.child(_SLIDE_INFO)
+        master, follows = self._master_pages.get(info.number(12), NOTHING), info.number(20, 2)
+        schemes = (master if follows & _MASTERS_SCHEME else page).children()
+        scheme = next((each for each in schemes if (each.kind, each.instance) == (_SCHEME, 1)), NOTHING)
+        self._scheme = [colours.of_bytes(scheme.body[at:]) for at in range(0, len(scheme.body), 4)]
+        backdrop = (master if follows & _MASTERS_BACKGROUND else page).find(_DRAWING).child(SHAPE)
+        is_still = not page.find(_ANIMATION).body
+
+        def placed(shape: Record, box: Box | None) -> Shape:
+            is_mask = is_still and shape.child(records.SHAPE_ID).instance == _RECTANGLE and not _has_words(shape)
+            return Shape(str(_name(shape)), box, records.fill(shape, self._scheme), is_mask)
+
+        background = records.fill(backdrop, self._scheme) if backdrop.body else colours.UNKNOWN
+        template = [placed(*each) for each in _placed_shapes(master)]
+        return Canvas(self._slide_box, background, template, [placed(*each) for each in shapes])
+
+    def _element(
+        self, element: Record, outline: dict[int, Text], scale: float, look: Look = markup.ON_UNKNOWN
+    ) -> Iterator[tuple[int, str]]:
         if element.kind == GROUP:
             head, *members = [*element.children()] or [NOTHING]
             if records.properties(head).get(records.IS_TABLE, NOTHING).number(0) & 1:
@@ -139,7 +184,8 @@ class _Presentation:
             text = list(element.child(_TEXT_BOX).children())
             if text and text[0].kind == _TEXT_REFERENCE:
                 text = outline.pop(text[0].number(0), [])
-            blocks = list(self._blocks(text))
+            blocks = list(self._blocks(text, look))
+            self._labels[_name(element)] = " ".join(blocks)
             kind = text[0].number(0) if text else -1
             yield from [(kind, " ".join(blocks))] if kind in _TITLES else ((kind, block) for block in blocks)
             yield -1, self._embedded(element.find(_OBJECT_REFERENCE).number(0))
@@ -147,22 +193,28 @@ class _Presentation:
 
     def _table(self, shapes: list[Record], outline: dict[int, Text]) -> str:
         """A table is a group of boxes, and of lines that have no area."""
-        cells = sorted(
-            (bounds[1], bounds[0], markup.join(block for _, block in self._element(shape, outline, 0)))
-            for shape in shapes
-            if _area(bounds := _bounds(shape)) or shape.child(_TEXT_BOX).body
-        )
-        columns = sorted({left for _, left, _ in cells})
-        rows = [{left: text for _, left, text in row} for _, row in groupby(cells, lambda cell: cell[0])]
-        return markup.table([[row.get(left, "") for left in columns] for row in rows])
+        boxes = [(bounds, shape) for shape in shapes if _area(bounds := _bounds(shape)) or shape.child(_TEXT_BOX).body]
+        tops, lefts = (sorted({bounds[side] for bounds, _ in boxes}) for side in (1, 0))
+        cells = {}
+        for (left, top, _, bottom), shape in boxes:
+            fill = records.fill(shape, self._scheme)
+            text = markup.join(
+                block for _, block in self._element(shape, outline, 0, Look(page=fill or colours.UNKNOWN))
+            )
+            cells[top, left] = tables.Cell(text, fill, sum(top <= each < bottom - _OVERLAP for each in tops))
+        return tables.table([cells.get((top, left), tables.SPANNED) for left in lefts] for top in tops)
 
-    def _blocks(self, text: Text) -> Iterator[str]:
+    def _blocks(self, text: Text, look: Look = markup.ON_UNKNOWN) -> Iterator[str]:
+        formatting = next((each for each in text if each.kind == _FORMATTING), NOTHING)
         for each in text:
             if each.kind in (_WIDE_TEXT, _NARROW_TEXT):
-                words = each.text() if each.kind == _WIDE_TEXT else bytes(each.body).decode("latin-1")
-                for line in words.split("\r") if words.strip() != "*" else ():  # a star holds a field's place
-                    line = re.sub(r"[\0-\x08\x0c-\x1f]", "", line.replace("\v", "\n")).strip()
-                    yield markup.block([(line, 0, "")], label="" if text[0].number(0) in _BULLETED else None)
+                units = each.body[: len(each.body) // 2 * 2].cast("H") if each.kind == _WIDE_TEXT else each.body
+                words = "".join(map(chr, units))
+                if words.strip() != "*":  # a star holds a field's place
+                    lines = _lines(ppt_text.runs(words, formatting, look, self._fonts, self._scheme))
+                    yield from (
+                        markup.block(line, label="" if text[0].number(0) in _BULLETED else None) for line in lines
+                    )
             elif each.kind == _LINK_USE and "://" in (address := self._links.get(each.number(12), "")):
                 yield f"<{address}>"
 
@@ -177,6 +229,44 @@ class _Presentation:
             f"object{name}",
             records.inflated(stored.body[4:]) if stored.instance else bytes(stored.body),
         )
+
+
+def _lines(runs: Iterator[Run]) -> list[list[Run]]:
+    lines: list[list[Run]] = [[]]
+    for text, look in runs:
+        whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        for place, piece in enumerate(whole.split("\r")):
+            lines += [[]] * bool(place)
+            piece = re.sub(r"[\0-\x08\x0c-\x1f]", "", piece.replace("\v", "\n"))
+            if piece := piece if lines[-1] else piece.lstrip():
+                lines[-1].append((piece, look))
+    return lines
+
+
+def _name(shape: Record) -> int:
+    return shape.child(records.SHAPE_ID).number(0)
+
+
+def _has_words(shape: Record) -> bool:
+    return any(each.kind in (_WIDE_TEXT, _NARROW_TEXT, _TEXT_REFERENCE) for each in shape.child(_TEXT_BOX).children())
+
+
+def _placed_shapes(page: Record) -> Iterator[tuple[Record, Box | None]]:
+    """From the back to the front. A shape that is turned or in a group has no box."""
+    for shape in page.find(_DRAWING).child(GROUP).find_all(SHAPE):
+        if not shape.child(_GROUP_FRAME).body:
+            is_upright = not records.properties(shape).get(_ROTATION, NOTHING).number(0)
+            yield shape, Box(*_bounds(shape)) if is_upright and shape.child(_ANCHOR).body else None
+
+
+def _ends(line: Record, box: Box | None, connection: Record) -> tuple[End, End]:
+    flags, said = line.child(records.SHAPE_ID).number(4), records.properties(line)
+    points = line_ends(box, flags & _FLIPPED_ACROSS, flags & _FLIPPED_DOWN)
+    start, end = (
+        End(str(connection.number(at) or ""), point, bool(said.get(tip, NOTHING).number(0)))
+        for at, tip, point in zip((4, 8), _ARROWHEADS, points)
+    )
+    return start, end
 
 
 def _string(parent: Record, instance: int) -> str:

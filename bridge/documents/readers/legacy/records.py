@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..collector import Collector, Figure
 from ..containers.expansion import most_from
+from ..markdown import colours
 
 GROUP, SHAPE, SHAPE_ID = 0xF003, 0xF004, 0xF00A
 TEXT_BOX_ID, IS_TABLE = 0x0080, 0x039F
@@ -19,6 +20,9 @@ _STORED_PICTURE, _PROPERTIES, _METAFILES, _PICTURES = (
     range(0xF01A, 0xF02B),
 )
 _WORD_ART, _PICTURE, _FILL_PICTURE, _DESCRIPTION = 0x00C0, 0x0104, 0x0186, 0x0381
+_FILL_KIND, _FILL_COLOUR, _FILL_OPACITY, _FILL_SWITCHES = 0x0180, 0x0181, 0x0182, 0x01BF
+_IS_FILLED, _SAYS_IF_FILLED, _OPAQUE, _IN_SCHEME = 0x10, 0x100000, 0x10000, 8
+_LINES = (20, *range(32, 41))  # kinds of shape
 _MAX_DEPTH = 40
 
 
@@ -90,6 +94,30 @@ def properties(shape: Record) -> dict[int, Record]:
     return found
 
 
+def lettering(shape: Record) -> str:
+    """The text of WordArt, which is what a watermark is made of."""
+    return properties(shape).get(_WORD_ART, NOTHING).text()
+
+
+def fill(shape: Record, scheme: list[str]) -> str:
+    """ "" if what lies behind the shape shows through. `scheme` holds the colours that can be named by a number."""
+    said = {key: value.number(0) for key, value in properties(shape).items()}
+    if _PICTURE in said:
+        return colours.UNKNOWN
+    if said.get(_FILL_SWITCHES, 0) & (_IS_FILLED | _SAYS_IF_FILLED) == _SAYS_IF_FILLED or is_line(shape):
+        return ""
+    if said.get(_FILL_KIND) or said.get(_FILL_OPACITY, _OPAQUE) != _OPAQUE:
+        return colours.UNKNOWN
+    stored = said.get(_FILL_COLOUR, 0xFFFFFF).to_bytes(4, "little")
+    if stored[3] == _IN_SCHEME:
+        return dict(enumerate(scheme)).get(stored[0], colours.UNKNOWN)
+    return colours.of_bytes(stored) if stored[3] in (0, 2, 4, 0xFE) else colours.UNKNOWN
+
+
+def is_line(shape: Record) -> bool:
+    return shape.child(SHAPE_ID).instance in _LINES
+
+
 def picture_store(drawings: Record, apart: bytes) -> list[Record]:
     """The pictures that shapes refer to by number. Each follows its entry, or is in another stream."""
     return [
@@ -105,7 +133,7 @@ def drawn(shape: Record, store: list[Record], share: float, collector: Collector
     settings = properties(shape)
     number = 1 if inline else settings.get(_PICTURE, settings.get(_FILL_PICTURE, NOTHING)).number(0)
     if not 0 < number <= len(store) or (picture := store[number - 1]).kind not in _PICTURES:
-        return collector.missing_picture(share) if _PICTURE in settings else settings.get(_WORD_ART, NOTHING).text()
+        return collector.missing_picture(share) if _PICTURE in settings else lettering(shape)
     figure = Figure(bytes(picture.body[:16]), lambda: _picture_bytes(picture), share, picture.kind in _METAFILES[:2])
     return collector.picture(figure, settings.get(_DESCRIPTION, NOTHING).text())
 

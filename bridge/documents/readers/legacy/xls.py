@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,17 +15,36 @@ from ...formats import COMPOUND
 from ..collector import PAGE_AREA, Collector
 from ..containers.compound import open_compound, storages, stream
 from ..containers.embedded import embed_storages
-from ..markdown import markup
-from ..markdown.number_formats import BUILT_IN, Shown, formatter, general
-from ..markdown.sheets import CELL_AREA, Sheet, page_margin, reading_of
+from ..markdown import colours, markup
+from ..markdown.markup import Look
 from ..reading import PASSWORD, DamagedError, LockedError, Reading
+from ..workbooks.number_formats import BUILT_IN
+from ..workbooks.sheets import AS_THE_CELL, CELL_AREA, Content, Sheet, Style, page_margin
+from ..workbooks.workbook import reading_of
 from . import records
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006
 _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART = 0x00EB, 0x00EC, 0x01B6, 0x100D, 0x1002
-_WANTED = frozenset([_PASSWORD, _SHEET, _FORMULA, _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART, *_MARGINS])
-_ANCHOR = 0xF010
+_SHARED_FORMULA, _ARRAY_FORMULA = 0x04BC, 0x0221
+_WANTED = frozenset(
+    [
+        _SHARED_FORMULA,
+        _ARRAY_FORMULA,
+        _PASSWORD,
+        _SHEET,
+        _FORMULA,
+        _DRAWINGS,
+        _DRAWING,
+        _TEXT,
+        _CHART_TEXT,
+        _CHART,
+        *_MARGINS,
+    ]
+)
+_ANCHOR, _SOLID, _AUTOMATIC = 0xF010, 1, 0x7FFF
+_SHIFTS = {1: markup.RAISED, 2: markup.LOWERED}
+_UNREAD_FORMULA = "(a formula that could not be read)"
 _NO_RESULT = b"\x03\0\0\0\0\0\xff\xff"  # as an empty text is stored, and as libraries leave a formula
 
 Records = dict[int, list[list[bytes]]]  # by kind: each with the records that continue it
@@ -46,7 +66,12 @@ def read(source: Path) -> Reading:
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    return reading_of(_sheets(book, content, shared, collector), collector, embedded)
+    names = [
+        (each.name, _formula(book, each.raw_formula, each.basic_formula_len, xlrd.FMLA_TYPE_NAME))
+        for each in book.name_obj_list
+        if not each.macro
+    ]
+    return reading_of(_sheets(book, content, shared, collector), collector, embedded, names)
 
 
 def _records(content: bytes, at: int) -> Records:
@@ -71,8 +96,13 @@ def _records(content: bytes, at: int) -> Records:
 def _sheets(book: xlrd.Book, content: bytes, shared: Records, collector: Collector) -> Iterator[Sheet]:
     codes = {key: each.format_str or "" for key, each in book.format_map.items()}
     codes |= {key: code for key, code in BUILT_IN.items() if key in (14, 22) or not codes.get(key)}
-    formats = {
-        at: formatter(codes.get(each.format_key, ""), bool(book.datemode)) for at, each in enumerate(book.xf_list)
+    styles = {
+        at: Style(
+            codes.get(each.format_key, ""),
+            _font(book, each.font_index).filled(_fill_of(book, each)),
+            bool(book.datemode),
+        )
+        for at, each in enumerate(book.xf_list)
     }
     modern = book.biff_version >= 80
     store = records.picture_store(records.holding(b"".join(b"".join(each) for each in shared[_DRAWINGS])), b"")
@@ -85,32 +115,62 @@ def _sheets(book: xlrd.Book, content: bytes, shared: Records, collector: Collect
     for name, entry in listed.items():
         sheet = Sheet(name, hidden=bool(entry and entry[4] & 3))
         comments: set[str] = set()
+        own = _records(content, struct.unpack_from("<I", entry)[0] if entry else len(content))
         if name in book.sheet_names():
-            comments = _fill(sheet, book.sheet_by_name(name), formats)
+            comments = _fill(sheet, book.sheet_by_name(name), styles, _add_formulas(sheet, book, own))
             book.unload_sheet(name)
         if entry:
-            own = _records(content, struct.unpack_from("<I", entry)[0])
-            _add_formulas(sheet, book, [each[0] for each in own[_FORMULA]])
             _add_drawings(sheet, own, store, comments, collector)
         yield sheet
 
 
-def _fill(sheet: Sheet, cells: xlrd.sheet.Sheet, formats: dict[int, Shown]) -> set[str]:
+def _font(book: xlrd.Book, index: int) -> Look:
+    if index >= len(book.font_list):
+        return markup.PLAIN
+    font = book.font_list[index]
+    marks = markup.STRUCK * bool(font.struck_out) | _SHIFTS.get(font.escapement, 0)
+    marks |= markup.TINY * (0 < font.height / 20 <= markup.LARGEST_TINY_POINTS)
+    return Look(
+        marks, font.name, colours.BLACK if font.colour_index == _AUTOMATIC else _colour(book, font.colour_index)
+    )
+
+
+def _fill_of(book: xlrd.Book, style: xlrd.formatting.XF) -> str:
+    pattern = style.background.fill_pattern
+    return (
+        _colour(book, style.background.pattern_colour_index) if pattern == _SOLID else colours.UNKNOWN * bool(pattern)
+    )
+
+
+def _colour(book: xlrd.Book, index: int) -> str:
+    return colours.of_bytes(bytes(book.colour_map.get(index) or ()))
+
+
+def _fill(
+    sheet: Sheet, cells: xlrd.sheet.Sheet, styles: dict[int, Style], uncomputed: dict[tuple[int, int], str]
+) -> set[str]:
     """Gives the texts of its comments."""
 
-    def shown(row: int, column: int, kind: int, value: float | str) -> str:
+    def content(row: int, column: int, kind: int, value: float | str) -> Content:
+        if (row, column) in uncomputed:
+            return "=" + uncomputed[row, column]
         if isinstance(value, str):
-            return value.strip()
+            if not (changes := cells.rich_text_runlist_map.get((row, column))):
+                return value.strip()
+            starts = [0, *(start for start, _ in changes), len(value)]
+            looks = [AS_THE_CELL, *(_font(cells.book, font) for _, font in changes)]
+            return [(value[start:end], look) for start, end, look in zip(starts, starts[1:], looks)]
         if kind == xlrd.XL_CELL_BOOLEAN:
             return "TRUE" if value else "FALSE"
-        if kind == xlrd.XL_CELL_ERROR:
-            return str(xlrd.error_text_from_code.get(value, "#ERROR"))
-        return formats.get(cells.cell_xf_index(row, column), general)(value)
+        return str(xlrd.error_text_from_code.get(value, "#ERROR")) if kind == xlrd.XL_CELL_ERROR else float(value)
 
-    sheet.hidden = bool(cells.visibility)
+    sheet.hidden, plain = bool(cells.visibility), Style()
     for row in range(cells.nrows):
         typed = enumerate(zip(cells.row_types(row), cells.row_values(row)))
-        sheet.add_row(row, [shown(row, column, kind, value) for column, (kind, value) in typed])
+        sheet.add_row(
+            row, [(at, content(row, at, *cell), styles.get(cells.cell_xf_index(row, at), plain)) for at, cell in typed]
+        )
+    sheet.merged = [(range(top, bottom), range(left, right)) for top, bottom, left, right in cells.merged_cells]
     sheet.hidden_rows = {row for row, info in cells.rowinfo_map.items() if info.hidden}
     sheet.hidden_columns = {column for column, info in cells.colinfo_map.items() if info.hidden}
     for (row, column), note in cells.cell_note_map.items():
@@ -121,22 +181,37 @@ def _fill(sheet: Sheet, cells: xlrd.sheet.Sheet, formats: dict[int, Shown]) -> s
     return {note.text for note in cells.cell_note_map.values()}
 
 
-def _add_formulas(sheet: Sheet, book: xlrd.Book, formulas: list[bytes]) -> None:
-    """Only where none of the sheet's formulas has a result, since an empty result may be a true one."""
-    if not all(each[6:14] == _NO_RESULT or (each[6:14] == bytes(8) and each[14] & 2) for each in formulas):
-        return
-    for each in formulas:
-        row, column = struct.unpack_from("<HH", each)
-        try:
-            text = xlrd.formula.decompile_formula(
-                book, each[22:], each[20] | each[21] << 8, xlrd.FMLA_TYPE_CELL, row, column
-            )
-        except Exception:  # its decompiler is unfinished, and fails in many ways
-            text = None
-        cells = sheet.rows.get(row, [])
-        cells += [""] * (column + 1 - len(cells))
-        cells[column] = f"={text or '(a formula)'}"
-        sheet.rows[row], sheet.uncomputed = cells, True
+def _add_formulas(sheet: Sheet, book: xlrd.Book, own: Records) -> dict[tuple[int, int], str]:
+    """Gives them by row and column if none has a result. One empty result among others may be a true one."""
+    stored = [each[0] for each in own[_FORMULA]]
+    shared = {(_number(each[0], 0), each[0][4]): each[0][8:] for each in own[_SHARED_FORMULA]}
+    shared |= {(_number(each[0], 0), each[0][4]): each[0][12:] for each in own[_ARRAY_FORMULA]}
+    found = {}
+    for each in stored:
+        row, column, tokens, kind = _number(each, 0), _number(each, 2), each[20:], xlrd.FMLA_TYPE_CELL
+        if tokens[2:3] == b"\x01":  # it points at the first cell of a formula that several share
+            tokens, kind = shared.get((_number(tokens, 3), _number(tokens, 5)), b""), xlrd.FMLA_TYPE_SHARED
+        found[row, column] = _formula(book, tokens[2:], _number(tokens, 0), kind, row, column)
+        sheet.add_formula(row, column, found[row, column])
+    sheet.uncomputed = bool(stored) and all(
+        each[6:14] == _NO_RESULT or (each[6:14] == bytes(8) and each[14] & 2) for each in stored
+    )
+    return found if sheet.uncomputed else {}
+
+
+def _formula(book: xlrd.Book, tokens: bytes, size: int, kind: int, row: int = 0, column: int = 0) -> str:
+    try:
+        text = xlrd.formula.decompile_formula(book, tokens, size, kind, row, column)
+    except Exception:  # its decompiler is unfinished, and fails in many ways
+        text = None
+    # It writes every number with a decimal point, and a question mark for what it does not know.
+    if not text or "?" in re.sub(r'"[^"]*"', "", text):
+        return _UNREAD_FORMULA
+    return re.sub(r'("[^"]*")|(?<=\d)\.0\b', lambda found: found[1] or "", text)
+
+
+def _number(record: bytes, at: int) -> int:
+    return int.from_bytes(record[at : at + 2], "little")
 
 
 def _add_drawings(

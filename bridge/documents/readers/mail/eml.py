@@ -23,7 +23,7 @@ _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "appl
 def read(source: Path) -> Reading:
     content = source.read_bytes().removeprefix(codecs.BOM_UTF8)
     if b"\0" in content[:4]:  # saved as UTF-16, which the parser does not take
-        content = plain.decode(content, "utf-16-be" if content[0] == 0 else "utf-16").encode()
+        content = plain.decode(content, "utf-16be" if content[0] == 0 else "utf-16le").encode()
     message = email.message_from_bytes(content.lstrip())
     collector = Collector()
     body = body_of(message, collector)
@@ -69,9 +69,9 @@ class _Body:
                 self.attached.append(part)
             return ""
         if kind == "text/html":
-            page = html.decode(_content(part), part.get_content_charset())
+            page = html.decode(_content(part), self._collector, part.get_content_charset())
             return html.markdown(page, self._collector, self._picture)
-        return markup.paragraph(plain.decode(_content(part), part.get_content_charset()).strip())
+        return markup.paragraph(plain.decode(_content(part), part.get_content_charset(), self._collector).strip())
 
     def _picture(self, address: str) -> Figure | None:
         part = self._pictures.get(address.removeprefix("cid:").rpartition("/")[2])
@@ -95,7 +95,7 @@ def _content(part: Message) -> bytes:
 
 def _member(part: Message) -> Member:
     kind, content = part.get_content_type(), _content(part)
-    name = _decoded(part.get_filename("")) or "attachment"
+    name = _decoded(_file_name(part)) or "attachment"
     if kind == "message/rfc822":
         name = name.removesuffix(".eml") + ".eml"
     elif "." not in name:
@@ -103,6 +103,14 @@ def _member(part: Message) -> Member:
     if kind.startswith("text/") and kind != "text/html" and (charset := part.get_content_charset()):
         content = plain.decode(content, charset).encode()
     return Member(name, len(content), lambda: content)
+
+
+def _file_name(part: Message) -> str:
+    """Many programs put bytes outside ASCII straight into a header, where the parser would replace them."""
+    headers = Message()
+    for name, value in part.raw_items():
+        headers[name] = plain.decode(str(value).encode("utf-8", "surrogateescape"))
+    return headers.get_filename("")
 
 
 def _decoded(value: str) -> str:

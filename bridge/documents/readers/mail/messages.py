@@ -10,6 +10,7 @@ from ..markdown import markup
 
 ENCRYPTED = "The message is encrypted. Open it in a mail program, and save or print it without encryption."
 _NOT_WORDS = r"\b(https?|mailto|cid):\S+|\[(image:|picture)[^\]]*\]"
+_STRUCTURE = ("\n| --- |", "[Picture ", "~~", "</del>", "</ins>", "</sup>", "</sub>", "[hidden: ", "☒", "☐")
 _OWN_WORDS = 0.05  # the share of a version's words that the other may lack, and still stand for it
 
 
@@ -30,7 +31,9 @@ def best_of(versions: list[str]) -> str:
     if len(versions) < 2:
         return "".join(versions)
     plain, rich = versions[0], versions[-1]
-    structured = "\n| --- |" in rich or "[Picture " in rich
+    if "[covered]" in rich:  # the plain version has the words that were blacked out
+        return rich
+    structured = any(mark in rich for mark in _STRUCTURE)
     if not structured and _covers(plain, rich):
         return plain
     if _covers(rich, plain):
@@ -40,5 +43,5 @@ def best_of(versions: list[str]) -> str:
 
 def _covers(text: str, other: str) -> bool:
     mine, theirs = (set(re.findall(r"\w+", re.sub(_NOT_WORDS, "", each.lower()))) for each in (text, other))
-    lacking = theirs - mine
+    lacking = theirs - mine - set(re.findall(r"\w+", re.sub(r"~~|</?\w+[^<>]*>", "", text.lower())))
     return len(lacking) <= _OWN_WORDS * len(theirs) and not any(word.isdigit() and len(word) > 1 for word in lacking)

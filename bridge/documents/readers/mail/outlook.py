@@ -21,7 +21,19 @@ _PLAIN, _RTF, _HTML, _NAME, _ADDRESS, _SMTP = 0x1000, 0x1009, 0x1013, 0x3001, 0x
 _DATA, _SHORT_NAME, _FILE_NAME, _MEDIA_TYPE, _CONTENT_ID = 0x3701, 0x3704, 0x3707, 0x370E, 0x3712
 _BODY_CODE_PAGE, _CODE_PAGE = 0x3FDE, 0x3FFD
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}  # the kind, and the property of bare names
-_CODE_PAGES = {20127: "cp1252", 28591: "cp1252", 50220: "cp932", 50221: "cp932", 20866: "cp1251", 51949: "cp949"}
+_LOCALE = 0x3FF1
+# A message's own strings are in a code page of Windows. The body's code page only tells which script that is for.
+_LABELS = {932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 874: "windows-874", 20866: "windows-1251"}
+_LABELS |= {page: f"windows-{page}" for page in range(1250, 1259)} | dict.fromkeys(range(50220, 50223), "shift_jis")
+_LABELS |= {21866: "windows-1251", 28592: "windows-1250", 28595: "windows-1251", 28597: "windows-1253"}
+_LABELS |= {28599: "windows-1254", 51932: "shift_jis", 51949: "euc-kr", 54936: "gb18030"}
+# The languages in Latin script that do not use Windows-1252, by the low bits of their locale's number.
+_LANGUAGES = dict.fromkeys([0x05, 0x0E, 0x15, 0x18, 0x1B, 0x24], 1250) | {
+    0x1F: 1254,
+    0x25: 1257,
+    0x26: 1257,
+    0x27: 1257,
+}
 
 
 def read(source: Path) -> Reading:
@@ -40,15 +52,16 @@ class _Storage:
         table = self._stream("__properties_version1.0")[head:]
         rows = struct.iter_unpack("<HHIq", table[: len(table) // 16 * 16])
         self.numbers = {tag: value & 0xFFFFFFFF if kind == 3 else value for kind, tag, _, value in rows}
-        page = self.numbers.get(_CODE_PAGE) or self.numbers.get(_BODY_CODE_PAGE)
-        self.encoding = _CODE_PAGES.get(page, f"cp{page}") if page else None
+        by_language = _LANGUAGES.get(self.numbers.get(_LOCALE, 0) & 0x3FF)
+        pages = self.numbers.get(_CODE_PAGE), self.numbers.get(_BODY_CODE_PAGE), by_language
+        self.encoding = next((_LABELS[page] for page in pages if page in _LABELS), None)
 
     def binary(self, tag: int) -> bytes:
         return self._stream(f"__substg1.0_{tag:04x}0102")
 
-    def text(self, tag: int) -> str:
+    def text(self, tag: int, collector: Collector | None = None) -> str:
         wide, narrow = (self._stream(f"__substg1.0_{tag:04x}{kind}") for kind in ("001f", "001e"))
-        return plain.decode(wide or narrow, "utf-16-le" if wide else self.encoding).strip("\0").strip()
+        return plain.decode(wide or narrow, "utf-16le" if wide else self.encoding, collector).strip("\0").strip()
 
     def time(self, tag: int) -> str:
         ticks = self.numbers.get(tag, 0)
@@ -92,7 +105,7 @@ def _message(message: _Storage, collector: Collector) -> str:
         content = picture.binary(_DATA)
         return Figure(hash(content), lambda: content, share_by_bytes(len(content)))
 
-    body = messages.best_of([markup.paragraph(message.text(_PLAIN)), _formatted(message, collector, find)])
+    body = messages.best_of([markup.paragraph(message.text(_PLAIN, collector)), _formatted(message, collector, find)])
     messages.weigh(body, collector)
     attached = [_attachment(each, collector) for each in attachments]
     return markup.join([messages.head(message.text(_SUBJECT), _fields(message)), body, *attached])
@@ -117,7 +130,7 @@ def _person(storage: _Storage, name_tag: int, *address_tags: int) -> str:
 
 
 def _formatted(message: _Storage, collector: Collector, find: html.Find) -> str:
-    if page := message.text(_HTML) or html.decode(message.binary(_HTML)):
+    if page := message.text(_HTML) or html.decode(message.binary(_HTML), collector):
         return html.markdown(page, collector, find)
     if packed := message.binary(_RTF):
         from compressed_rtf import decompress

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from . import markup
+from . import markup, tables
+from .tables import Cell
 
 
 class Blocks:
@@ -14,7 +15,7 @@ class Blocks:
         self._blocks: list[str] = []
         self._cell: list[str] = []
         self._row: list[str] = []
-        self._rows: list[list[tuple[int, str]]] = []
+        self._rows: list[list[tuple[int, Cell]]] = []
 
     def end_paragraph(self, heading: int = 0, label: str | None = None, depth: int = 0, in_table: bool = False) -> None:
         block = markup.block(self.runs, heading, label, depth)
@@ -27,7 +28,7 @@ class Blocks:
         if self._row:
             self.end_row()
         if self._rows:
-            self._blocks.append(markup.table(markup.aligned(self._rows)))
+            self._blocks.append(tables.table(tables.aligned(self._rows)))
             self._rows = []
         self._blocks += block, *self.due
         self.due.clear()
@@ -36,9 +37,15 @@ class Blocks:
         self._row.append(markup.join(self._cell))
         self._cell = []
 
-    def end_row(self, left_edges: Sequence[int] = ()) -> None:
+    @property
+    def column(self) -> int:
+        return len(self._row)
+
+    def end_row(self, left_edges: Sequence[int] = (), layout: Sequence[Cell] = ()) -> None:
+        """`layout` says how each cell is filled and merged."""
         known = len(left_edges) >= len(self._row)
-        self._rows.append(list(zip(left_edges if known else range(len(self._row)), self._row)))
+        cells = [(layout[at] if at < len(layout) else Cell())._replace(text=text) for at, text in enumerate(self._row)]
+        self._rows.append(list(zip(left_edges if known else range(len(cells)), cells)))
         self._row = []
 
     def finish(self) -> str:

@@ -4,6 +4,13 @@ from __future__ import annotations
 
 import re
 
+from .symbols import symbol
+
+
+def packed_date(packed: int) -> str:
+    """The day of a tracked change, as DOC and RTF store it."""
+    return f"{1900 + (packed >> 20 & 0x1FF)}-{packed >> 16 & 0xF:02}-{packed >> 11 & 0x1F:02}"
+
 
 def linked_address(instruction: str) -> str:
     linked = re.match(r'\s*HYPERLINK\s+"([^"]+)"', instruction) if instruction else None
@@ -11,7 +18,9 @@ def linked_address(instruction: str) -> str:
 
 
 def shown_instruction(instruction: str) -> str:
-    """Two kinds of field store no result, and show a part of their instruction."""
+    """Some kinds of field store no result, and show a part of their instruction."""
+    if sign := re.match(r'\s*SYMBOL\s+(\d{2,5})\b(?:.*\\f\s*"([^"]*)")?', instruction):
+        return symbol(sign[2] or "", int(sign[1]))
     if read_as := re.match(r"\s*EQ .*\\s\\up ?\d+\((.*)\)[,;](.*)\)", instruction):
         return f"{read_as[2]}({read_as[1]})"  # a word, with a reading aid above it
     shown = re.match(r"\s*(?:MACROBUTTON\s+\S+\s+|(?=EQ ))(.*)", instruction)

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from ....system.wording import clipped
+from . import colours, symbols
 
 # A run of text has a sum of these. They are listed from the innermost mark to the outermost.
-RAISED, LOWERED, ITALIC, BOLD, STRUCK, HIDDEN, INSERTED, DELETED = (1 << bit for bit in range(8))
+RAISED, LOWERED, ITALIC, BOLD, STRUCK, HIDDEN, COVERED, TINY = (1 << bit for bit in range(8))
+EMPHASIS = BOLD | ITALIC
+LEAST_RAISE_POINTS = 3  # text that is moved up this far reads as an exponent
+LARGEST_TINY_POINTS = 1.5  # nobody can read text of this size, so it counts as hidden
 _MARKS = {
     RAISED: "<sup>{}</sup>",
     LOWERED: "<sub>{}</sub>",
@@ -18,15 +24,58 @@ _MARKS = {
     BOLD: "**{}**",
     STRUCK: "~~{}~~",
     HIDDEN: "[hidden: {}]",
-    INSERTED: "<ins>{}</ins>",
-    DELETED: "<del>{}</del>",
 }
-Run = tuple[str, int, str]  # text, marks, the address that it links to
+_NOTES = {
+    ("</del>", "</ins>"): "Tracked changes are marked: <del> is a pending deletion, <ins> a pending insertion.",
+    ("[hidden: ",): "Text that the document hides from its readers is marked [hidden: …].",
+    ("[covered]",): "Text under a black box is left out, and marked [covered]. The file itself still holds it.",
+}
 
 _LOOKS_LIKE_STRUCTURE = re.compile(r"^([ \t]*)(#+[ \t]|<!--|```|~~~)", re.MULTILINE)
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(page\W*)?(\d{1,3}\b\W*)?((of|(?<=/))\W*\d{0,3}\W*)?")
+_DAY = r"^(?!0000|1899|1900)\d{4}-\d\d-\d\d"  # programs write those years for a date that was removed
 _LONGEST_QUOTE = 80
 _PADDED_COLUMNS = 64  # past this a short row stays short, or one wide row would swell all the others
+
+
+class Look(NamedTuple):
+    """How a run of text is formatted. Readers only report this, and `inline` decides what it means."""
+
+    marks: int = 0
+    font: str = ""
+    colour: str = ""  # "" if the program picks one that can be read
+    fill: str = ""  # the highlight or shading of the run, its paragraph or its cell
+    page: str = colours.WHITE  # what lies behind that
+    address: str = ""  # that it links to
+    changes: tuple[str, ...] = ()  # the opening tags of its tracked changes
+
+    def plus(self, marks: int) -> Look:
+        return self._replace(marks=self.marks | marks) if marks else self
+
+    def switched(self, marks: int, on: object) -> Look:
+        return self._replace(marks=self.marks | marks if on else self.marks & ~marks)
+
+    def filled(self, fill: str) -> Look:
+        return self._replace(fill=fill) if fill else self
+
+    def linked(self, address: str) -> Look:
+        return self._replace(address=address) if address else self
+
+    def changed(self, tag: str, author: str = "", date: str = "") -> Look:
+        """As part of a tracked change. `tag` is "ins" or "del", and `date` begins with an ISO date."""
+        facts = {"author": one_line(re.sub(r'["<>|]', " ", author)), "date": "".join(re.findall(_DAY, date))}
+        opening = tag + "".join(f' {name}="{value}"' for name, value in facts.items() if value)
+        others = (each for each in self.changes if not each.startswith(tag))
+        return self._replace(changes=tuple(sorted([*others, opening], reverse=True)))
+
+    def for_marker(self) -> Look:
+        """For words of ours among the text, such as a picture's marker, which no font or colour applies to."""
+        return Look(self.marks & (STRUCK | HIDDEN), address=self.address, changes=self.changes)
+
+
+PLAIN = Look()
+ON_UNKNOWN = Look(page=colours.UNKNOWN)
+Run = tuple[str, Look]
 
 
 class Item(str):
@@ -34,13 +83,38 @@ class Item(str):
 
 
 def inline(runs: Iterable[Run]) -> str:
+    """Neighbours that mean the same share their marks, and a tracked change or a link is not split by emphasis."""
+    meant = [
+        (symbols.shown(look.font, text), look.changes, look.address, marks_of(look)) for text, look in runs if text
+    ]
     parts = []
-    for address, linked in groupby(filter(itemgetter(0), runs), itemgetter(2)):
+    for (changes, address), stretch in groupby(meant, itemgetter(1, 2)):
         text = "".join(
-            _marked("".join(map(itemgetter(0), same)), marks) for marks, same in groupby(linked, itemgetter(1))
+            marked("".join(map(itemgetter(0), same)), marks) for marks, same in groupby(stretch, itemgetter(3))
         )
-        parts.append(link(text, address) if address else text)
+        text = link(text, address) if address else text
+        for opening in changes if (core := text.strip()) else ():
+            text = text.replace(core, core := f"<{opening}>{core}</{opening[:3]}>", 1)
+        parts.append(text)
     return "".join(parts).strip()
+
+
+@lru_cache(maxsize=1024)
+def marks_of(look: Look) -> int:
+    """With those that follow from its colours. Black text on a black fill is how people redact in an editor."""
+    marks = look.marks & ~TINY | (HIDDEN if look.marks & TINY else 0)
+    if colours.alike(look.colour, look.fill or look.page):
+        marks |= COVERED if colours.alike(look.fill, colours.BLACK) else HIDDEN
+    return COVERED if marks & COVERED else marks & ~EMPHASIS if marks & HIDDEN else marks
+
+
+def box(ticked: object) -> str:
+    return "☒" if ticked else "☐"
+
+
+def notes_on(markdown: str) -> list[str]:
+    """What the user and the model are told of the marks in it."""
+    return [note for marks, note in _NOTES.items() if any(mark in markdown for mark in marks)]
 
 
 def link(text: str, address: str) -> str:
@@ -50,14 +124,14 @@ def link(text: str, address: str) -> str:
     return text.replace(label, f"[{label}]({address.replace(' ', '%20')})", 1)
 
 
-def _marked(text: str, marks: int) -> str:
-    core = marked = text.strip() if marks else ""
+def marked(text: str, marks: int) -> str:
+    core = inside = text.strip() if marks else ""
     if not core:
         return text
     for mark, form in _MARKS.items():
         if marks & mark:
-            marked = form.format(marked)
-    return text.replace(core, marked, 1)
+            inside = form.format(inside)
+    return text.replace(core, "[covered]" if marks & COVERED else inside, 1)
 
 
 def paragraph(text: str) -> str:
@@ -157,18 +231,8 @@ def table(rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([table_head(first, width), *(table_row(row, width) for row in rest)])
 
 
-def aligned(rows: Sequence[Sequence[tuple[int, str]]]) -> list[list[str]]:
-    """Cells that are placed by their left edges, in the columns of the fullest row."""
-    edges = [left for left, _ in max(rows, key=len, default=())]
-    lined_up = []
-    for row in rows:
-        cells: list[str] = []
-        for place, (left, text) in enumerate(row):
-            free = range(len(cells), len(edges) - (len(row) - place - 1))
-            column = min(free, key=lambda at: abs(edges[at] - left))
-            cells += [*[""] * (column - len(cells)), text]
-        lined_up.append(cells)
-    return lined_up
+def watermark(text: str) -> str:
+    return aside("Watermark", one_line(text))
 
 
 def join(blocks: Iterable[str]) -> str:

@@ -1,23 +1,100 @@
-"""Characters of the Symbol and Wingdings fonts, which are stored as the letters whose places they take."""
+"""Characters of symbol fonts, which are stored as the letters whose places they take."""
 
 from __future__ import annotations
 
-_SYMBOL = dict(zip(b"abcdefghijklmnopqrstuvwxyz", "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"))
-_SYMBOL |= zip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ")
-_SYMBOL |= zip(b"\xa2\xa3\xa5\xab\xac\xad\xae\xaf\xb0\xb1\xb3\xb4\xb6\xb7\xb8\xb9\xba\xbb", "′≤∞↔←↑→↓°±≥×∂•÷≠≡≈")
-_SYMBOL |= zip(b"\xc6\xc7\xc8\xce\xd2\xd3\xd4\xd6\xd7\xdb\xde\xe2\xe3\xe4\xe5\xf2", "∅∩∪∈®©™√⋅⇔⇒®©™∑∫")
-_SYMBOL |= {code: chr(code) for code in b" !#%&()+,-./0123456789:;<=>?[]_{|}"}
-_WINGDINGS = dict(zip(b"\xfb\xfc\xfd\xfe\xa8oqx\xdf\xe0\xe1\xe2\xe8JLln\xa7\xd8", "✗✓☒☑☐☐☐☒←→↑↓→☺☹●■▪➢"))
-_WINGDINGS_2 = dict(zip(b"OPQRST\xa3", "✗✓☒☑☒☒☐"))
-_FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings 2": _WINGDINGS_2}
+import re
+from functools import cache
+
+_FIRST_CODE = 0x20
+_PRIVATE = 0xF000  # Windows also gives each code at this offset, in Unicode's area for private use
+# Each line holds 32 codes, and ▫ marks an unused one. Boxes, ticks and plain arrows have their common characters.
+_FONTS = {
+    "symbol": (
+        " !∀#∃%&∋()*+,-./0123456789:;<=>?"
+        "≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
+        "‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}~▫"
+        "▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫"
+        "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵"
+        "ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓"
+        "◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭▫"
+    ),
+    "wingdings": (
+        " 🖉✂✁👓🕭🕮🕯☎✆✉🖃📪📫📬📭🗀🗁🗎🗏🗐🗄⌛🖮🖰🖲🖳🖴🖫🖬✇✍"
+        "🖎✌🖏👍👎☜☞☝☟🖐☺😐☹💣🕱🏳🏱✈☼🌢❄🕆✞🕈✠✡☪☯🕉☸♈♉"
+        "♊♋♌♍♎♏♐♑♒♓🙰🙵●○■☐☐☐☐🞟⧫◆❖⬩☒⮹⌘🏵🏶🙶🙷▯"
+        "🄋➀➁➂➃➄➅➆➇➈➉🄌➊➋➌➍➎➏➐➑➒➓🙢🙠🙡🙣🙞🙜🙝🙟∙•"
+        "⬝○🞆🞈◉🞋🔿▪☐🟁🟅★🟋🟏🟓🟑⯐⌖⯎⯏⯑✪✰🕐🕑🕒🕓🕔🕕🕖🕗🕘"
+        "🕙🕚🕛⮰⮱⮲⮳⮴⮵⮶⮷🙪🙫🙕🙔🙗🙖🙐🙑🙒🙓⌫⌦⮘➢⮙⮛⮈⮊⮉⮋←"
+        "→↑↓🡬🡭🡯🡮←→↑↓🡼🡽🡿🡾⇦⇨⇧⇩⬄⇳⬁⬀⬃⬂🢬🢭✗✓☒☑▫"
+    ),
+    "wingdings2": (
+        " 🖊🖋🖌🖍✄✀🕾🕽🗅☐🗇🗈🗉🗊🗋🗌🗍📋🗑🗔🖵🖶🖷🖸🖭🖯🖱🖒🖓🖘🖙"
+        "🖚🖛👈👉🖜🖝🖞🖟🖠🖡👆👇🖢🖣🖑✗✓☒☑☒☒⮾⮿🛇⦸🙱🙴🙲🙳‽🙹🙺"
+        "🙻🙦🙤🙥🙧🙚🙘🙙🙛⓪①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿▫"
+        "☉🌕☽☾⸿✝🕇🕜🕝🕞🕟🕠🕡🕢🕣🕤🕥🕦🕧🙨🙩⋅🞄⦁●○🞅🞇🞉⊙⦿🞌"
+        "🞍◾■☐🞑🞒🞓🞔▣🞕🞖🞗🞘⬩⬥◇🞚◈🞛🞜🞝🞞⬪⬧◊🞠◖◗⯊⯋⯀⯁"
+        "⬟⯂⬣⬢⯃⯄🞡🞢🞣🞤🞥🞦🞧🞨🞩🞪🞫🞬🞭🞮🞯🞰🞱🞲🞳🞴🞵🞶🞷🞸🞹🞺"
+        "🞻🞼🞽🞾🞿🟀🟂🟄🟆🟉🟊✶🟌🟎🟐🟒✹🟃🟇✯🟍🟔⯌⯍※⁂▫▫▫▫▫▫"
+    ),
+    "wingdings3": (
+        " ←→↑↓⭦⭧⭩⭨⭰⭲⭱⭳⭶⭸⭻⭽⭤⭥⭪⭬⭫⭭⭍⮠⮡⮢⮣⮤⮥⮦⮧"
+        "⮐⮑⮒⮓⮀⮃⭾⭿⮄⮆⮅⮇⮏⮍⮎⮌⭮⭯⎋⌤⌃⌥␣⍽⇪⮸🢠🢡🢢🢣🢤🢥"
+        "🢦🢧🢨🢩🢪🢫←→↑↓🡔🡕🡗🡖🡘🡙▲▼△▽◀▶◁▷◣◢◤◥🞀🞂🞁▫"
+        "🞃⯅⯆⯇⯈⮜⮞⮝⮟🠐🠒🠑🠓🠔🠖🠕🠗🠘🠚🠙🠛🠜🠞🠝🠟🠀🠂🠁🠃🠄🠆🠅"
+        "🠇🠈🠊🠉🠋🠠🠢🠤🠦🠨🠪🠬🢜🢝🢞🢟🠮🠰🠲🠴🠶🠸🠺🠹🠻🢘🢚🢙🢛🠼🠾🠽"
+        "🠿🡀🡂🡁🡃🡄🡆🡅🡇⮨⮩⮪⮫⮬⮭⮮⮯🡠🡢🡡🡣🡤🡥🡧🡦🡰🡲🡱🡳🡴🡵🡷"
+        "🡶🢀🢂🢁🢃🢄🢅🢇🢆🢐🢒🢑🢓🢔🢖🢕🢗▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫"
+    ),
+    "webdings": (
+        " 🕷🕸🕲🕶🏆🎖🖇🗨🗩🗰🗱🌶🎗🙾🙼🗕🗖🗗⏴⏵⏶⏷⏪⏩⏮⏭⏸⏹⏺🗚🗳"
+        "🛠🏗🏘🏙🏚🏜🏭🏛🏠🏖🏝🛣🔍🏔👁👂🏞🏕🛤🏟🛳🕬🕫🕨🔈🎔🎕🗬🙽🗭🗪🗫"
+        "⮔✓🚲☐🛡📦🛱⬛🚑🛈🛩🛰🟈🕴⬤🛥🚔🗘✗❓🛲🚇🚍⛳⦸⊖🚭🗮⏐🗯🗲▫"
+        "🚹🚺🛉🛊🚼👽🏋⛷🏂🏌🏊🏄🏍🏎🚘🗠🛢💰🏷💳👪🗡🗢🗣✯🖄🖅🖃🖆🖹🖺🖻"
+        "🕵🕰🖽🖾📋🗒🗓🕮📚🗞🗟🗃🗂🖼🎭🎜🎘🎙🎧💿🎞📷🎟🎬📽📹📾📻🎚🎛📺💻"
+        "🖥🖦🖧🕹🎮🕻🕼📟🖁🖀🖨🖩🖿🖪🗜🔒🔓🗝📥📤🕳🌣🌤🌥🌦☁🌨🌧🌩🌪🌬🌫"
+        "🌜🌡🛋🛏🍽🍸🛎🛍Ⓟ♿🛆🖈🎓🗤🗥🗦🗧🛪🐿🐦🐟🐕🐈🙬🙮🙭🙯🗺🌍🌏🌎🕊"
+    ),
+    "zapfdingbats": (
+        " ✁✂✃✄☎✆✇✈✉☛☞✌✍✎✏✐✑✒✓✔✕✖✗✘✙✚✛✜✝✞✟"
+        "✠✡✢✣✤✥✦✧★✩✪✫✬✭✮✯✰✱✲✳✴✵✶✷✸✹✺✻✼✽✾✿"
+        "❀❁❂❃❄❅❆❇❈❉❊❋●❍■☐☐☐☐▲▼◆❖◗❘❙❚❛❜❝❞▫"
+        "❨❩❪❫❬❭❮❯❰❱❲❳❴❵▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫▫"
+        "▫❡❢❣❤❥❦❧♣♦♥♠①②③④⑤⑥⑦⑧⑨⑩❶❷❸❹❺❻❼❽❾❿"
+        "➀➁➂➃➄➅➆➇➈➉➊➋➌➍➎➏➐➑➒➓➔→↔↕➘➙➚➛➜➝➞➟"
+        "➠➡➢➣➤➥➦➧➨➩➪➫➬➭➮➯▫➱➲➳➴➵➶➷➸➹➺➻➼➽➾▫"
+    ),
+}
+_OTHER_NAMES = {"zadb": "zapfdingbats", "dingbats": "zapfdingbats", "monotypesorts": "zapfdingbats"}
+_OTHER_NAMES |= {"standardsymbols": "symbol", "standardsyml": "symbol", "d050000l": "zapfdingbats"}
+_AROUND_THE_NAME = re.compile(r"^[a-z]{6}\+|^itc|(?:mt|ps|itc|std|bt|regular|medium|bold|italic|identityh)*$")
 
 
 def is_symbolic(font: str) -> bool:
-    return font.lower() in _FONTS
+    return bool(_characters(font))
 
 
 def symbol(font: str, code: int) -> str:
-    if code > 0xFF and code >> 8 != 0xF0:
+    low = code - _PRIVATE if _PRIVATE <= code <= _PRIVATE + 0xFF else code
+    if not _FIRST_CODE <= low <= 0xFF:
         return chr(code)
-    known = _FONTS.get(font.lower())
-    return chr(code & 0xFF) if known is None else known.get(code & 0xFF, " " if code & 0xFF == 32 else "▫")
+    characters = _characters(font)
+    return characters[low - _FIRST_CODE] if characters else chr(low)
+
+
+def shown(font: str, text: str) -> str:
+    """What the text looks like in the font."""
+    if not is_symbolic(font):
+        return text
+    return "".join(each if each.isspace() else symbol(font, ord(each)) for each in text)
+
+
+def with_private_codes_shown(font: str, text: str) -> str:
+    """PowerPoint gives a run a second font, which draws only the codes for private use."""
+    return re.sub("[\uf020-\uf0ff]+", lambda codes: shown(font, codes[0]), text)
+
+
+@cache
+def _characters(font: str) -> str:
+    """A PDF spells a font's name with a subset's tag and a style, as in ABCDEF+SymbolMT or Wingdings-Regular."""
+    name = _AROUND_THE_NAME.sub("", re.sub(r"[^a-z0-9+]", "", font.lower()))
+    return _FONTS.get(_OTHER_NAMES.get(name, name), "")

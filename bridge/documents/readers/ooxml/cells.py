@@ -4,87 +4,98 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from xml.etree.ElementTree import Element
 
 from ..collector import FIGURE_SHARE, Figure
-from ..containers.elements import integer, take_finished
-from ..markdown.number_formats import BUILT_IN, formatter, general
-from ..markdown.sheets import LAST_COLUMN, Sheet, column_name, column_number
+from ..containers.elements import attribute, integer, take_finished
+from ..markdown import colours
+from ..markdown.markup import Run
+from ..workbooks.addresses import area, column_number, moved
+from ..workbooks.sheets import AS_THE_CELL, Content, Sheet, Style
+from .cell_styles import CellStyles
 from .drawings import Part
 
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
-_REFERENCE = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.])(\$?)([A-Z]{1,3})(\$?)(\d+)(?![\w(!])""")
+_FUTURE_PREFIX = re.compile(r"_xl(?:fn|ws|pm)\.")  # the file has these before newer functions; Excel shows none
 
 
-def rich_text(element: Element) -> str:
+def unescaped(text: str) -> str:
+    """Excel writes a control character as _x000D_, and a line break as both CR and LF or as LF alone."""
+    if "_x" not in text:
+        return text
+    return re.sub(r"\r\n?", "\n", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))
+
+
+def plain_text(element: Element) -> str:
     """The text of a string's runs, without the reading aids that Japanese Excel keeps beside them."""
-    if len(element) == 1 and not len(element[0]):
-        text = element[0].text or ""
-    else:
-        texts = (*element.iterfind("{*}t"), *element.iterfind("{*}r/{*}t"))
-        text = "".join(each.text or "" for each in texts)
-    return (_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text).strip()
+    texts = (*element.iterfind("{*}t"), *element.iterfind("{*}r/{*}t"))
+    return unescaped("".join(each.text or "" for each in texts)).strip()
 
 
-def moved(formula: str, rows: int, columns: int) -> str:
-    """The formula as it reads when copied that far."""
-
-    def move(found: re.Match[str]) -> str:
-        if not found[2]:
-            return found[0]
-        column = found[2] if found[1] else column_name(max(column_number(found[2]) + columns, 0))
-        return f"{found[1]}{column}{found[3]}{found[4] if found[3] else int(found[4]) + rows}"
-
-    return _REFERENCE.sub(move, formula)
+def formula_text(stored: str) -> str:
+    return (_FUTURE_PREFIX.sub("", stored) if "_xl" in stored else stored).removeprefix("=")
 
 
 class Cells:
     def __init__(self, book: Part, from_1904: bool, never_calculated: bool) -> None:
         self._book = book
         self._never_calculated = never_calculated
-        self._strings = [text for part in book.linked("sharedStrings") for text in _strings(part)]
-        self._formats = {
-            str(number): formatter(code, from_1904)
-            for part in book.linked("styles")
-            for number, code in enumerate(_format_codes(part.xml()))
-        }
+        self._styles = CellStyles(book, from_1904)
+        self._style = cache(self._styles.style)
+        self._strings = [
+            self._string(each)
+            for part in book.linked("sharedStrings")
+            for root, whole in part.package.growing(part.name)
+            for each in take_finished(root, whole)
+        ]
         self._shared: dict[str, tuple[str, int, int]] = {}  # a formula, and the row and column that it is written for
 
-    def add_rows(self, sheet: Sheet, rows: list[Element]) -> None:
+    def add_rows(self, sheet: Sheet, rows: list[Element], painted: list[range]) -> None:
+        """`painted` are the rows that a table's style gives a colour, on which white text can be read."""
         for row in rows:
             sheet.last_row = number = int(row.get("r") or sheet.last_row + 2) - 1
             if row.get("hidden") in ("1", "true"):
                 sheet.hidden_rows.add(number)
-            namespace = row.tag[:-3]
-            value_tag, formula_tag = namespace + "v", namespace + "f"
-            texts: list[str] = sheet.rows.get(number, [])
-            column = -1
-            for cell in row:
-                address = cell.get("r")
-                column = column_number(address.rstrip("0123456789")) if address else column + 1
-                if not len(cell) or column > LAST_COLUMN:
-                    continue
-                value, formula = cell.findtext(value_tag), cell.find(formula_tag)
-                text = self._shown(cell, value)
-                if formula is not None:
-                    text = self._calculated(sheet, cell, formula, value, text, number, column)
-                if column == len(texts):
-                    texts.append(text)
-                elif text:
-                    texts += [""] * (column + 1 - len(texts))
-                    texts[column] = text
-            sheet.add_row(number, texts)
+            page = colours.UNKNOWN if painted and any(number in each for each in painted) else colours.WHITE
+            sheet.add_row(number, self._cells(sheet, row, number, page))
 
-    def _shown(self, cell: Element, value: str | None) -> str:
+    def _cells(self, sheet: Sheet, row: Element, number: int, page: str) -> Iterator[tuple[int, Content, Style]]:
+        namespace = row.tag[:-3]
+        value_tag, formula_tag = namespace + "v", namespace + "f"
+        column = -1
+        for cell in row:
+            address = cell.get("r")
+            column = column_number(address.rstrip("0123456789")) if address else column + 1
+            value, formula = cell.findtext(value_tag), cell.find(formula_tag)
+            content = self._content(cell, value) if len(cell) else ""
+            if formula is not None and (source := self._formula(formula, number, column)):
+                sheet.add_formula(number, column, source)
+                if not self._has_result(cell, value):
+                    sheet.uncomputed, content = True, "=" + source
+            yield column, content, self._style(cell.get("s", "0"), page)
+
+    def _string(self, element: Element) -> str | list[Run]:
+        if len(element) == 1 and not len(element[0]):
+            return unescaped(element[0].text or "").strip()
+        if element.find("{*}r/{*}rPr") is None:
+            return plain_text(element)
+        runs = [(unescaped(each.text or ""), AS_THE_CELL) for each in element.iterfind("{*}t")]
+        for run in element.iterfind("{*}r"):
+            font = run.find("{*}rPr")
+            runs.append((unescaped(run.findtext("{*}t", "")), AS_THE_CELL if font is None else self._styles.font(font)))
+        return runs
+
+    def _content(self, cell: Element, value: str | None) -> Content:
         kind = cell.get("t", "n")
         if not value:
-            return "".join(map(rich_text, cell.iterfind("{*}is"))) if kind == "inlineStr" else ""
+            inline = cell[-1] if cell[-1].tag.endswith("}is") else cell.find("{*}is")
+            return "" if inline is None else self._string(inline)
         try:
             if kind == "s":
                 return self._strings[int(value)]
             if kind == "n":
-                return self._formats.get(cell.get("s", "0"), general)(float(value))
+                return float(value)
         except ValueError:
             return value.strip()
         except IndexError:
@@ -94,26 +105,27 @@ class Cells:
             return "FALSE" if value in ("0", "false") else "TRUE"
         if kind == "e" and cell.get("vm"):
             return self._pictures_in_cells or value
-        return value.removesuffix("T00:00:00") if kind == "d" else value.strip()
+        return value.removesuffix("T00:00:00") if kind == "d" else unescaped(value).strip()
 
-    def _calculated(
-        self, sheet: Sheet, cell: Element, formula: Element, value: str | None, text: str, row: int, column: int
-    ) -> str:
+    def _formula(self, formula: Element, row: int, column: int) -> str:
         group = formula.get("si")
-        if group and formula.text:
-            self._shared[group] = formula.text, row, column
-        # A library that cannot calculate stores nothing, or a 0.
-        stored = value not in (None, "") or (value == "" and cell.get("t") == "str" and not self._never_calculated)
-        if stored and not (self._never_calculated and value == "0"):
+        if formula.text:
+            text = formula_text(formula.text)
+            if group:
+                self._shared[group] = text, row, column
             return text
-        source = formula.text
-        if not source and group in self._shared:
-            source, first_row, first_column = self._shared[group]
-            source = moved(source, row - first_row, column - first_column)
-        if not source:
-            return text
-        sheet.uncomputed = True
-        return "=" + source.removeprefix("=")
+        if formula.get("t") == "dataTable":
+            return f"TABLE({','.join(filter(None, map(formula.get, ('r1', 'r2'))))})"
+        if group not in self._shared:
+            return ""
+        text, first_row, first_column = self._shared[group]
+        return moved(text, row - first_row, column - first_column)
+
+    def _has_result(self, cell: Element, value: str | None) -> bool:
+        """A library that cannot calculate stores nothing, or a 0."""
+        if self._never_calculated:
+            return value not in (None, "", "0")
+        return bool(value) or (value == "" and cell.get("t") == "str")
 
     @cached_property
     def _pictures_in_cells(self) -> str:
@@ -124,11 +136,13 @@ class Cells:
         return "[Picture]" if images else ""
 
 
-def _strings(part: Part) -> Iterator[str]:
-    for root, whole in part.package.growing(part.name):
-        yield from map(rich_text, take_finished(root, whole))
-
-
-def _format_codes(styles: Element) -> Iterator[str]:
-    codes = BUILT_IN | {integer(each, "numFmtId"): each.get("formatCode", "") for each in styles.iterfind("numFmts/*")}
-    return (codes.get(integer(style, "numFmtId"), "General") for style in styles.iterfind("cellXfs/xf"))
+def painted_rows(sheet: Part) -> list[range]:
+    """The header and totals of each table that has a style, and all rows if the style is dark or the user's own."""
+    found = []
+    for table in (part.xml() for part in sheet.linked("table")):
+        rows, style = area(table.get("ref", ""))[0], attribute(table.find("tableStyleInfo"), "name")
+        if re.match("TableStyle(Light|Medium)", style):
+            found += [rows[:1], rows[len(rows) - integer(table, "totalsRowCount") :]]
+        elif style:
+            found.append(rows)
+    return found

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from ..containers.elements import integer
 from ..markdown import markup
-from ..markdown.number_formats import formatter
+from ..workbooks.number_formats import formatter
 
 Points = dict[int, str]
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from types import MappingProxyType
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..collector import Collector, Figure, is_metafile
 from ..containers.elements import attribute, integer, is_set, outermost
 from ..containers.package import Package
-from ..markdown import markup
+from ..markdown import colours, markup, symbols, tables
+from ..markdown.markup import Look
 from ..markdown.numbering import numeral
+from . import themes
 from .equations import equation
 
 UNITS_PER_POINT = 12_700
@@ -25,9 +28,13 @@ class Part(NamedTuple):
     package: Package
     name: str
     collector: Collector
+    palette: themes.Palette = MappingProxyType({})
 
     def other(self, name: str) -> Part:
         return self._replace(name=name)
+
+    def themed(self) -> Part:
+        return self._replace(palette=themes.palette(next((theme.xml() for theme in self.linked("theme")), None)))
 
     def linked(self, kind: str) -> list[Part]:
         return [self.other(name) for name in self.package.linked(self.name, kind)]
@@ -47,13 +54,19 @@ def area(extent: Element | None) -> float:
     return integer(extent, "cx") * integer(extent, "cy") / UNITS_PER_POINT**2
 
 
-def contents(part: Part, shape: Element, share: float, bullets: bool = False) -> Iterator[str]:
+def contents(
+    part: Part, shape: Element, share: float, bullets: bool = False, look: Look = markup.ON_UNKNOWN
+) -> Iterator[str]:
     """All that a shape holds. `share` is how much of the page it covers."""
     for element in outermost(shape, _CONTENT):
         if element.tag == "txBody":
-            yield from paragraphs(part, element, bullets)
+            yield from paragraphs(part, element, bullets, look)
         else:
-            yield content(part, element, share, description(shape))
+            yield (
+                _table(part, element, look)
+                if element.tag == "tbl"
+                else content(part, element, share, description(shape))
+            )
         if element.tag == "oleObj":  # what the slide shows of it is a picture, if the file has one
             preview = shape.find(".//blip")
             yield part.collector.missing_picture(share) if preview is None else picture(part, preview, share)
@@ -65,8 +78,6 @@ def description(shape: Element) -> str:
 
 
 def content(part: Part, element: Element, share: float, described: str) -> str:
-    if element.tag == "tbl":
-        return markup.table([_cell(part, cell) for cell in row.iterfind("tc")] for row in element.iterfind("tr"))
     if element.tag in ("blip", "imagedata"):
         return picture(part, element, share, described)
     if element.tag in ("oleObj", "OLEObject"):
@@ -98,11 +109,11 @@ def embedded_file(part: Part, target: str) -> str:
     return embed(part.collector, target.rpartition("/")[2], part.package.read(target))
 
 
-def paragraphs(part: Part, body: Element, bullets: bool = False) -> Iterator[str]:
+def paragraphs(part: Part, body: Element, bullets: bool = False, look: Look = markup.ON_UNKNOWN) -> Iterator[str]:
     """`bullets` is for the body of a slide, whose paragraphs have them unless they say otherwise."""
     counts: dict[int, int] = {}
     for paragraph in body.iterfind("p"):
-        text = markup.inline(_runs(part, paragraph))
+        text = markup.inline(_runs(part, paragraph, look))
         if not text:
             continue
         depth = min(integer(paragraph.find("pPr"), "lvl"), 8)
@@ -118,24 +129,52 @@ def paragraphs(part: Part, body: Element, bullets: bool = False) -> Iterator[str
             yield markup.paragraph(text)
 
 
-def _runs(part: Part, paragraph: Element) -> Iterator[markup.Run]:
+def _runs(part: Part, paragraph: Element, outer: Look) -> Iterator[markup.Run]:
     for run in outermost(paragraph, ("r", "fld", "br", "oMath")):
         if run.tag in ("br", "oMath"):
-            yield "\n" if run.tag == "br" else equation(run), 0, ""
+            yield "\n" if run.tag == "br" else equation(run), outer
             continue
-        look = run.find("rPr")
-        marks, address = 0, ""
-        if look is not None:
-            marks = markup.BOLD * is_set(look, "b") | markup.ITALIC * is_set(look, "i")
-            marks |= markup.STRUCK * (look.get("strike", "noStrike") != "noStrike")
-            if (shift := look.get("baseline", "0")).strip("0%"):
-                marks |= markup.LOWERED if shift.startswith("-") else markup.RAISED
-            address = part.address(look.find("hlinkClick"))
-        yield (run.findtext("t") or "").replace("_x000B_", "\n"), marks, address
+        text, settings = (run.findtext("t") or "").replace("_x000B_", "\n"), run.find("rPr")
+        if settings is None:
+            yield text, outer
+        else:
+            yield (
+                symbols.with_private_codes_shown(attribute(settings.find("sym"), "typeface"), text),
+                _look(part, settings, outer),
+            )
 
 
-def _cell(part: Part, cell: Element) -> str:
-    return markup.join(contents(part, cell, 0))
+def _look(part: Part, settings: Element, outer: Look) -> Look:
+    marks = markup.BOLD * is_set(settings, "b") | markup.ITALIC * is_set(settings, "i")
+    marks |= markup.STRUCK * (settings.get("strike", "noStrike") != "noStrike")
+    marks |= markup.TINY * (0 < integer(settings, "sz") / 100 <= markup.LARGEST_TINY_POINTS)
+    if (shift := settings.get("baseline", "0")).strip("0%"):
+        marks |= markup.LOWERED if shift.startswith("-") else markup.RAISED
+    colour, link, highlight = (
+        themes.fill(settings, part.palette),
+        settings.find("hlinkClick"),
+        settings.find("highlight"),
+    )
+    if link is not None or themes.fill(settings.find("ln"), part.palette) or settings.find("effectLst/*") is not None:
+        colour = None  # a link has a colour of its own, and an outline or a shadow shows letters of any colour
+    fill = "" if highlight is None else themes.colour(highlight, part.palette)
+    return Look(
+        outer.marks | marks | markup.HIDDEN * (colour == ""),
+        attribute(settings.find("latin"), "typeface"),
+        colour or (part.palette.get("tx1", "") if fill else ""),
+        fill,
+        outer.page,
+        part.address(link),
+    )
+
+
+def _table(part: Part, table: Element, outer: Look) -> str:
+    def cell(element: Element) -> tables.Cell:
+        fill = themes.fill(element.find("tcPr"), part.palette) or ""
+        text = markup.join(contents(part, element, 0, look=outer._replace(page=fill or colours.UNKNOWN)))
+        return tables.Cell(text, "" if is_set(element, "hMerge") else fill, continues=is_set(element, "vMerge"))
+
+    return tables.table(list(map(cell, row.iterfind("tc"))) for row in table.iterfind("tr"))
 
 
 def _chart(part: Part) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element
 
 from ..containers.elements import attribute
+from ..markdown.markup import PLAIN, inline
 
 # Each %s takes the child of the name that follows.
 _FORMS = {
@@ -48,7 +49,7 @@ def _latex(element: Element | None) -> str:
         return rf"\begin{{matrix}}{lines}\end{{matrix}}" if rows else lines
     text = "".join(map(_latex, element))
     if tag in ("ins", "del") and text:
-        return f"<{tag}>{text}</{tag}>"
+        return inline([(text, PLAIN.changed(tag, attribute(element, "author"), attribute(element, "date")))])
     return text + _setting(element, "chr", "\u0302") if tag == "acc" else text
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ..containers.elements import attribute, integer
-from ..markdown import markup
+from ..containers.elements import attribute, integer, is_set
+from ..markdown import colours, markup
+from ..markdown.markup import Look
 from ..markdown.numbering import BULLET, Level, List, Numbering
 from .drawings import Part
 
@@ -28,7 +30,9 @@ class Style(NamedTuple):
     heading: int = 0
     numbering: str = ""
     depth: int = 0
-    marks: int = 0
+    fill: str = ""
+    run_settings: tuple[Element, ...] = ()  # its bases' and then its own
+    shades_cells: bool = False
 
 
 class Styles:
@@ -39,24 +43,53 @@ class Styles:
             for style in part.xml().iterfind("style")
         }
         self._resolved: dict[str, Style] = {}
+        self._looks: dict[tuple[Style, Look], Look] = {}
+        usual = (
+            key
+            for key, each in self._defined.items()
+            if is_set(each, "default") and attribute(each, "type") == "paragraph"
+        )
+        self._usual = next(usual, "")
 
     def of_paragraph(self, settings: Element | None) -> Style:
         if settings is None:
-            return Style()
-        return _adjusted(self._named(attribute(settings.find("pStyle"), "val")), settings)
+            return self._named(self._usual)
+        return _adjusted(self._named(attribute(settings.find("pStyle"), "val", self._usual)), settings)
 
-    def marks(self, settings: Element, marks: int) -> int:
-        """The marks of a run that has these settings, and otherwise `marks`."""
+    def of_table(self, table: Element) -> Style:
+        return self._named(attribute(table.find("tblPr/tblStyle"), "val"))
+
+    def in_paragraph(self, style: Style, look: Look) -> Look:
+        """A paragraph style's bold and italic are left out, since they only mark it as a heading or a quotation."""
+        if not style.run_settings:
+            return look.filled(style.fill)
+        if (key := (style, look)) not in self._looks:
+            styled = reduce(self.of_run, style.run_settings, look.filled(style.fill))
+            self._looks[key] = styled.switched(markup.EMPHASIS, False)
+        return self._looks[key]
+
+    def of_run(self, look: Look, settings: Element) -> Look:
+        """The look of a run that has these settings, and otherwise `look`."""
+        marks, font, colour, fill = look[:4]
+        highlight = ""
         for setting in settings:
-            tag = setting.tag
+            tag, value = setting.tag, attribute(setting, "val")
             if tag in _SWITCHES:
-                off = attribute(setting, "val") in ("0", "false", "off")
-                marks = marks & ~_SWITCHES[tag] if off else marks | _SWITCHES[tag]
+                marks = marks & ~_SWITCHES[tag] if value in ("0", "false", "off") else marks | _SWITCHES[tag]
             elif tag == "rStyle":
-                marks |= self._named(attribute(setting, "val")).marks
-            elif tag == "vertAlign":
-                marks |= _SHIFTS.get(attribute(setting, "val"), 0)
-        return marks
+                marks, font, colour, fill = reduce(self.of_run, self._named(value).run_settings, look)[:4]
+            elif tag in ("vertAlign", "position", "sz"):
+                marks = _placed(marks, tag, value)
+            elif tag == "rFonts":
+                font = "" if attribute(setting, "asciiTheme") else attribute(setting, "ascii") or font
+            elif tag in ("color", "textFill", "outline"):
+                colour = colours.parse(value) if tag == "color" else colours.UNKNOWN
+            elif tag == "highlight":
+                highlight = colours.WORD_COLOURS.get(value.lower(), "")
+            elif tag == "shd":
+                fill = shading(setting) or fill
+        # Word turns automatic text white on dark shading, but not on a dark highlight.
+        return Look(marks, font, colour or (highlight and colours.BLACK), highlight or fill, *look[4:])
 
     def _named(self, name: str) -> Style:
         if name not in self._resolved:
@@ -66,14 +99,37 @@ class Styles:
             if (settings := defined.find("pPr")) is not None:
                 style = _adjusted(style, settings)
             if (settings := defined.find("rPr")) is not None:
-                style = style._replace(marks=self.marks(settings, style.marks))
+                style = style._replace(run_settings=(*style.run_settings, settings))
+            if any(map(shading, defined.iter("shd"))):
+                style = style._replace(shades_cells=True)
             if titled := re.fullmatch(r"(?i)heading ?([1-9])|title", attribute(defined.find("name"), "val", name)):
                 style = style._replace(heading=int(titled[1] or 1))
             self._resolved[name] = style
         return self._resolved[name]
 
 
+def shading(element: Element | None) -> str:
+    pattern = attribute(element, "val", "clear")
+    if pattern == "solid":
+        return colours.parse(attribute(element, "color")) or colours.BLACK
+    return (
+        colours.parse(attribute(element, "fill")) if pattern == "clear" else "" if pattern == "nil" else colours.UNKNOWN
+    )
+
+
+def _placed(marks: int, tag: str, value: str) -> int:
+    """With what a run's size and its place on the line say. Both are in half points."""
+    amount = int(value) if value.removeprefix("-").isdecimal() else 0
+    if tag == "sz":
+        return marks & ~markup.TINY | markup.TINY * (0 < amount <= 2 * markup.LARGEST_TINY_POINTS)
+    if tag == "position":
+        return marks | markup.RAISED * (amount >= markup.LEAST_RAISE_POINTS * 2)
+    return marks & ~(markup.RAISED | markup.LOWERED) | _SHIFTS.get(value, 0)
+
+
 def _adjusted(style: Style, settings: Element) -> Style:
+    if (shaded := settings.find("shd")) is not None:
+        style = style._replace(fill=shading(shaded))
     if (outline := settings.find("outlineLvl")) is not None:
         level = integer(outline, "val", _BODY_LEVEL)
         style = style._replace(heading=level + 1 if 0 <= level < _BODY_LEVEL else 0)

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..collector import PAGE_AREA, Collector
+from ..collector import FIGURE_SHARE, PAGE_AREA, Collector, Figure
 from ..containers.elements import attribute, integer, is_set, take_finished, without_namespaces
 from ..containers.package import Package
 from ..markdown import markup
-from ..markdown.sheets import CELL_AREA, LAST_COLUMN, Sheet, page_margin, position, reading_of
 from ..reading import DamagedError, Reading
+from ..workbooks.addresses import LAST_COLUMN, area, position
+from ..workbooks.sheets import CELL_AREA, Sheet, page_margin
+from ..workbooks.workbook import reading_of
 from . import drawings
-from .cells import Cells, rich_text
+from .cells import Cells, formula_text, painted_rows, plain_text
 from .drawings import Part
 
 _MARGINS = re.compile(r"(?:odd|even|first)(Header|Footer)")
@@ -22,12 +24,13 @@ _MARGINS = re.compile(r"(?:odd|even|first)(Header|Footer)")
 
 def read(source: Path) -> Reading:
     with Package(source) as package:
-        book = Part(package, package.main_part() or "", Collector())
-        return reading_of(_sheets(book), book.collector)
+        book = Part(package, package.main_part() or "", Collector()).themed()
+        root = book.xml()
+        names = [(each.get("name", ""), formula_text(each.text or "")) for each in root.iterfind("definedNames/*")]
+        return reading_of(_sheets(book, root), book.collector, names=names)
 
 
-def _sheets(book: Part) -> Iterator[Sheet]:
-    root = book.xml()
+def _sheets(book: Part, root: Element) -> Iterator[Sheet]:
     # Libraries that cannot calculate all write this id, and ask Excel to calculate on opening.
     never_calculated = is_set(root.find("calcPr[@calcId='124519']"), "fullCalcOnLoad")
     cells = Cells(book, is_set(root.find("workbookPr"), "date1904"), never_calculated)
@@ -49,9 +52,15 @@ def _sheets(book: Part) -> Iterator[Sheet]:
 
 
 def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> None:
+    painted = painted_rows(part)
     for root, whole in part.package.growing(part.name):
-        cells.add_rows(sheet, take_finished(root.find("{*}sheetData"), whole))
+        cells.add_rows(sheet, take_finished(root.find("{*}sheetData"), whole), painted)
     without_namespaces(root)
+    sheet.merged = [area(each.get("ref", "")) for each in root.iterfind("mergeCells/mergeCell")]
+    if root.find(".//conditionalFormatting") is not None:
+        part.collector.note("Colours and marks that conditional formatting adds are not in the Markdown.")
+    if any(root.find(name) is not None for name in ("picture", "legacyDrawingHF")):
+        sheet.remarks.append(markup.aside("Watermark or logo", _page_pictures(part, root)))
     for columns in root.iterfind("cols/col"):
         if is_set(columns, "hidden"):
             sheet.hidden_columns.update(range(integer(columns, "min") - 1, min(integer(columns, "max"), LAST_COLUMN)))
@@ -59,6 +68,10 @@ def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> Non
     for link in root.iterfind("hyperlinks/hyperlink"):
         if address := part.address(link):
             sheet.add_link(*position(link.get("ref", "")), address)
+    _add_drawings(sheet, part, root)
+
+
+def _add_drawings(sheet: Sheet, part: Part, root: Element) -> None:
     for margin in root.iterfind("headerFooter/*"):
         if kind := _MARGINS.fullmatch(margin.tag):
             sheet.remarks += page_margin(kind[1], margin.text or "")
@@ -67,6 +80,15 @@ def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> Non
             sheet.below += drawings.contents(drawing, anchor, _area(anchor) / PAGE_AREA)
     for embedded in (*part.linked("oleObject"), *part.linked("package")):
         sheet.below.append(drawings.embedded_file(part, embedded.name))
+
+
+def _page_pictures(part: Part, root: Element) -> str:
+    """Excel has no watermarks, so people put a picture behind the sheet or into its printed header."""
+    names = [part.target(root.find("picture"))]
+    if margins := part.target(root.find("legacyDrawingHF")):
+        names += part.package.linked(margins, "image")
+    figures = [Figure(name, part.package.later(name), FIGURE_SHARE) for name in names if name]
+    return " ".join(map(part.collector.picture, figures))
 
 
 def _area(anchor: Element) -> float:
@@ -92,5 +114,5 @@ def _add_comments(sheet: Sheet, part: Part, people: dict[str, str]) -> None:
         authors = dict(enumerate(author.text or "" for author in root.iterfind("authors/author")))
         for each in root.iterfind("commentList/comment"):
             if each.get("ref") not in threaded:
-                text = markup.join(map(rich_text, each.iterfind("text")))
+                text = markup.join(map(plain_text, each.iterfind("text")))
                 sheet.add_comment(*position(each.get("ref", "")), authors.get(integer(each, "authorId"), ""), text)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from xml.etree.ElementTree import Element
 
 from ..collector import PAGE_AREA, Collector, Figure, is_metafile
-from ..containers.elements import attribute, integer, outermost
+from ..containers.elements import attribute, integer, is_set, outermost
 from ..containers.package import Package
-from ..lengths import points
-from ..markdown import markup
-from ..markdown.markup import Run
+from ..css import points
+from ..markdown import colours, markup, tables
+from ..markdown.markup import Look, Run
 from ..reading import PASSWORD, LockedError
 from .styles import OUTLINE, Styles
 
@@ -29,18 +30,29 @@ def shared_styles(package: Package) -> Element:
     return package.xml("styles.xml") if "styles.xml" in package else Element("styles")
 
 
+def is_watermark(shape: Element) -> bool:
+    return "watermark" in attribute(shape, "name").lower()
+
+
+def _changed(look: Look, change: Element) -> Look:
+    tag = {"insertion": "ins", "deletion": "del"}.get(change.tag)
+    return look.changed(tag, change.findtext("*/creator", ""), change.findtext("*/date", "")) if tag else look
+
+
 class Content:
     def __init__(self, package: Package, collector: Collector, styles: Styles, page_area: float = PAGE_AREA) -> None:
         self.styles = styles
         self.changes: dict[str, Element] = {}  # tracked, by id
+        self.controls: dict[str, Element] = {}  # of forms, by id
         self._package, self._collector, self._page_area = package, collector, page_area
         self._due: list[str] = []
-        self._changing: dict[str, int] = {}  # the marks of each tracked change that is open
+        self._changing: dict[str, Element] = {}  # the tracked changes that are open
+        self.watermarks: dict[str, None] = {}
         self._footnotes = 0
 
-    def story(self, elements: Iterable[Element], marks: int = 0) -> str:
+    def story(self, elements: Iterable[Element], look: Look = markup.ON_UNKNOWN) -> str:
         outer, self._due = self._due, []
-        text = markup.join(each for block in self.blocks(elements, marks) for each in (block, *self.take_due()))
+        text = markup.join(each for block in self.blocks(elements, look) for each in (block, *self.take_due()))
         self._due = outer
         return text
 
@@ -54,36 +66,36 @@ class Content:
             kind.title(), (self.story(each) for each in found if attribute(each, "display") != "false")
         )
 
-    def blocks(self, elements: Iterable[Element], marks: int = 0) -> Iterator[str]:
+    def blocks(self, elements: Iterable[Element], look: Look = markup.ON_UNKNOWN) -> Iterator[str]:
         for element in elements:
             tag = element.tag
             if tag in ("p", "h"):
-                yield self._paragraph(element, marks)
+                yield self._paragraph(element, look)
             elif tag == "list":
-                yield from self._list(element, marks, "", 0)
+                yield from self._list(element, look, "", 0)
             elif tag == "table":
-                yield markup.table([self._row(row, marks) for row in outermost(element, ("table-row",))])
+                yield self._table(element, look)
             elif tag == "frame":
-                yield from self._frame(element, marks)
+                yield from self._frame(element, look)
             elif tag == "annotation":
                 yield self.comment(element)
             elif tag.startswith("change"):
-                yield markup.inline(self._change(element))
+                yield markup.inline(self._change(element, look))
             elif tag not in _UNSEEN and not tag.endswith("-source"):  # a source is the pattern of an index
-                yield from self.blocks(element, marks | markup.HIDDEN * (attribute(element, "display") == "none"))
+                yield from self.blocks(element, look.plus(markup.HIDDEN * (attribute(element, "display") == "none")))
 
     def comment(self, annotation: Element) -> str:
         kind = "Resolved comment" if attribute(annotation, "resolved") == "true" else "Comment"
         return markup.comment(annotation.findtext("creator", ""), self.story(annotation), kind=kind)
 
-    def _paragraph(self, paragraph: Element, marks: int, label: str | None = None, depth: int = 0) -> str:
-        runs = list(self._runs(paragraph, marks | self.styles.marks(paragraph), ""))
+    def _paragraph(self, paragraph: Element, look: Look, label: str | None = None, depth: int = 0) -> str:
+        runs = list(self._runs(paragraph, self.styles.look(paragraph, look)))
         level = max(integer(paragraph, "outline-level"), 1) if paragraph.tag == "h" else 0
         if level and label is None and attribute(paragraph, "is-list-header") != "true":
             label = self.styles.numbering.next_label(OUTLINE, level - 1)
         return markup.block(runs, level, label, depth)
 
-    def _list(self, listing: Element, marks: int, style: str, depth: int) -> Iterator[str]:
+    def _list(self, listing: Element, look: Look, style: str, depth: int) -> Iterator[str]:
         style, numbering = attribute(listing, "style-name") or style, self.styles.numbering
         if not depth and attribute(listing, "continue-numbering") != "true" and not attribute(listing, "continue-list"):
             numbering.restart(style, 0)
@@ -92,52 +104,77 @@ class Content:
                 numbering.restart(style, depth, integer(item, "start-value"))
             for place, element in enumerate(item):
                 if element.tag == "list":
-                    yield from self._list(element, marks, style, depth + 1)
+                    yield from self._list(element, look, style, depth + 1)
                 elif element.tag in ("p", "h") and item.tag == "list-item" and not place:
-                    yield self._paragraph(element, marks, numbering.next_label(style, depth) or "", depth)
+                    yield self._paragraph(element, look, numbering.next_label(style, depth) or "", depth)
                 else:
-                    yield from self.blocks([element], marks)
+                    yield from self.blocks([element], look)
 
-    def _row(self, row: Element, marks: int) -> list[str]:
+    def _table(self, table: Element, look: Look) -> str:
+        if attribute(table, "template-name"):  # a template colours the cells
+            look = look._replace(page=colours.UNKNOWN, fill="")
+        look = look.filled(colours.parse(self.styles.setting(table, "background-color")))
+        return tables.table([self._row(row, look) for row in outermost(table, ("table-row",))])
+
+    def _row(self, row: Element, look: Look) -> list[tables.Cell]:
         cells = []
+        look = look.filled(colours.parse(self.styles.setting(row, "background-color")))
         for cell in row:
+            is_solid = self.styles.setting(cell, "fill") == "solid"  # on a slide a cell is filled as a shape is
+            fill = colours.parse(self.styles.setting(cell, "fill-color" if is_solid else "background-color"))
+            text = markup.join(self.blocks(cell, look.filled(fill)))
+            own = tables.Cell(text, fill, integer(cell, "number-rows-spanned", 1))
             repeats = min(integer(cell, "number-columns-repeated", 1), _MAX_REPEATS)
-            cells += [markup.join(self.blocks(cell, marks))] * repeats
+            cells += [own if text or cell.tag == "table-cell" else tables.SPANNED] * repeats
         return cells
 
-    def _runs(self, parent: Element, marks: int, address: str) -> Iterator[Run]:
-        yield self._run(parent.text, marks, address)
+    def _runs(self, parent: Element, look: Look) -> Iterator[Run]:
+        yield self._run(parent.text, look)
         for element in parent:
             tag = element.tag
             if tag in _CHARACTERS:
-                yield _CHARACTERS[tag] * min(integer(element, "c", 1), _MAX_REPEATS), marks, address
+                yield _CHARACTERS[tag] * min(integer(element, "c", 1), _MAX_REPEATS), self._run("", look)[1]
             elif tag in ("change", "change-start", "change-end"):
-                yield from self._change(element)
+                yield from self._change(element, look)
             elif tag in ("note", "annotation") or tag in SHAPES:
-                yield self._aside(element), 0, ""
+                yield self._aside(element), markup.PLAIN
+            elif tag in ("control", "fieldmark"):
+                yield self._tick_box(element), look.for_marker()
             elif tag == "ruby-text":
-                yield f"({element.text})", marks, address
+                yield f"({element.text})", look
             else:
                 linked = attribute(element, "href") if tag == "a" else ""
-                yield from self._runs(element, marks | self.styles.marks(element), linked if ":" in linked else address)
-            yield self._run(element.tail, marks, address)
+                yield from self._runs(element, self.styles.look(element, look).linked(linked if ":" in linked else ""))
+            yield self._run(element.tail, look)
 
-    def _run(self, text: str | None, marks: int, address: str) -> Run:
-        return re.sub(r"\s*\n\s*", " ", text or ""), marks | sum(set(self._changing.values())), address
+    def _run(self, text: str | None, look: Look) -> Run:
+        return re.sub(r"\s*\n\s*", " ", text or ""), reduce(_changed, self._changing.values(), look)
 
-    def _change(self, mark: Element) -> Iterator[Run]:
+    def _tick_box(self, element: Element) -> str:
+        """A form's control, or a field that came from Word."""
+        if attribute(element, "type").endswith("FORMCHECKBOX"):
+            return markup.box(
+                any(attribute(each, "name") == "Checkbox_Checked" and is_set(each, "value") for each in element)
+            )
+        control = self.controls.get(attribute(element, "control"), Element("none"))
+        if control.tag in ("checkbox", "radio"):
+            ticked = attribute(control, "current-state") == "checked" or is_set(control, "current-selected")
+            return f"{markup.box(ticked)} {attribute(control, 'label')}".strip()
+        return attribute(control, "current-value")
+
+    def _change(self, mark: Element, look: Look) -> Iterator[Run]:
         name = attribute(mark, "change-id")
         change = self.changes.get(name, Element("none"))
         if mark.tag == "change-start":
-            self._changing[name] = {"insertion": markup.INSERTED, "deletion": markup.DELETED}.get(change.tag, 0)
+            self._changing[name] = change
         elif mark.tag == "change-end":
             self._changing.pop(name, None)
         elif change.tag == "deletion":
             del self.changes[name]
             for place, paragraph in enumerate(outermost(change, ("p", "h", "change-info"))):
                 if paragraph.tag != "change-info":
-                    yield "\n" * (place > 1), 0, ""
-                    yield from self._runs(paragraph, markup.DELETED, "")
+                    yield "\n" * (place > 1), markup.PLAIN
+                    yield from self._runs(paragraph, _changed(Look(page=look.page, fill=look.fill), change))
 
     def _aside(self, element: Element) -> str:
         """Makes it due after the paragraph, and gives what stands for it in the text."""
@@ -150,14 +187,17 @@ class Content:
             self._due.append(text)
             return f"[^{label}]"
         else:
-            text = self.story([element])
+            text = self.story([element], Look(page=self.styles.fill(element) or colours.UNKNOWN))
+            if is_watermark(element):
+                self.watermarks[text] = None
+                return ""
             if element.tag == "frame" and element.find("text-box") is None and "\n" not in text:
                 return text
             text = markup.aside("Text box", text) if element.find("object") is None else text
         self._due.append(text)
         return ""
 
-    def _frame(self, frame: Element, marks: int) -> Iterator[str]:
+    def _frame(self, frame: Element, look: Look) -> Iterator[str]:
         """A frame's first child is its content, and the others stand in for it."""
         share = points(attribute(frame, "width")) * points(attribute(frame, "height")) / self._page_area
         shown = next((each for each in frame if each.tag not in _UNSEEN), frame)
@@ -174,7 +214,7 @@ class Content:
         elif shown.tag == "plugin":
             self._collector.note("Sound and video are not in the Markdown.")
         if shown is not frame:
-            yield from self.blocks([shown], marks)
+            yield from self.blocks([shown], look)
 
     def picture(self, name: str, share: float, described: str = "") -> str:
         if name in self._package:

@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element
 from ..collector import PAGE_AREA, Collector
 from ..containers.elements import attribute
 from ..containers.package import Package
-from ..lengths import points
-from ..markdown import markup
+from ..css import points
+from ..markdown import colours, markup
+from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape
 from ..markdown.slides import Slide, reading_of
 from ..reading import Reading
 from .content import CONTENT, SHAPES, Content, shared_styles
@@ -27,9 +28,16 @@ def read(source: Path) -> Reading:
             for name in dict.fromkeys(attribute(page, "master-page-name") for page in pages)
             if name in masters
         ]
-        content = Content(package, collector, Styles(shared, root), _slide_area(shared, used))
+        bounds, master_styles = _slide_bounds(shared, used), Styles(shared)
+        content = Content(package, collector, Styles(shared, root), bounds.area or PAGE_AREA)
         backgrounds = {attribute(each, "name"): attribute(each, "href") for each in shared.iter("fill-image")}
-        slides = [_slide(page, content, backgrounds, collector) for page in pages]
+        slides = []
+        for page in pages:
+            master = masters.get(attribute(page, "master-page-name"), Element("master-page"))
+            behind = [_placed(each, master_styles) for each in master if each.tag in SHAPES]
+            placed = [_placed(each, content.styles, page.find("par") is not None) for each in _ungrouped(page)]
+            background = content.styles.fill(page) or master_styles.fill(master) or colours.WHITE
+            slides.append(_slide(page, Canvas(bounds, background, behind, placed), content, backgrounds, collector))
         template = [each.text or "" for each in root.iterfind("body/*/*") if each.tag in ("header-decl", "footer-decl")]
         template += [
             markup.join(content.blocks(shape.iter("p")))
@@ -40,18 +48,49 @@ def read(source: Path) -> Reading:
         return reading_of(slides, collector, template)
 
 
-def _slide_area(shared: Element, masters: list[Element]) -> float:
+def _slide_bounds(shared: Element, masters: list[Element]) -> Box:
     for layout in shared.iter("page-layout"):
         if masters and attribute(layout, "name") == attribute(masters[0], "page-layout-name") and len(layout):
-            return points(attribute(layout[0], "page-width")) * points(attribute(layout[0], "page-height")) or PAGE_AREA
-    return PAGE_AREA
+            return Box(0, 0, points(attribute(layout[0], "page-width")), points(attribute(layout[0], "page-height")))
+    return Box(0, 0, 0, 0)
 
 
-def _slide(page: Element, content: Content, backgrounds: dict[str, str], collector: Collector) -> Slide:
+def _ungrouped(parent: Element) -> list[Element]:
+    return [each for child in parent for each in (_ungrouped(child) if child.tag == "g" else [child])]
+
+
+def _placed(shape: Element, styles: Styles, is_animated: bool = False) -> Shape:
+    left, top, width, height = (points(attribute(shape, name)) for name in ("x", "y", "width", "height"))
+    box = Box(left, top, left + width, top + height) if attribute(shape, "x") else None
+    is_rectangle = shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in (
+        "rectangle",
+        "ooxml-rect",
+    )
+    is_mask = is_rectangle and not is_animated and not "".join(shape.itertext()).strip()
+    return Shape(attribute(shape, "id"), box, styles.fill(shape) if shape.tag in SHAPES else "", is_mask)
+
+
+def _ends(line: Element, styles: Styles) -> tuple[End, End]:
+    start, end = (
+        End(
+            attribute(line, f"{side}-shape"),
+            (points(attribute(line, f"x{number}")), points(attribute(line, f"y{number}"))),
+            bool(styles.setting(line, f"marker-{side}")),
+        )
+        for number, side in ((1, "start"), (2, "end"))
+    )
+    return start, end
+
+
+def _slide(page: Element, canvas: Canvas, content: Content, backgrounds: dict[str, str], collector: Collector) -> Slide:
     slide = Slide(hidden=content.styles.setting(page, "visibility") == "hidden")
-    for element in page:
+    labels = {}
+    for index, element in enumerate(_ungrouped(page)):
         role = attribute(element, "class")
-        text = "" if role == "page-number" else content.story([element])
+        look = canvas.look(index) if element.tag in SHAPES else markup.ON_UNKNOWN
+        labels[index] = text = "" if role == "page-number" else content.story([element], look)
+        if text and canvas.is_partly_covered(index):
+            collector.note(PARTLY_COVERED)
         if element.tag == "notes":
             slide.notes = text
         elif element.tag == "annotation":
@@ -60,6 +99,8 @@ def _slide(page: Element, content: Content, backgrounds: dict[str, str], collect
             slide.title = text
         elif text:
             (slide.footers if role in ("header", "footer", "date-time") else slide.body).append(text)
+    lines = [_ends(each, content.styles) for each in page.iter() if each.tag in ("connector", "line")]
+    slide.body += canvas.connections(lines, labels)
     if not slide.title and not slide.body and content.styles.setting(page, "fill") == "bitmap":
         slide.body.append(content.picture(backgrounds.get(content.styles.setting(page, "fill-image-name"), ""), 1))
     slide.figures = collector.take_figures()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -11,23 +12,29 @@ from ..collector import Collector
 from ..containers.elements import attribute, integer, outermost, take_finished, without_namespaces
 from ..containers.package import Package
 from ..markdown import markup
-from ..markdown.sheets import LAST_COLUMN, Sheet, reading_of
 from ..reading import Reading
+from ..workbooks.addresses import LAST_COLUMN
+from ..workbooks.sheets import Formatted, Sheet, Style
+from ..workbooks.workbook import reading_of
 from .content import CONTENT, SHAPES, Content, shared_styles
 from .styles import Styles
 
+_MOST_FILLED_REPEATS = 400  # more empty cells than this in a run are a coloured background
 _VALUES = ("value", "date-value", "time-value", "boolean-value", "string-value")
 
 
 def read(source: Path) -> Reading:
     collector = Collector()
     with Package(source) as package:
-        return reading_of(_sheets(package, collector), collector)
+        names: list[tuple[str, str]] = []
+        return reading_of(_sheets(package, collector, names), collector, names=names)
 
 
-def _sheets(package: Package, collector: Collector) -> Iterator[Sheet]:
+def _sheets(package: Package, collector: Collector, names: list[tuple[str, str]]) -> Iterator[Sheet]:
+    """Adds the defined names, which follow the sheets, to `names`."""
     shared = shared_styles(package)
     content = sheet = None
+    cells = None
     for root, whole in package.growing(CONTENT):
         book = root.find("{*}body/{*}spreadsheet")
         if book is None:
@@ -38,13 +45,17 @@ def _sheets(package: Package, collector: Collector) -> Iterator[Sheet]:
         for table in book.findall("{*}table"):
             finished = whole or table is not book[-1]
             sheet = sheet or Sheet(attribute(table, "name"), content.styles.setting(table, "display") == "false")
+            cells = cells or _Cells(sheet, content)
             for element in take_finished(table, finished):
-                _add(sheet, without_namespaces(element), content)
+                cells.add(without_namespaces(element))
             if finished:
                 book.remove(table)
                 sheet.remarks += _margins(shared, table, content)
                 yield sheet
-                sheet = None
+                sheet = cells = None
+    for each in root.iterfind("{*}body/*/{*}named-expressions/*"):
+        formula = attribute(each, "expression") or f"=[{attribute(each, 'cell-range-address')}]"
+        names.append((attribute(each, "name"), _formula(formula)))
 
 
 def _margins(shared: Element, table: Element, content: Content) -> list[str]:
@@ -57,55 +68,92 @@ def _margins(shared: Element, table: Element, content: Content) -> list[str]:
     return [*content.margins(masters, "header"), *content.margins(masters, "footer")]
 
 
-def _add(sheet: Sheet, element: Element, content: Content) -> None:
-    if element.tag == "table-row":
-        _add_row(sheet, element, content)
-    elif element.tag == "table-column":
-        first, sheet.last_column = (
-            sheet.last_column + 1,
-            sheet.last_column + integer(element, "number-columns-repeated", 1),
-        )
-        if attribute(element, "visibility") == "collapse":
-            sheet.hidden_columns.update(range(first, min(sheet.last_column + 1, LAST_COLUMN)))
-    elif element.tag == "shapes":
-        sheet.below.append(content.story(element))
-    else:
-        for each in outermost(element, ("table-row", "table-column")):
-            _add(sheet, each, content)
+class _Cells:
+    def __init__(self, sheet: Sheet, content: Content) -> None:
+        self._sheet, self._content = sheet, content
+        self._column_styles: list[str] = []
+        self._style = cache(self._named_style)
+
+    def add(self, element: Element) -> None:
+        sheet = self._sheet
+        if element.tag == "table-row":
+            self._add_row(element)
+        elif element.tag == "table-column":
+            first = len(self._column_styles)
+            repeats = min(integer(element, "number-columns-repeated", 1), LAST_COLUMN - first)
+            self._column_styles += [attribute(element, "default-cell-style-name")] * repeats
+            if attribute(element, "visibility") == "collapse":
+                sheet.hidden_columns.update(range(first, first + repeats))
+        elif element.tag == "shapes":
+            sheet.below.append(self._content.story(element))
+        else:
+            for each in outermost(element, ("table-row", "table-column")):
+                self.add(each)
+
+    def _add_row(self, row: Element) -> None:
+        sheet, first = self._sheet, self._sheet.last_row + 1
+        sheet.last_row += integer(row, "number-rows-repeated", 1)
+        cells: list[tuple[int, str | Formatted, Style]] = []
+        annotations = []
+        column = 0
+        for cell in row:
+            said = {name.rpartition("}")[2]: value for name, value in cell.items()}
+            columns = range(column, min(column + int(said.get("number-columns-repeated", 1)), LAST_COLUMN))
+            column = columns.stop
+            if len(cell) or len(columns) <= _MOST_FILLED_REPEATS or not said.keys().isdisjoint(_VALUES):
+                cells += self._cells(cell, said, first, columns, attribute(row, "default-cell-style-name"))
+            annotations += [(columns.start, each) for each in cell.iterfind("annotation")]
+            sheet.below += [self._content.story([each]) for each in cell if each.tag in SHAPES]
+        numbers = range(first, sheet.last_row + 1)
+        for number in numbers if any(text for _, text, _ in cells) else numbers[:_MOST_FILLED_REPEATS]:
+            sheet.add_row(number, cells)
+            if attribute(row, "visibility") in ("collapse", "filter"):
+                sheet.hidden_rows.add(number)
+        for column, each in annotations:
+            sheet.add_comment(first, column, each.findtext("creator", ""), self._content.story(each))
+
+    def _cells(
+        self, cell: Element, said: dict[str, str], row: int, columns: range, row_style: str
+    ) -> Iterator[tuple[int, str | Formatted, Style]]:
+        """`said` are the cell's attributes by their local names."""
+        if "number-rows-spanned" in said or "number-columns-spanned" in said:
+            height, width = (int(said.get(f"number-{way}-spanned", 1)) for way in ("rows", "columns"))
+            self._sheet.merged.append((range(row, row + height), range(columns.start, columns.start + width)))
+        formula = _formula(said.get("formula", ""))
+        value = next((said[name] for name in _VALUES if said.get(name)), "")
+        if formula and not len(cell) and "value-type" not in said:
+            self._sheet.uncomputed, value = True, f"={formula}"
+        for column in columns:
+            style = self._style(
+                said.get("style-name") or row_style or "".join(self._column_styles[column : column + 1])
+            )
+            if formula:
+                self._sheet.add_formula(row, column, formula)
+            if len(cell) == 1 and cell[0].tag == "p" and not len(cell[0]) and cell[0].text:
+                text = cell[0].text.strip()
+            elif text := markup.join(self._content.blocks(cell.iterfind("p"), style.look)):
+                style = Style(look=markup.Look(fill=style.look.fill))  # its marks are in the text already
+            is_number = said.get("value-type") in ("float", "currency", "percentage", "date") and not re.fullmatch(
+                r"0\d+", text
+            )
+            yield (
+                column,
+                Formatted(text, value.replace("T", " ")) if text and value and is_number else text or value,
+                style,
+            )
+
+    def _named_style(self, name: str) -> Style:
+        return Style(look=self._content.styles.look(Element("table-cell"), markup.PLAIN, name))
 
 
-def _add_row(sheet: Sheet, row: Element, content: Content) -> None:
-    first = sheet.last_row + 1
-    sheet.last_row += integer(row, "number-rows-repeated", 1)
-    texts: list[str] = []
-    annotations = []
-    column = 0
-    for cell in row:
-        repeats = integer(cell, "number-columns-repeated", 1)
-        if text := _shown(sheet, cell, content):
-            texts += [""] * (min(column, LAST_COLUMN) - len(texts))
-            texts += [text] * min(repeats, LAST_COLUMN - len(texts))
-        for each in cell:
-            if each.tag == "annotation":
-                annotations.append((column, each))
-            elif each.tag in SHAPES:
-                sheet.below.append(content.story([each]))
-        column += repeats
-    for number in range(first, sheet.last_row + 1) if texts else ():
-        sheet.add_row(number, texts)
-        if attribute(row, "visibility") in ("collapse", "filter"):
-            sheet.hidden_rows.add(number)
-    for column, each in annotations:
-        sheet.add_comment(first, column, each.findtext("creator", ""), content.story(each))
+def _formula(stored: str) -> str:
+    """In the form that Excel shows: of:=SUM([.A1:.B1]) is SUM(A1:B1), and [$Costs.A1] is Costs!A1."""
+
+    def reference(found: re.Match[str]) -> str:
+        return found[0] if found[1] is None else re.sub(r"\$?('[^']*'|[^.:]*)\.", _sheet_prefix, found[1])
+
+    return re.sub(r'"[^"]*"|\[([^\]]*)\]', reference, stored.partition("=")[2])
 
 
-def _shown(sheet: Sheet, cell: Element, content: Content) -> str:
-    if len(cell) == 1 and cell[0].tag == "p" and not len(cell[0]) and cell[0].text:
-        return cell[0].text.strip()
-    if text := markup.join(content.blocks(cell.iterfind("p"))):
-        return text
-    formula = attribute(cell, "formula")
-    if formula and not len(cell) and not attribute(cell, "value-type"):
-        sheet.uncomputed = True
-        return "=" + re.sub(r"\[\.?|(?<=:)\.|\]", "", formula.partition("=")[2])
-    return next(filter(None, (attribute(cell, name) for name in _VALUES)), "")
+def _sheet_prefix(found: re.Match[str]) -> str:
+    return f"{found[1]}!" if found[1] else ""

@@ -7,6 +7,7 @@ import struct
 
 from ...formats import COMPOUND
 from ..collector import PAGE_AREA, Collector, Figure
+from ..markdown import colours, markup
 from ..markdown.symbols import is_symbolic, symbol
 
 TOKEN = re.compile(
@@ -25,6 +26,7 @@ _CHARACTER_SETS |= {
     222: "cp874",
     238: "cp1250",
 }
+_LONGEST_LETTERING = 2000
 _TWIPS_PER_POINT = 20
 _AS_BY_DEFAULT = 25  # a form field with this value has its default
 
@@ -48,6 +50,11 @@ def _number(text: str, word: str, default: int = 0) -> int:
     return int(found[1]) if found else default
 
 
+def _colour(entry: str) -> str:
+    parts = [_number(entry, name, -1) for name in ("red", "green", "blue")]
+    return colours.of_bytes(bytes(parts)) if all(0 <= part <= 255 for part in parts) else ""
+
+
 class Tables:
     def __init__(self, text: str) -> None:
         self._encoding = "mac_roman" if "\\mac" in text[:30] else f"cp{_number(text[:2000], 'ansicpg') or 1252}"
@@ -58,6 +65,11 @@ class Tables:
             self._encodings[int(number)] = _CHARACTER_SETS.get(_number(font, "fcharset"), self._encoding)
             if is_symbolic(name := re.sub(r"\{[^}]*\}|\\\w+", "", font).strip()):
                 self._symbolic[int(number)] = name
+        self.colours = dict(enumerate(map(_colour, _group(text, "colortbl").split(";"))))
+        names = re.findall(r"\{([^{}]*);\s*\}", _group(text, "revtbl"))
+        self.authors = {number: self._name(name) for number, name in enumerate(names)}
+        behind = text.count("\\shpfblwtxt1") > text.count("PowerPlusWaterMark") or "\\background" in text
+        self.page = colours.UNKNOWN if behind else colours.WHITE
         styles = re.findall(r"(?i)\\s(\d+)[^;]*?heading (\d);", _group(text, "stylesheet"))
         self.headings = {int(number): int(level) for number, level in styles}
 
@@ -69,6 +81,16 @@ class Tables:
             return raw.encode("latin-1").decode(encoding, "replace")
         except LookupError:
             return raw
+
+    def _name(self, written: str) -> str:
+        written = re.sub(r"\\'([0-9a-fA-F]{2})", lambda code: chr(int(code[1], 16)), written)
+        pieces = re.split(r"\\u(-?\d+) ?.?", re.sub(r"\\uc\d ?", "", written))
+        return "".join(chr(int(each) % 0x10000) if at % 2 else self.decode(each, -1) for at, each in enumerate(pieces))
+
+    def lettering(self, group: str) -> str:
+        """The text of a shape's property, if it is WordArt, which is what a watermark is made of."""
+        found = re.search(r"\\sn gtextUNICODE\s*\}\s*\{\\sv ([^{}]*)", group[:_LONGEST_LETTERING])
+        return self._name(found[1]) if found else ""
 
     def character(self, code: int, font: int) -> str:
         return symbol(self._symbolic[font], code) if font in self._symbolic and code >> 8 == 0xF0 else chr(code)
@@ -110,7 +132,7 @@ def _form_value(group: str, collector: Collector) -> str:
     value = _number(group, "ffres", _AS_BY_DEFAULT)
     value = _number(group, "ffdefres") if value == _AS_BY_DEFAULT else value
     if _number(group, "fftype") == 1:
-        return "☒" if value else "☐"
+        return markup.box(value)
     return "".join(re.findall(r"\\ffl ([^}]*)", group)[value : value + 1])
 
 

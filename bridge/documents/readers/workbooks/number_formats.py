@@ -64,6 +64,19 @@ def formatter(code: str, from_1904: bool = False) -> Shown:
     return lru_cache(maxsize=2048)(shown)  # dates and prices repeat
 
 
+def exact_formatter(code: str, from_1904: bool = False) -> Shown:
+    """For a program to compute from: a number unrounded and without units, and a date in ISO order."""
+    if re.fullmatch("00+", code):  # a code such as 00123
+        return formatter(code)
+    units = {token.lower()[0] for token in _TOKEN.findall(code.partition(";")[0]) if _TIME.fullmatch(token)}
+    if not units:
+        return general
+    if not units & {"y", "d"} and units != {"m"}:
+        return formatter("[hh]:mm:ss")
+    day, moment = formatter("yyyy-mm-dd", from_1904), formatter("yyyy-mm-dd hh:mm:ss", from_1904)
+    return lambda value: moment(value) if value % 1 else day(value)
+
+
 def _by_section(sections: list[Shown], tests: list[re.Match[str] | None], value: float) -> str:
     if not math.isfinite(value):
         return general(value)

@@ -51,6 +51,7 @@ class Conversion(NamedTuple):
     large_sheets: tuple[LargeSheet, ...] = ()
     inner_pages: int = 0  # how many pages of attached PDFs can be asked for as pictures
     inner_gaps: tuple[int, ...] = ()  # the pages of attachments that the text may not carry, by their numbers here
+    holds_files: bool = False  # so `Options.withheld` can change the result
 
 
 class Job(NamedTuple):

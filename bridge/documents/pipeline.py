@@ -26,11 +26,11 @@ def convert(source: Path, folder: Path, options: Options) -> Conversion:
             scratch = cache(partial(_scratch_folder, folder, cleanup))
             read = partial(_read_unlocked, scratch)
             reading = read(source, options)
-            if reading.members:
+            if holds_files := bool(reading.members):
                 from .readers.containers.members import with_members
 
                 reading = with_members(reading, options, scratch(), read)
-            return _deliver(reading, folder, options)
+            return _deliver(reading, folder, options)._replace(holds_files=holds_files)
     except LockedError as error:
         return Conversion(Verdict.LOCKED, notes=(str(error),))
     except DamagedError as error:

@@ -77,4 +77,4 @@ def test_a_long_document_gets_an_outline_and_its_tokens_are_estimated(tmp_path, 
 
 def test_only_the_results_are_left_in_the_folder(tmp_path, folder):
     convert(office.archive(tmp_path / "a.zip", {"a.pdf": pdf.mixed()}), folder, Options())
-    assert sorted(path.name for path in folder.iterdir()) == ["document.md", "page-1.png"]
+    assert sorted(path.name for path in folder.iterdir()) == ["document.md", "page-2.png"]

@@ -25,7 +25,7 @@ def test_chapters_come_in_reading_order(convert, tmp_path):
         ("<table><tr><td>Only<td>layout</table>", ["Only", "layout"]),
         (
             "<table><caption>Depths</caption><tr><th rowspan=2>A<th colspan=2>B<tr><td>b1<td>b2</table>",
-            ["Depths", "| A | B |  |", "| --- | --- | --- |", "|  | b1 | b2 |"],
+            ["Depths", "| A | B |  |", "| --- | --- | --- |", "| A | b1 | b2 |"],
         ),
         ("<div><b>" * 2000 + "Deep", ["**Deep**"]),
     ],

@@ -20,7 +20,8 @@ def test_every_format_keeps_the_whole_contract(convert, tmp_path, kind):
     assert lines == [
         "> **Header:** Draft, in confidence",
         "# Supply terms",
-        "Payment is due in <del>thirty</del><ins>ninety</ins> days.",
+        'Payment is due in <del author="Ada" date="2026-01-01">thirty</del>'
+        '<ins author="Ada" date="2026-01-01">ninety</ins> days.',
         "The price is fixed.",
         "> **Comment by Ada:** Is that wise?",
         "Delivery is free.[^1]",

@@ -66,7 +66,7 @@ class Tables:
             if is_symbolic(name := re.sub(r"\{[^}]*\}|\\\w+", "", font).strip()):
                 self._symbolic[int(number)] = name
         self.colours = dict(enumerate(map(_colour, _group(text, "colortbl").split(";"))))
-        names = re.findall(r"\{([^{}]*);\s*\}", _group(text, "revtbl"))
+        names = re.findall(r"\{([^{}]*);\s*\}", _group(text, "*\\revtbl"))
         self.authors = {number: self._name(name) for number, name in enumerate(names)}
         behind = text.count("\\shpfblwtxt1") > text.count("PowerPlusWaterMark") or "\\background" in text
         self.page = colours.UNKNOWN if behind else colours.WHITE

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..documents.formats import SUFFIXES
 from ..documents.model import Verdict
+from ..hosts import conversation
+from ..hosts.conversation import Conversation
 from ..system import wording
 from ..system.errors import LeadlineError
 
@@ -28,8 +30,12 @@ class Text(NamedTuple):
 
 def read_all(names: Sequence[str]) -> Iterator[Text]:
     """Documents are converted at once, and each text is read when it is asked for."""
-    documents = _converted([name for name in names if name.lower().endswith(SUFFIXES)])
+    current = conversation.of_command()
+    documents = _converted([name for name in names if name.lower().endswith(SUFFIXES)], current)
     for name in names:
+        if current and name != STDIN and (reason := current.permissions.refusal(Path(name).expanduser().absolute())):
+            yield Text(name, None, reason, whole=False)
+            continue
         try:
             yield _markdown(name, documents[name]) if name in documents else Text(name, _plain(name))
         except IsADirectoryError:
@@ -40,13 +46,13 @@ def read_all(names: Sequence[str]) -> Iterator[Text]:
             yield Text(name, None, str(error), whole=False)
 
 
-def _converted(names: list[str]) -> dict[str, Document]:
+def _converted(names: list[str], current: Conversation | None) -> dict[str, Document]:
     paths = {name: Path(name).expanduser() for name in names}
     if not paths:
         return {}
     from ..documents import batch
 
-    return dict(zip(paths, batch.convert_all(list(paths.values()))))
+    return dict(zip(paths, batch.convert_all(list(paths.values()), conversation=current)))
 
 
 def _markdown(name: str, document: Document) -> Text:
@@ -61,6 +67,9 @@ def _markdown(name: str, document: Document) -> Text:
     if conversion.unreadable_pages:
         pages = wording.count(len(conversion.unreadable_pages), "unreadable page")
         return Text(name, content, f"As Markdown, without {pages}.", whole=False)
+    if sheets := conversion.large_sheets:
+        rows = wording.count(sum(sheet.rows for sheet in sheets), "row")
+        return Text(name, content, f"As Markdown, which has only the ends of its large sheets ({rows}).", whole=False)
     if conversion.verdict is not Verdict.TEXT:
         return Text(name, content, " ".join(["As Markdown.", *conversion.notes]), whole=False)
     return Text(name, content, "As Markdown.")

@@ -4,24 +4,50 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
+from ..hosts.conversation import Conversation
 from ..runtime import environment
 from . import intake
-from .model import Document, Job, Options
+from .model import Document, Job, Options, failure
 from .options import configured
 
 
-def convert_all(paths: Sequence[Path], options: Options | None = None) -> list[Document]:
-    """Each file's result, in the order given. A file that cannot be converted gets a verdict, and raises nothing."""
-    options, started = options or configured(), time.time()
-    admitted = [intake.admit(path.absolute(), options) for path in paths]
-    jobs = {job.key: job for job in admitted if isinstance(job, Job)}
-    made = _run(list(jobs.values()), total=len(paths)) if jobs else {}
-    if jobs:
-        from .cache import cleanup
+def convert_all(
+    paths: Sequence[Path], options: Options | None = None, conversation: Conversation | None = None
+) -> list[Document]:
+    """Each file's result, in the order given. A file that cannot be converted gets a verdict, and raises nothing.
 
+    In a conversation, its rules apply, and the results are its own copies.
+    """
+    options, sources = options or configured(), [path.absolute() for path in paths]
+    if not conversation:
+        return _convert([intake.admit(source, options) for source in sources])
+    from . import access, tracking
+
+    known = tracking.load(conversation.id)
+    requests = [access.request(conversation, path, options, known.get(path)) for path in sources]
+    admitted = [intake.admit(each.source, each.options) for each in requests if not each.refusal]
+    made = iter(_convert(admitted, may_be_sandboxed=True))
+    handed = [access.hand_over(conversation, each, each.refusal or next(made)) for each in requests]
+    with suppress(OSError):  # a sandbox
+        tracking.update(conversation.id, {path: entry for path, (_, entry) in zip(sources, handed)})
+    return [
+        outcome if isinstance(outcome, Document) else Document(path, failure(outcome[0]))
+        for path, (outcome, _) in zip(sources, handed)
+    ]
+
+
+def _convert(admitted: Sequence[Document | Job], *, may_be_sandboxed: bool = False) -> list[Document]:
+    started = time.time()
+    jobs = {job.key: job for job in admitted if isinstance(job, Job)}
+    made: dict[str, Document] = {}
+    if jobs:
+        from .cache import cleanup, entries
+
+        with entries.temporary_if_read_only() if may_be_sandboxed else nullcontext():
+            made = _run(list(jobs.values()), total=len(admitted))
         cleanup.prune(spare_since=started)
     return [made[item.key]._replace(source=item.source) if isinstance(item, Job) else item for item in admitted]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from pathlib import Path
 
 from ..system import wording
@@ -16,6 +17,7 @@ AUDIO_IS_OFF = (
     "Audio is off, because transcribing it uploads it to Google's speech service. "
     "To allow that, run `leadline setup --audio` and set LEADLINE_AUDIO=on."
 )
+_IN_USE = "If it is open in Word, Excel or another program, close it there."
 
 
 def admit(source: Path, options: Options) -> Document | Job:
@@ -26,8 +28,21 @@ def admit(source: Path, options: Options) -> Document | Job:
             return Document(source, failure(cause))
         job = Job(source, options, entries.key_of(source, options), stamp(status))
     except OSError as error:
-        return Document(source, failure(f"It cannot be opened ({error.strerror}). Check the path and its permissions."))
+        advice = _IN_USE if is_in_use(source) else "Check the path and its permissions."
+        return Document(source, failure(f"It cannot be opened ({error.strerror}). {advice}"))
     return entries.find(job) or job
+
+
+def is_in_use(source: Path) -> bool:
+    """Whether another program keeps a file from being read, as Word and Excel can on Windows."""
+    try:
+        if os.path.isfile(source):
+            os.close(os.open(source, os.O_RDONLY))
+    except PermissionError:
+        return sys.platform == "win32"
+    except OSError:
+        pass
+    return False
 
 
 def refusal(source: Path, status: os.stat_result, options: Options) -> str | None:

@@ -14,7 +14,9 @@ HANDLERS = {
     "UserPromptSubmit": "prompt",
     "UserPromptExpansion": "command",
     "PreToolUse": "before_read",
-    "PostToolUseFailure": "failed_read",
+    "PostToolUse": "after_read",
+    "PostToolUseFailure": "after_read",
+    "SubagentStart": "subagent_start",
     "StopFailure": "usage_limit",
     "PostModelRequest": "usage_limit",
 }

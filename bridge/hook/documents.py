@@ -1,58 +1,62 @@
-"""Converts the documents that a prompt or a Read names, and says what became of each."""
+"""Gives a conversation the documents that its events call for, and says what became of each."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..documents.mentions import authorship
-from ..documents.mentions import prompt as mentions
-from ..documents.mentions.prompt import Mention
-from ..system import inbox
+from ..documents import watch
+from ..hosts import conversation
 from .events import LONGEST_CONTEXT, Event, Reply
 
-_ATTACHED = "@"  # before a pending path that was named with it
+if TYPE_CHECKING:
+    from ..documents.delivery import Delivery
+    from ..documents.mentions.prompt import Mention
+    from ..documents.pointer import Notice
 
 
-def reply(event: Event, pending: Sequence[str]) -> Reply:
-    """`pending` are the documents that were still converting at the last prompt."""
+def for_prompt(event: Event, room: int) -> Reply:
     named = _named(event)
-    earlier = [Mention(Path(path.removeprefix(_ATTACHED)), path.startswith(_ATTACHED)) for path in pending]
-    return deliver(event, named, earlier) if named or earlier else Reply()
+    if not (named or watch.has_changed(session_of(event))):
+        return Reply()
+    delivery = delivery_for(event)
+    notices = delivery.for_prompt(named)
+    return reply(event, notices, delivery.left_out, room)
+
+
+def again(event: Event) -> Reply:
+    """The pointers of the conversation's documents, for the model alone."""
+    if not os.path.exists(watch.list_of(session_of(event))):
+        return Reply()
+    delivery = delivery_for(event)
+    notices = delivery.again()
+    return Reply(reply(event, notices, delivery.left_out).to_model)
+
+
+def session_of(event: Event) -> str:
+    return conversation.id_of(event.get("session_id", ""))
+
+
+def delivery_for(event: Event) -> Delivery:
+    from ..documents.delivery import Delivery
+
+    return Delivery(conversation.of_hook(event), is_subagent="agent_id" in event)
+
+
+def reply(event: Event, notices: list[Notice], left_out: int = 0, room: int = LONGEST_CONTEXT) -> Reply:
+    from ..documents import pointer
+
+    return Reply(*pointer.tell(notices, event.get("cwd") or os.getcwd(), left_out, room))
 
 
 def _named(event: Event) -> list[Mention]:
-    prompt, cwd = event.get("prompt", ""), event.get("cwd") or os.getcwd()
-    named = [] if authorship.is_task_notice(prompt) else mentions.find(prompt, cwd)
+    from ..documents.mentions import authorship, prompt
+
+    text, cwd = event.get("prompt", ""), event.get("cwd") or os.getcwd()
+    named = [] if authorship.is_task_notice(text) else prompt.find(text, cwd)
     # In the project an @ changes nothing, so the transcript need not be read.
     matters = any(attached and not Path(os.path.realpath(path)).is_relative_to(cwd) for path, attached in named)
-    if matters and not authorship.user_wrote_the_at_signs(prompt, event.get("transcript_path", "")):
-        return [Mention(path, attached=False) for path, _ in named]
+    if matters and not authorship.user_wrote_the_at_signs(text, event.get("transcript_path") or ""):
+        return [prompt.Mention(path, attached=False) for path, _ in named]
     return named
-
-
-def deliver(
-    event: Event, named: Sequence[Mention], earlier: Sequence[Mention] = (), pages: tuple[int, ...] = ()
-) -> Reply:
-    from ..documents import delivery, pointer
-    from ..documents.model import Pending
-    from ..hosts import conversation
-
-    cwd, session = event.get("cwd") or os.getcwd(), event.get("session_id", "")
-    outcomes = delivery.deliver(conversation.of_hook(event), named, earlier, pages)
-    if waiting := [mention for mention, outcome in outcomes.items() if isinstance(outcome, Pending)]:
-        inbox.leave(session, {"documents": [_ATTACHED * attached + str(path) for path, attached in waiting]})
-    to_model: list[str] = []
-    to_user: list[str] = []
-    for mention, outcome in outcomes.items():
-        name = str(mention.path).removeprefix(os.path.join(cwd, ""))
-        text = pointer.for_model(outcome, name)
-        if sum(map(len, to_model)) + len(text) > LONGEST_CONTEXT:
-            break
-        to_model.append(text)
-        to_user.append(pointer.for_user(outcome, name))
-    if left := len({mention.path for mention in (*named, *earlier)}) - len(to_model):
-        to_model.append(pointer.too_many(left))
-        to_user.append(f"Leadline: too many documents for one prompt, so {left:,} were left out. Name them again.")
-    return Reply("\n\n".join(to_model), "\n".join(to_user))

@@ -21,6 +21,8 @@ class Event(TypedDict, total=False):
     transcript_path: str
     cwd: str
     permission_mode: str
+    source: str  # SessionStart
+    agent_id: str  # in a subagent
     prompt: str  # UserPromptSubmit
     command_name: str  # UserPromptExpansion
     command_args: str

@@ -1,10 +1,11 @@
-"""UserPromptSubmit: delivers what waited for this prompt, and the documents that it mentions."""
+"""UserPromptSubmit: delivers what waited for this prompt, the documents that it names, and those that changed."""
 
 from __future__ import annotations
 
 from ..system import inbox
 from ..system.errors import explain
-from .events import Event, Output, Reply, output
+from . import usage_limit
+from .events import LONGEST_CONTEXT, Event, Output, Reply, output
 
 _OUR_COMMANDS = ("/leadline:", "/to-codex", "/from-codex")
 
@@ -16,11 +17,11 @@ def handle(event: Event) -> Output:
     waiting = inbox.waiting(session)
     letters = waiting.values()
     replies = [Reply(letter.get("to_model", ""), letter.get("to_user", "")) for letter in letters]
-    pending = [path for letter in letters for path in letter.get("documents", ())]
+    room = LONGEST_CONTEXT - sum(len(reply.to_model) for reply in replies)
     try:
         from . import documents
 
-        replies.append(documents.reply(event, pending))
+        replies.append(documents.for_prompt(event, room))
     except Exception as error:
         reason = f"Leadline could not convert the documents in this prompt. {explain(error)}"
         replies.append(Reply(f"{reason} They were not read: do not report them as empty.", reason))
@@ -28,4 +29,4 @@ def handle(event: Event) -> Output:
         inbox.withdraw(session, *waiting)  # last, since the user may cancel a prompt that waits for a document
     except OSError as error:  # and they would come again with every prompt
         replies[:-1] = [Reply(to_user=f"Leadline could not deliver what waits for this prompt. {explain(error)}")]
-    return output(event, replies)
+    return output(event, [*replies, usage_limit.near(event)])

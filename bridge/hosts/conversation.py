@@ -2,34 +2,76 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from . import identity
-from .claude import session
+from .identity import Host
 
 
 class Permissions(Protocol):
+    sources: list[str]  # the files that hold rules, or would if they existed
+    doubt: str  # why there may be more rules than Leadline can see, if there may
+
     def refusal(self, path: Path) -> str | None:
         """Why a file's content must not reach the model, if it must not."""
+
+    def rule_against(self, path: Path) -> str | None:
+        """The refusal, if it comes from a rule about the path and not from how the host was started."""
 
     def needs_no_prompt(self, path: Path) -> bool:
         """Whether the model can read a file, which is not refused, without the user being asked."""
 
-    def rule_against(self, path: Path) -> str | None:
-        """The rule that keeps the model from a file in the conversation's own folder."""
+    def refused_inside(self, archive: Path) -> tuple[str, ...]:
+        """Patterns for the files in an archive that a rule would cover if they were unpacked beside it."""
 
 
 class Conversation(NamedTuple):
-    folder: Path | None  # where the model reads without a prompt
+    host: Host
+    id: str  # fit for a file's name
     permissions: Permissions
+    folder: Path | None = None  # the host's own folder for it, which the model reads without a prompt
 
 
 def of_hook(event: Mapping[str, Any]) -> Conversation:
-    return Conversation(*session.of_hook(event))
+    transcript, session = event.get("transcript_path"), id_of(event.get("session_id", ""))
+    if identity.of_event(event) is Host.CODEX:
+        return _in_codex(session, transcript)
+    from .claude import session as claude
+
+    policy = claude.policy(session, transcript, event.get("cwd") or os.getcwd(), event.get("permission_mode", ""))
+    return Conversation(Host.CLAUDE, session, policy, Path(transcript).parent / session if transcript else None)
 
 
-def of_shell() -> Conversation | None:
-    """The conversation whose model is running this command, if there is one."""
-    return Conversation(*session.of_shell()) if identity.of_shell() is identity.Host.CLAUDE else None
+def of_command(given: str | None = None) -> Conversation | None:
+    """The conversation that runs this command, by its model's shell or as a slash command. `given` is --conversation.
+
+    The rules come from the host that the environment names, so that a model cannot choose milder ones.
+    """
+    host = identity.of_shell()
+    if host is Host.CLAUDE:
+        from .claude import session as claude
+
+        session = id_of(os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
+        transcript = claude.transcript_of(session)
+        policy = claude.policy(session, transcript, os.getcwd(), "", in_shell=True)
+        return Conversation(host, session, policy, Path(transcript).with_suffix("") if transcript else None)
+    if host is Host.CODEX:
+        from .codex import permissions
+
+        return _in_codex(thread := id_of(os.environ["CODEX_THREAD_ID"]), permissions.rollout_of(thread), in_shell=True)
+    if given and identity.of_event({"transcript_path": given}) is Host.CODEX:
+        return _in_codex(id_of("-".join(Path(given).stem.split("-")[-5:])), given)
+    return None
+
+
+def id_of(session: object) -> str:
+    return "".join(c for c in str(session) if c.isalnum() or c in "-_") or "unnamed"
+
+
+def _in_codex(thread: str, rollout: str | None, *, in_shell: bool = False) -> Conversation:
+    from .codex.permissions import Profile
+
+    return Conversation(Host.CODEX, thread, Profile(rollout, is_enforced=in_shell))

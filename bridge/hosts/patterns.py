@@ -2,14 +2,40 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 Steps = tuple[str, ...]
 ANY_DEPTH = "**"
 WILD = frozenset("*?[\\")
+_MOST_LINKS = 40
+_MOST_CHOICES = 256
+
+
+def spellings(path: Path) -> Iterator[str]:
+    """The path, each link on the way to its file, and the file itself. A rule on any of them counts."""
+    name = os.path.abspath(path)
+    for _ in range(_MOST_LINKS):
+        yield name
+        if not os.path.islink(name):
+            break
+        name = os.path.abspath(os.path.join(os.path.realpath(os.path.dirname(name)), os.readlink(name)))
+    if (real := os.path.realpath(path)) != name:
+        yield real
+
+
+def without_braces(pattern: str) -> list[str]:
+    """The patterns that one with `{a,b}` stands for. If they are too many, braces stand for any text."""
+    found = [pattern]
+    for each in found:
+        if choice := re.search(r"\{([^{}]*,[^{}]*)\}", each):
+            words = choice[1].split(",") if len(found) < _MOST_CHOICES else ["*"]
+            found += [each[: choice.start()] + word + each[choice.end() :] for word in words]
+    return found
 
 
 def steps(path: str) -> Steps:
@@ -47,6 +73,15 @@ def depths(pattern: Steps, path: Steps, *, widely: bool) -> set[int]:
         if not reached:
             break
     return reached
+
+
+def rests(pattern: Steps, folder: Steps) -> set[str]:
+    """What can be left of a pattern once it has passed through a folder: the same rule, relative to that folder."""
+    return {
+        "/".join(pattern[used - (pattern[:used][-1:] == (ANY_DEPTH,)) :])
+        for used in range(len(pattern))
+        if len(folder) in depths(pattern[:used], folder, widely=True)
+    }
 
 
 def covers(patterns: Sequence[str], name: str) -> bool:

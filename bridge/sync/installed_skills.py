@@ -50,8 +50,9 @@ class InstalledSkills:
                 shutil.copy(path, draft / path.relative_to(source))
             if self.is_ours(target):
                 target.rename(Path(drafts, "old"))
+            self._placed[str(target)] = _state(draft)  # first, or after a kill the copy would never be known as ours
+            self._save()
             draft.rename(target)
-        self._record(target)
         return Action.COPY
 
     def remove(self, target: Path) -> Action:

@@ -5,8 +5,12 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..hosts import conversation
+from ..hosts.claude.folders import claude_home
+from ..hosts.claude.permissions.policy import Policy
 from ..hosts.codex.program import NO_WINDOW
 from ..system import processes
 from ..system.errors import LeadlineError
@@ -17,8 +21,28 @@ _CREDENTIALS = re.compile(
 )
 
 
+class Rules:
+    """What Claude Code keeps from its own model, when it is started in any of some folders or, with none, anywhere."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        everywhere = [Policy(str(claude_home()), str(claude_home()), {"--setting-sources": ["user"]})]
+        self._policies = [Policy(str(folder), str(folder), {}) for folder in folders] or everywhere
+        self._current = conversation.of_command()
+
+    def against_file(self, path: Path) -> str:
+        own = [self._current.permissions] if self._current else []
+        return _first(permissions.rule_against(path) for permissions in (*self._policies, *own))
+
+    def against_instructions(self, path: Path) -> str:
+        return _first(policy.exclusion(path) for policy in self._policies)
+
+    def against_skill(self, *names: str) -> str:
+        return _first(policy.skill_refusal(names) for policy in self._policies)
+
+
 class Destination:
-    def __init__(self, target: Path, project: Path | None) -> None:
+    def __init__(self, target: Path, project: Path | None, rules: Rules) -> None:
+        self._rules = rules
         self.project = project and _real(project)
         self.target = _real(target.parent) / target.name
         self.repository = repository_root(self.target.parent)
@@ -29,6 +53,8 @@ class Destination:
         real = _real(source)
         if any(_CREDENTIALS.fullmatch(name.lower()) for name in (source.name, real.name)):
             return "such a file holds credentials"
+        if rule := self._rules.against_file(source):
+            return rule
         if self.project and not real.is_relative_to(self.project):
             return "it is outside the project"
         if not (self.project or self.repository) or self._stays_uncommitted():
@@ -61,6 +87,12 @@ class Destination:
             return True
         inner = repository_root(path.parent) or self.repository
         return inner is not None and inner != self.repository and self._ignores(inner)
+
+
+def _first(reasons: Iterable[str | None]) -> str:
+    """The first reason, as a clause."""
+    reason = next(filter(None, reasons), "")
+    return re.sub("^It ", "it ", reason).removesuffix(".")
 
 
 def _real(path: Path) -> Path:

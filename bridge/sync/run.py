@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from ..hosts.codex import models, program
+from ..hosts.codex import models, prefix, program
 from ..hosts.codex.server import Server
 from ..system import files, paths
 from ..system.errors import LeadlineError, explain
@@ -77,7 +77,7 @@ def _checked(step: Step, seen: prompt.Prompt) -> Step:
         advice = "Check the front matter of its SKILL.md, and that Codex has room to list it."
     else:
         advice = "Check that Codex trusts this folder, and that the file is under its cut."
-    return _unconfirmed(step, f"`{prompt.COMMAND}` does not show it whole. {advice}")
+    return _unconfirmed(step, f"`{prefix.COMMAND}` does not show it whole. {advice}")
 
 
 def _unconfirmed(step: Step, reason: str) -> Step:

@@ -50,8 +50,9 @@ def _plan_one(source: Path, scope: Scope, known: Sequence[Listed], installed: In
     target = scope.skills_root / source.name
     document = markdown.read((source / "SKILL.md").read_text("utf-8-sig", "replace"))
     step = Step(Action.LINK, target, (source,), skill=document.setting("name") or source.name)
-    destination = Destination(target, scope.project)
-    reason = _reason_to_skip(source, document, destination)
+    destination = Destination(target, scope.project, scope.rules)
+    switched_off = scope.rules.against_skill(step.skill, source.name)
+    reason = f"Left out: {switched_off}." if switched_off else _reason_to_skip(source, document, destination)
     if reason and installed.is_ours(target):
         return _removal(target, installed, reason)
     if seen := next((skill for skill in known if _same(skill.folder, source)), None):

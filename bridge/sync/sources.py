@@ -30,7 +30,7 @@ class Gatherer:
         self.notes: list[str] = []
         self.imports_agents_file = False
         self._scope, self._own_text = scope, own_text
-        self._destination = Destination(scope.agents_file, scope.project)
+        self._destination = Destination(scope.agents_file, scope.project, scope.rules)
         self._seen: set[str] = set()
         for path in scope.claude / "CLAUDE.md", scope.dot_claude / "CLAUDE.md":
             self._add(path)
@@ -47,7 +47,11 @@ class Gatherer:
         if real == os.path.realpath(self._scope.agents_file):
             self.imports_agents_file = True
             document = markdown.read(self._own_text)
-        elif reason := self._destination.objection(path) or _unreadable(path):
+        elif (
+            reason := self._destination.objection(path)
+            or self._scope.rules.against_instructions(path)
+            or _unreadable(path)
+        ):
             self.notes.append(f"Left out {shown(path)}: {reason}.")
             return
         else:

@@ -18,7 +18,6 @@ LONGEST_WAIT = 30 * 86400  # as long as Claude Code keeps a transcript
 class Letter(TypedDict, total=False):
     to_model: str
     to_user: str
-    documents: list[str]  # mentioned earlier and still converting then
 
 
 def root() -> Path:

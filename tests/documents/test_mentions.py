@@ -77,7 +77,6 @@ def test_finds_a_document_as_people_write_it(found, prompt, name):
         r"missing\ a.pdf",
         '@"missing a.pdf"',
         "a .pdf",
-        "*.pdf",
     ],
 )
 def test_does_not_take_another_name_for_the_file(found, prompt):

@@ -10,57 +10,15 @@ import pytest
 from bridge.system import files
 from tests.documents.faults import prompt
 from tests.documents.samples import pdf
-from tests.rig import ROOT, Tool, copy_product
-
-WORDS = "The harbour dues rise in March."
-
-
-@pytest.fixture(scope="module")
-def product(tmp_path_factory):
-    return copy_product(tmp_path_factory.mktemp("product") / "plugin")
-
-
-@pytest.fixture
-def ask(home, product):
-    """One turn of the real host, with nothing allowed beyond its defaults. Gives all that the model was sent."""
-
-    def turn(text, *flags, calls=()):
-        home.anthropic.script(*calls)
-        host = ("claude", "-p", "--permission-mode=manual", f"--plugin-dir={product}")
-        done = home.run(*host, *flags, stdin=text)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return json.dumps(home.anthropic.requests[-1]["messages"], ensure_ascii=False)
-
-    return turn
-
-
-def save(path, content=None):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(pdf.memo(WORDS) if content is None else content)
-    return path
-
-
-def rules(home, **permissions):
-    save(home.path / ".claude/settings.json", json.dumps({"permissions": permissions}).encode())
-
-
-def paths_in(text):
-    return [Path(found) for found in re.findall(r"`(/[^`]+\.(?:md|png))`", text)]
-
-
-def markdown_anywhere(home):
-    return [path for path in home.root.rglob("*.md") if WORDS in path.read_text()]
-
-
-def then_read(ask, sent, *flags):
-    return ask("Go on.", "--continue", *flags, calls=[Tool("Read", file_path=str(paths_in(sent)[-1]))])
+from tests.hook.conversations import WORDS, markdown_anywhere, paths_in, rules, save, then_read
+from tests.rig import ROOT, Tool
 
 
 def test_the_model_gets_a_short_pointer_and_reads_the_markdown_with_no_prompt(home, ask):
     save(home.project / "my report.pdf")
     sent = ask("Summarise my report.pdf.")
     assert WORDS not in sent
-    assert len(re.search(r"\[Leadline\].*?look at the original\.", sent)[0]) < 420
+    assert len(re.search(r"\[Leadline\].*?as you open it", sent)[0]) < 420
     assert WORDS in then_read(ask, sent)
 
 
@@ -92,6 +50,7 @@ def test_a_model_cannot_attach_a_file_through_the_notice_of_its_own_task(home, a
 def test_an_at_sign_that_a_model_scheduled_or_another_agent_sent_attaches_nothing(home):
     text = f"See @{save(home.root / 'outside/a.pdf')}"
     assert paths_in(prompt(home, ROOT, text)[0])[0].is_relative_to(home.path)
+    home.leadline("clean")
     assert not paths_in(prompt(home, ROOT, f"<teammate-message> {text} </teammate-message>")[0])[0].is_relative_to(
         home.path
     )
@@ -128,11 +87,15 @@ def test_the_flags_of_a_host_that_gives_no_process_id_are_found(home):
     assert "Read(a.pdf) in Claude Code's command line" in told
 
 
-def test_nothing_is_converted_when_the_hosts_flags_cannot_be_seen(home):
+def test_the_user_decides_on_each_read_when_the_hosts_flags_cannot_be_seen(home):
     save(home.project / "a.pdf")
     home.env["CLAUDE_PID"] = str(2**30)
-    assert "command line cannot be read" in prompt(home, ROOT, "a.pdf")[1]
-    assert markdown_anywhere(home) == []
+    for mention, decision in ("a.pdf", "ask"), ("@a.pdf", None):
+        to_model, to_user = prompt(home, ROOT, mention)
+        reply = home.hook("PreToolUse", tool_input={"file_path": paths_in(to_model)[0]})
+        assert reply.get("hookSpecificOutput", {}).get("permissionDecision") == decision
+        assert ("cannot see Claude Code's command line" in to_user) == bool(decision)
+        assert paths_in(to_model)[0].is_relative_to(home.env["LEADLINE_HOME"]) == bool(decision)
 
 
 def test_a_new_rule_withdraws_the_copies_and_the_user_is_told(home):

@@ -217,5 +217,28 @@ def test_only_our_own_links_are_removed_with_their_skill(home):
 def test_the_slash_command_shows_the_plan_and_its_lines(home, project):
     write(project / "CLAUDE.md", "Use \x1b[31mtabs.")
     reply = home.hook("UserPromptExpansion", command_name="leadline:sync", command_args="--diff")["reason"]
-    assert reply.startswith("create    AGENTS.md from CLAUDE.md") and "--apply" in reply
+    assert "create    AGENTS.md from CLAUDE.md" in reply and "--apply" in reply
     assert "+Use \ufffd[31mtabs." in reply
+
+
+def test_codex_gets_nothing_that_claude_codes_settings_keep_from_its_own_model(home, project):
+    write(project / "CLAUDE.md", "FACT_SHARED\n@pay.md\n")
+    for name in "pay.md", ".claude/rules/old.md", ".claude/rules/older.md", ".claude/rules/kept.md":
+        write(project / name, f"FACT_{Path(name).stem.upper()}\n")
+    for name in "fact-on", "fact-off", "fact-mine", "fact-denied":
+        skill(project / ".claude/skills", name)
+    sync(home, "--apply")
+    settings = {
+        "permissions": {"deny": ["Read(./pay.md)", "Skill(fact-denied)"]},
+        "claudeMdExcludes": ["**/rules/{old,older}.md", "kept.md"],
+        "skillOverrides": {"fact-off": "off", "fact-mine": "user-invocable-only", "fact-on": "on"},
+    }
+    write(project / ".claude/settings.json", json.dumps(settings))
+    assert "Left out pay.md: it is under the deny rule Read(./pay.md)" in json.dumps(sync(home, "--apply"))
+    home.claude("Hello.")
+    home.codex_exec("Hello.")
+    claude, codex = (
+        set(re.findall(r"FACT_\w+|fact-\w+", json.dumps(each.requests))) for each in (home.anthropic, home.openai)
+    )
+    assert codex == {"FACT_SHARED", "FACT_KEPT", "fact-on"}
+    assert claude - {"fact-denied"} == codex  # Claude Code lists a denied skill, and refuses to start it

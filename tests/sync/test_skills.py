@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -42,3 +43,14 @@ def test_a_copy_that_was_edited_is_the_users(source, scratch_state):
     edited.write_text("My edit.")
     assert apply() is Action.BLOCKED
     assert edited.read_text() == "My edit."
+
+
+def test_a_copy_is_ours_even_if_sync_is_killed_as_it_lands(source, monkeypatch):
+    def rename_and_die(path, target):
+        os.rename(path, target)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as killed, pytest.raises(KeyboardInterrupt):
+        killed.setattr(Path, "rename", rename_and_die)
+        apply()
+    assert apply() is Action.KEEP

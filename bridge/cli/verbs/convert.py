@@ -5,18 +5,21 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from ...documents import access, batch, page_lists, report
-from ...documents.formats import AUDIO, SUFFIXES
+from ...documents import batch, page_lists, pointer, report, search
+from ...documents.formats import SUFFIXES
 from ...documents.model import Document, Options, Verdict, failure
 from ...documents.options import OCR, configured
 from ...hosts import conversation
 from ...runtime import extras
-from ...system import terminal, wording
+from ...system import inbox, terminal
 from ...system.errors import LeadlineError, UsageError
 from ..answer import Answer, as_csv
+
+_ROOM_IN_A_PROMPT = 6_000  # characters, of the 10,000 that a host takes from a hook
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +44,12 @@ def run(args: argparse.Namespace) -> Answer:
         raise LeadlineError("OCR is not installed. Run `leadline setup --ocr` first.")
     found = [pair for given in args.paths for pair in _documents(given, options)]
     _check_output(args.output or "", len(found))
-    documents = [_check_pages(document, options) for document in _convert([path for path, _ in found], options)]
+    current = conversation.of_command(args.conversation and str(args.conversation))
+    documents = [
+        _check_pages(each, options) for each in batch.convert_all([path for path, _ in found], options, current)
+    ]
+    if current and args.conversation:
+        _tell_the_model(current.id, documents)
     saved_in = None
     if args.output and args.output != "-":
         output = Path(args.output).expanduser()
@@ -86,32 +94,16 @@ def _documents(typed: str, options: Options) -> list[tuple[Path, Path]]:
     given = Path(typed).expanduser()
     if not os.path.isdir(given):
         return [(given.absolute(), Path(given.name))]
-    if not (paths := list(_search(given.absolute(), options))):
+    if not (paths := list(search.documents_in(given.absolute(), audio=options.audio))):
         raise LeadlineError(f"There is no document in {given}. Leadline looks for {', '.join(SUFFIXES)}.")
     return [(path, path.relative_to(given.absolute())) for path in paths]
 
 
-def _search(top: Path, options: Options) -> Iterator[Path]:
-    unlisted: list[OSError] = []
-    for folder, folders, names in os.walk(top, onerror=unlisted.append):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-        for name in sorted(names):
-            wanted = name.lower().endswith(SUFFIXES) and (options.audio or not name.lower().endswith(AUDIO))
-            if wanted and not name.startswith((".", "~$")):  # ~$ marks a document that Office has open
-                yield Path(folder, name)
-    yield from (Path(error.filename) for error in unlisted)  # so that each gets a verdict
-
-
-def _convert(paths: Sequence[Path], options: Options) -> list[Document]:
-    """Run by a conversation's model, the command keeps to the same permission rules as the hook."""
-    if not (current := conversation.of_shell()):
-        return batch.convert_all(paths, options)
-    withheld = {path: refusal for path in paths if (refusal := access.check(current, path))}
-    made = iter(batch.convert_all([path for path in paths if path not in withheld], options))
-    return [
-        Document(path, failure(withheld[path].reason)) if path in withheld else access.place(current, next(made))
-        for path in paths
-    ]
+def _tell_the_model(session: str, documents: Sequence[Document]) -> None:
+    """The model does not see a slash command's reply, so the pointers wait for its next prompt."""
+    text, _ = pointer.tell([pointer.Notice(each.source, each) for each in documents], os.getcwd(), 0, _ROOM_IN_A_PROMPT)
+    with suppress(OSError):  # in a sandbox, the model ran this itself
+        inbox.leave(session, {"to_model": f"The user has converted documents with Leadline.\n\n{text}"})
 
 
 def _check_pages(document: Document, options: Options) -> Document:
@@ -119,8 +111,7 @@ def _check_pages(document: Document, options: Options) -> Document:
     missing = set(options.pages) - set(conversion.page_images)
     if not missing or conversion.verdict in (Verdict.FAILED, Verdict.LOCKED):
         return document
-    extent = f"It has {wording.count(conversion.pages, 'page')}." if conversion.pages else "Its format has no pages."
-    note = f"There is no picture of page {page_lists.ranges(missing)}. {extent}"
+    note = f"There is no picture of page {page_lists.ranges(missing)}. {pointer.extent(document)}"
     return document._replace(conversion=conversion._replace(notes=(*conversion.notes, note)))
 
 

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...sync import prompt
+from ...hosts.codex import prefix
 from ...sync.plan import Action, Step, shown
 from ...sync.run import sync
 from ...system import terminal, wording
@@ -85,7 +85,7 @@ def _summary(steps: Sequence[Step], changes: int, failures: int, applied: bool) 
     else:
         sentences = [f"This is a plan of {wording.count(changes, 'change')}. Add --apply to make it."]
     if confirmed:
-        sentences.append(f"`{prompt.COMMAND}` shows that Codex has {wording.count(confirmed, 'item')}.")
+        sentences.append(f"`{prefix.COMMAND}` shows that Codex has {wording.count(confirmed, 'item')}.")
     if failures:
         sentences.append(f"{wording.count(failures, 'item')} did not reach Codex: see above.")
     return " ".join(sentences)

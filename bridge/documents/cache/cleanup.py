@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...system import files
 from ...system.errors import LeadlineError
-from .. import options
+from .. import options, watch
 from . import copies, entries
 
 _OURS = re.compile(rf"[0-9a-f]{{{entries.KEY_LENGTH}}}(|\.lock|\.verdict|\.[0-9a-f]{{8}}\.draft)")
@@ -21,7 +21,7 @@ _COARSEST_CLOCK = 2  # seconds, in a file's times
 
 def clean() -> int:
     """Remove everything that is not being converted now, and return the bytes freed."""
-    return _remove_leftovers(before=inf) + _shrink(before=inf, room=0, spare_since=inf)
+    return _remove_leftovers(before=inf) + _shrink(before=inf, room=0, spare_since=inf) + _forget(before=inf)
 
 
 def prune(spare_since: float) -> None:
@@ -30,12 +30,19 @@ def prune(spare_since: float) -> None:
         _remove_leftovers(before=time.time() - _DAY)
         oldest = time.time() - options.CACHE_DAYS.value() * _DAY
         _shrink(oldest, options.CACHE_MB.value() * 10**6, spare_since - _COARSEST_CLOCK)
+        _forget(before=oldest)
+
+
+def _forget(before: float) -> int:
+    """Remove the records of conversations that have had no document since then."""
+    records = Path(watch.conversation_folder("")).glob("*/lock")
+    return sum(files.remove(lock.parent) for lock in list(records) if _last_use(lock.parent) < before)
 
 
 def _shrink(before: float, room: int, spare_since: float) -> int:
     conversations = dict(_conversations())
     folders = [path for path in _ours() if not path.suffix]
-    folders += [copy for folder in conversations.values() for copy in folder.glob(copies.PATTERN)]
+    folders += [copy for folder in conversations.values() for copy in folder.glob(copies.ANY_PATTERN)]
     kept = sorted((_last_use(folder), files.size(folder), folder) for folder in folders)
     total, freed = sum(size for _, size, _ in kept), 0
     for used, _, folder in kept:

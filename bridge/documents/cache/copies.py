@@ -1,8 +1,9 @@
-"""Copies of a conversion inside a conversation's own folder, where Read needs no permission, as it does for a link."""
+"""A conversation's own copies of conversions, which can be taken back when a document or a rule changes."""
 
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from . import entries
 
 FORMAT = 1
 FOLDER = "leadline"
-PATTERN = "[0-9a-f]" * 8 + "-" + "[0-9a-f]" * 4  # a checksum of the source's path, then the start of its key
+PATTERN = "[0-9a-f]" * 8 + "-" + "[0-9a-f]" * 8  # a checksum of the source's path, then the start of its key
+ANY_PATTERN = "[0-9a-f]" * 8 + "-" + "[0-9a-f]" * 4 + "*"  # the first release kept four digits of the key
 
 
 def register() -> Path:
@@ -21,24 +23,32 @@ def register() -> Path:
 
 
 def destination(document: Document, conversation: Path) -> Path:
-    return conversation / FOLDER / f"{_tag(document.source)}-{document.folder.name[:4]}"
+    return conversation / FOLDER / f"{tag(document.source)}-{document.folder.name[:8]}"
 
 
 def make(document: Document, conversation: Path) -> Document:
-    record = register() / f"{_tag(conversation)}.json"
+    """What is there already is not written again, so this also works in a sandbox that allows no writing."""
+    record = register() / f"{tag(conversation)}.json"
     if not record.exists():
         files.write_record(record, FORMAT, {"folder": str(conversation / FOLDER)})
     copy = destination(document, conversation)
     for name in file_names(document.conversion):
-        files.write(copy / name, (document.folder / name).read_bytes())
+        content = (document.folder / name).read_bytes()
+        if not ((copy / name).is_file() and (copy / name).read_bytes() == content):
+            files.write(copy / name, content)
     return document._replace(folder=copy)
 
 
-def withdraw(source: Path, conversation: Path) -> None:
-    """Remove the copies of a document that has come under a rule."""
-    for copy in (conversation / FOLDER).glob(f"{_tag(source)}-*"):
-        files.remove(copy)
+def withdraw(source: Path, conversation: Path, *, keep: Path | None = None) -> None:
+    for copy in (conversation / FOLDER).glob(f"{tag(source)}-*"):
+        if copy != keep:
+            files.remove(copy)
 
 
-def _tag(path: Path) -> str:
+def named_in(text: str) -> list[tuple[str, str, str]]:
+    """The conversation, the copy's folder and the file's name, for each path of a copy in a text."""
+    return re.findall(rf"([\w-]+)[/\\]+{FOLDER}[/\\]+({PATTERN})(?:[/\\]+([\w.-]*))?", text)
+
+
+def tag(path: Path) -> str:
     return f"{zlib.crc32(os.fsencode(path)):08x}"

@@ -23,10 +23,32 @@ from ..model import Conversion, Document, Job, Options, conversion_as_json, conv
 FORMAT = 1
 MANIFEST = "entry.json"
 KEY_LENGTH = 24
+_stand_in: list[Path] = []  # for the cache, while a sandbox keeps this process from writing there
 
 
 def root() -> Path:
-    return paths.cache() / "documents"
+    return _stand_in[0] if _stand_in else paths.cache() / "documents"
+
+
+@contextmanager
+def temporary_if_read_only() -> Iterator[None]:
+    """A host's sandbox may let its model write only to the project and the temporary folder."""
+    import tempfile
+
+    try:
+        tempfile.TemporaryFile(dir=files.private_folder(root())).close()
+    except OSError as error:
+        try:
+            _stand_in.append(Path(tempfile.mkdtemp(prefix="leadline-")))
+        except OSError:
+            raise LeadlineError(
+                f"Nothing can be written to {root()} or the temporary folder ({error.strerror}). In a sandbox, "
+                "ask the user to name the document in a prompt, or to let this command run outside the sandbox."
+            ) from None
+    try:
+        yield
+    finally:
+        _stand_in.clear()
 
 
 def key_of(source: Path, options: Options) -> str:

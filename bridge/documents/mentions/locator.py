@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 
 
@@ -17,16 +18,20 @@ class Locator:
         self._steps: dict[tuple[str, str], str | None] = {}
 
     def file(self, written: str, *, trusted: bool) -> str | None:
+        return next((path for path in self._paths(written, trusted) if not os.path.isdir(path)), None)
+
+    def folder(self, written: str, *, trusted: bool) -> str | None:
+        return next(filter(os.path.isdir, self._paths(written, trusted)), None)
+
+    def _paths(self, written: str, trusted: bool) -> Iterator[str]:
         """Looking at a Windows share sends it the user's credentials, so pasted text is not `trusted` to name one."""
         for text in readings(written):
             path = os.path.normpath(os.path.join(self._cwd, text))
             drive, rest = os.path.splitdrive(path)
             if not trusted and drive.startswith("\\\\") and drive != os.path.splitdrive(self._cwd)[0]:
                 continue
-            found = path if os.path.exists(path) else self._walk(drive + os.sep, rest.split(os.sep)[1:])
-            if found and not os.path.isdir(found):
-                return found
-        return None
+            if found := path if os.path.exists(path) else self._walk(drive + os.sep, rest.split(os.sep)[1:]):
+                yield found
 
     def _walk(self, folder: str, names: list[str]) -> str | None:
         for name in names:

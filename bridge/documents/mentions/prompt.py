@@ -38,6 +38,11 @@ def find(prompt: str, cwd: str) -> list[Mention]:
             if path := locator.file(prompt[start:end], trusted=attached):
                 found[path], floor = found.get(path, False) or attached, end
                 break
+    if "*" in prompt or "@" in prompt:
+        from . import groups
+
+        for member, attached in groups.find(prompt, cwd, locator):
+            found[str(member)] = found.get(str(member), False) or attached
     return [Mention(Path(path), attached) for path, attached in found.items()]
 
 

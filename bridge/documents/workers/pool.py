@@ -123,7 +123,8 @@ class Worker:
         self._draft = self._held.enter_context(entries.draft(job.key))
         self._started = self._memory_checked = time.monotonic()
         self._retrying = retrying
-        self._child.send([job_as_json(job), str(self._draft), self._limits.seconds])
+        engine = "markitdown" if retrying else job.options.engine
+        self._child.send([job_as_json(job), engine, str(self._draft), self._limits.seconds])
 
     def _outcome(self, job: Job) -> Conversion | None:
         assert self._child
@@ -138,7 +139,7 @@ class Worker:
             cause = failed_write(status)
         self.stop_child()
         if not cause and job.options.engine != "markitdown" and not self._retrying:
-            self._start(job._replace(options=job.options._replace(engine="markitdown")), retrying=True)
+            self._start(job, retrying=True)
             return None
         return failure(cause or f"The converter crashed on it ({_ending(status or 0)}). Save or export it again.")
 

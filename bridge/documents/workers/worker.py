@@ -18,23 +18,24 @@ _GRACE_SECONDS = 10
 def main() -> int:
     with open(0, "rb", closefd=False) as orders:
         for order in orders:
-            job, draft, seconds = json.loads(order)
+            job, engine, draft, seconds = json.loads(order)
             # The parent enforces the limits. This ends a hung engine whose parent was killed.
             faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
             try:
-                entries.write_manifest(Path(draft), _convert(job_from_json(job), Path(draft)))
+                entries.write_manifest(Path(draft), _convert(job_from_json(job), engine, Path(draft)))
             except OSError as error:
                 return status_for(error)
             faulthandler.cancel_dump_traceback_later()
     return 0
 
 
-def _convert(job: Job, draft: Path) -> Conversion:
+def _convert(job: Job, engine: str, draft: Path) -> Conversion:
     try:
         from ..pipeline import convert
 
-        conversion = convert(job.source, draft, job.options)
-        if stamp(os.stat(job.source)) != job.stamp:
+        conversion = convert(job.source, draft, job.options._replace(engine=engine))
+        # iCloud and Dropbox change a file's stamp when they download it, so the content decides.
+        if stamp(os.stat(job.source)) != job.stamp and entries.key_of(job.source, job.options) != job.key:
             return failure("It changed while it was being converted. Try again once it is saved.")
     except ImportError as error:
         return failure(f"A library does not load ({error}). Run `leadline setup --rebuild`.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,12 @@ def root() -> Path:
 
 def folder_for(cwd: Path) -> Path:
     """The folder of transcripts for conversations started in `cwd`. It may not exist."""
-    return root() / folder_name(os.path.realpath(cwd))
+    path = os.path.realpath(cwd)
+    if sys.platform == "darwin" and not path.isascii():  # Finder stores an accent apart, and Claude Code joins it
+        import unicodedata
+
+        path = unicodedata.normalize("NFC", path)
+    return root() / folder_name(path)
 
 
 def folder_name(path: str) -> str:

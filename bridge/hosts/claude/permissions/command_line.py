@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from ....system import process_table
 
@@ -25,7 +27,24 @@ _MOST_WRAPPERS = 5
 
 
 def of_host() -> Flags:
-    """Empty outside Claude Code. Raises OSError if the system will not show its command line."""
+    """Empty outside Claude Code. Raises OSError if they cannot be seen."""
+    flags = _of_process()
+    for name, values in _of_background_job().items():
+        flags.setdefault(name, []).extend(values)
+    return flags
+
+
+def _of_background_job() -> Flags:
+    """After --bg the conversation runs in a worker that is not given the flags. They are in the job's folder."""
+    if not (folder := os.environ.get("CLAUDE_JOB_DIR")):
+        return {}
+    try:
+        return parse(list(map(str, json.loads(Path(folder, "state.json").read_bytes())["respawnFlags"])))
+    except (ValueError, LookupError, TypeError):
+        raise OSError("its background job lists no flags") from None
+
+
+def _of_process() -> Flags:
     if os.environ.get("CLAUDE_PID", "").isdecimal():
         return parse(process_table.arguments(int(os.environ["CLAUDE_PID"]))[1:])
     pid = os.getppid()

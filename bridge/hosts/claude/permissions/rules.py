@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...patterns import ANY_DEPTH, WILD, Steps, below, depths, fits, folded, steps
+from ...patterns import ANY_DEPTH, WILD, Steps, below, depths, fits, folded, rests, steps
 
 
 class Rule(NamedTuple):
@@ -18,23 +19,21 @@ class Rule(NamedTuple):
     negated: bool = False
 
 
-class UnclearRuleError(ValueError):
-    """The rule is meant for Read, but which files it covers cannot be told."""
-
-
 def restrictions(text: object, base: str) -> list[Rule]:
-    """Each reading of a deny or ask rule, or none if it is for another tool. `/x` starts in `base`."""
+    """Each reading of a deny or ask rule, or none if it is for another tool. `/x` starts in `base`.
+
+    The host skips a malformed rule, such as `Read(.env:*)`. Here it covers the files that its author could mean.
+    """
     if not isinstance(text, str):
-        raise UnclearRuleError(text)
+        return []
     tool, bracket, rest = text.strip().partition("(")
-    tool = tool.strip().lower()
-    if not fits("read", tool, widely=False):
+    if not fits("read", tool.strip().lower(), widely=False):
         return []
     if not bracket or rest == "*)":
         return [Rule(text, os.sep, ())]
-    path = rest.removesuffix(")").rstrip()
-    if not rest.endswith(")") or not path or any(mark in path for mark in (":*", "[:", "\0")):
-        raise UnclearRuleError(text)
+    path = re.sub(r"\[[^[]*\[:.*:\][^]]*\]", "?", rest.removesuffix(")").rstrip().replace(":*", "*"))
+    if not path or "\0" in path:
+        return []
     if path.startswith("!"):
         return [rule._replace(negated=True) for rule in grants(f"Read({path[1:]})", base) if rule.anchor is None]
     path = path.replace("\\(", "(").replace("\\)", ")")
@@ -67,6 +66,16 @@ def restricts(rules: Sequence[Rule], path: str, folders: Sequence[str]) -> Rule 
             if rule.anchor or reached != {len(inner)} or not any(_spares(later, anchor, path) for later in exceptions):
                 return rule
     return None
+
+
+def relative_to(rules: Sequence[Rule], folder: str, folders: Sequence[str]) -> set[str]:
+    """One list's rules as patterns from a folder. Exceptions are left out, so the patterns may cover more."""
+    found = set()
+    for rule in rules:
+        for anchor, pattern in () if rule.negated else _starts(rule, folders):
+            whole = (*(re.sub(r"[*?[]", "?", name) for name in steps(anchor)), *pattern, *"*" * rule.folders_only)
+            found |= rests(folded(whole), folded(steps(folder)))
+    return found
 
 
 def allows(rule: Rule, path: str, folder: str) -> bool:

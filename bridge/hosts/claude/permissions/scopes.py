@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,57 +12,59 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ....system import paths
-from ....system.errors import LeadlineError
 from ..folders import claude_home
 from .command_line import Flags, rules_in
 
-Kind = Literal["managed", "flag", "user", "project"]
+Kind = Literal["managed", "flag", "user", "project", "local"]
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 MANAGED_FOLDER = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 
 
+_TOKEN = r"""(?s)"((?:\\.|[^"\\\n])*)"(\s*:)?|//[^\n]*|/\*.*?\*/"""
+
+
 class Scope(NamedTuple):
     kind: Kind
-    origin: str  # for messages
+    origin: str  # its file, or its name in messages
     base: str  # where a rule's `/path` starts
     settings: dict[str, Any]
+    is_unseen: bool = False  # the host has read it, and Leadline cannot
 
     def entries(self, name: str) -> list[object]:
-        entries = self.permissions().get(name) or []
-        if not isinstance(entries, list):
-            raise UnreadableSettingsError(self.origin, f"permissions.{name} is not a list")
-        return entries
+        return as_list(self.permissions().get(name))
 
     def permissions(self) -> dict[str, Any]:
-        permissions = self.settings.get("permissions") or {}
-        if not isinstance(permissions, dict):
-            raise UnreadableSettingsError(self.origin, "permissions is not an object")
-        return permissions
-
-
-class UnreadableSettingsError(LeadlineError):
-    def __init__(self, origin: str, cause: str) -> None:
-        super().__init__(f"The permission rules in {origin} cannot be read ({cause}). Correct them, then ask again.")
+        permissions = self.settings.get("permissions")
+        return permissions if isinstance(permissions, dict) else {}
 
 
 def everywhere(project: str, flags: Flags) -> list[Scope]:
+    """The scopes that are switched on, from the strongest down. One whose file does not exist is empty."""
     home = str(claude_home())
-    local = [os.path.join(folder, ".claude", "settings.local.json") for folder in (project, *_checkouts(project))]
-    return [
-        *_managed(project),
-        *_from_flags(project, flags),
+    local = dict.fromkeys(os.path.join(each, ".claude/settings.local.json") for each in (project, *_checkouts(project)))
+    optional = [
+        *_from_files("local", project, list(local)),
+        *_from_files("project", project, [os.path.join(project, ".claude/settings.json")]),
         *_from_files("user", home, [os.path.join(home, "settings.json")]),
-        *_from_files("project", project, [os.path.join(project, ".claude", "settings.json"), *dict.fromkeys(local)]),
     ]
+    sources = rules_in(flags.get("--setting-sources", [])[-1:] or ["user,project,local"])
+    chosen = [] if "--restricted" in flags else [scope for scope in optional if scope.kind in sources]
+    return [*_managed(project), *_from_flags(project, flags), *chosen]
 
 
 def is_trusted(project: str) -> bool:
-    """Until the user has accepted a folder's trust dialog, its settings grant nothing."""
+    """Until the user has accepted the trust dialog of a folder or its repository, its settings grant nothing."""
     state = (paths.from_variable("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
     try:
-        return json.loads(state.read_bytes())["projects"][Path(project).as_posix()]["hasTrustDialogAccepted"] is True
-    except (OSError, ValueError, LookupError, TypeError):
+        known = json.loads(state.read_bytes())["projects"]
+        folders = (Path(folder).as_posix() for folder in (project, *_checkouts(project)))
+        return any(known.get(folder, {}).get("hasTrustDialogAccepted") is True for folder in folders)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False
+
+
+def as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _managed(project: str) -> Iterator[Scope]:
@@ -99,29 +102,43 @@ def _from_flags(project: str, flags: Flags) -> Iterator[Scope]:
                 continue
             # With --worktree the project is no longer the folder that the path was typed in.
             places = [os.path.normpath(os.path.join(folder, given)) for folder in (project, *_checkouts(project))]
-            if not (path := next(filter(os.path.isfile, places), None)):
-                raise UnreadableSettingsError(f"{flag} {given}", "it is not a file")
-            yield from _from_files("flag", os.path.dirname(path), [path])
+            if path := next(filter(os.path.isfile, places), None):
+                yield from _from_files("flag", os.path.dirname(path), [path])
+            else:  # a pipe, or a file that has gone since
+                yield Scope("flag", f"{flag} {given}", project, {}, is_unseen=True)
 
 
 def _from_files(kind: Kind, base: str, files: list[str]) -> Iterator[Scope]:
-    for path in filter(os.path.isfile, files):
+    for path in map(os.path.normpath, files):
         try:
-            content = Path(path).read_bytes()
-        except OSError as error:
-            raise UnreadableSettingsError(path, str(error.strerror)) from None
-        if content.removeprefix(b"\xef\xbb\xbf").strip():
-            yield _scope(kind, path, base, content)
+            yield _scope(kind, path, base, Path(path).read_bytes() if os.path.isfile(path) else b"{}")
+        except OSError:
+            yield Scope(kind, path, base, {}, is_unseen=True)
 
 
 def _scope(kind: Kind, origin: str, base: str, content: bytes, decode: Callable[[bytes], Any] = json.loads) -> Scope:
     try:
         settings = decode(content)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableSettingsError(origin, str(error)) from None
-    if not isinstance(settings, dict):
-        raise UnreadableSettingsError(origin, "it does not hold an object")
-    return Scope(kind, origin, base, settings)
+    except (ValueError, RecursionError):
+        settings = _restrictions_in(content.decode(json.detect_encoding(content), "replace"))
+    return Scope(kind, origin, base, settings if isinstance(settings, dict) else {})
+
+
+def _restrictions_in(text: str) -> dict[str, Any]:
+    """What a file with a comment or a stray comma means to forbid. The host skips it, so it grants nothing here."""
+    values: dict[str, list[str]] = {}
+    key = ""
+    for string, colon in re.findall(_TOKEN, text):
+        with suppress(ValueError):
+            string = json.loads(f'"{string}"')
+        if colon:
+            key = string
+        elif string:
+            values.setdefault(key, []).append(string)
+    return {
+        "permissions": {kind: values.get(kind) for kind in ("deny", "ask")},
+        "claudeMdExcludes": values.get("claudeMdExcludes"),
+    }
 
 
 def _checkouts(folder: str) -> list[str]:

@@ -126,6 +126,23 @@ def test_a_confined_host_reads_nothing_outside(compare, permissions, flags):
     assert ours == theirs == {"project/a": "reads", "out/a": "refused"}
 
 
+@pytest.mark.parametrize("flags", [["--setting-sources", "local,user"], ["--setting-sources="], ["--restricted"]])
+def test_a_scope_that_is_switched_off_restricts_nothing(compare, flags):
+    places = "home/.claude/settings.json", "project/.claude/settings.json", "project/.claude/settings.local.json"
+    settings = {place: {"deny": [f"Read({name})"]} for place, name in zip(places, "upl")}
+    theirs, ours = compare([f"project/{name}" for name in "upl"], settings, flags)
+    assert ours == theirs
+    assert theirs["project/p"] == "reads"
+
+
+def test_settings_that_the_host_skips_stop_only_what_they_name(home, compare):
+    write(home.project / ".claude/settings.local.json", '{"permissions": {"deny": ["Read(comma)",]}} // mine')
+    settings = {"project/.claude/settings.json": {"deny": ["Read(.env:*)", "Read(open", "Read()", "Read(sound)"]}}
+    theirs, ours = compare([f"project/{name}" for name in (".env.x", "open", "comma", "sound", "other")], settings)
+    assert list(theirs.values()) == ["reads", "reads", "reads", "refused", "reads"]
+    assert list(ours.values()) == ["refused", "refused", "refused", "refused", "reads"]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_rules_never_give_more_than_the_host_does(home, compare, seed):
     chance = random.Random(seed)

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
+from bridge.hosts import patterns
 from bridge.hosts.claude.permissions import command_line, scopes
 from bridge.hosts.claude.permissions.policy import Policy
-from bridge.hosts.claude.permissions.scopes import UnreadableSettingsError
 
 
 @pytest.fixture
@@ -84,25 +84,58 @@ def test_other_words_on_the_command_line_refuse_nothing(project, words):
     "content",
     [
         '{"permissions": {"deny": ["Read(a.pdf)"],}}',
+        '{"permissions": {// "ask": ["Read(b.pdf)"]\n "deny": [/* "Read" */ "Read(//**/a.pdf)"], "allow": ["Read",]}}',
+        '{"permissions": {"deny": ["Read(\\u0061.pdf)"',
         '{"permissions": {"deny": "Read(a.pdf)"}}',
-        '{"permissions": {"deny": ["Read(a.pdf"]}}',
-        '{"permissions": {"ask": ["Read()"]}}',
-        '{"permissions": {"deny": ["Read([[:alpha:]].pdf)"]}}',
-        '{"permissions": {"deny": [{"tool": "Read"}]}}',
-        '{"permissions": ["Read"]}',
-        "[]",
+        '{"permissions": {"deny": ["Read(a.pdf", "Read()", {"tool": "Read"}]}}',
+        '{"permissions": {"ask": ["Read(a:*)"]}}',
+        '{"permissions": {"deny": ["Read(a.[[:alpha:]]df)"]}}',
     ],
 )
-def test_rules_that_cannot_be_understood_stop_everything_and_name_their_file(project, content):
+def test_a_rule_in_doubt_withholds_only_the_files_that_it_could_mean(project, content):
     save(settings := project / ".claude/settings.json")
     settings.write_text(content)
-    with pytest.raises(UnreadableSettingsError, match=str(settings)):
-        policy(project)
+    assert str(settings) in policy(project).refusal(project / "a.pdf")
+    assert policy(project).refusal(project / "b.pdf") is None
+    assert not policy(project).needs_no_prompt(project.parent / "b.pdf")
 
 
-def test_a_settings_flag_that_names_no_file_stops_everything(project):
-    with pytest.raises(UnreadableSettingsError, match="/dev/fd/63"):
-        policy(project, "--settings", "/dev/fd/63")
+@pytest.mark.parametrize("content", ['{"permissions": ["Read"]}', "[]", "{", "[" * 9999], ids=range(4))
+def test_settings_that_hold_no_rule_stop_nothing(project, content):
+    save(settings := project / ".claude/settings.json")
+    settings.write_text(content)
+    assert policy(project).refusal(project / "a.pdf") is None
+
+
+def test_a_settings_flag_that_names_no_file_leaves_the_rules_in_doubt(project):
+    assert "/dev/fd/63" in policy(project, "--settings", "/dev/fd/63").doubt
+    assert not policy(project).doubt
+
+
+@pytest.mark.parametrize(
+    ("rule", "inside", "covered"),
+    [
+        ("*.xlsx", "deep/Pay.XLSX", True),
+        ("//**/*.xlsx", "pay.xlsx", True),
+        ("/docs/*.xlsx", "pay.xlsx", True),
+        ("/docs/*.xlsx", "deep/pay.xlsx", False),
+        ("/other/*.xlsx", "pay.xlsx", False),
+        ("secrets/**", "a\\secrets\\b.pdf", True),
+        ("*.xlsx", "pay.pdf", False),
+    ],
+)
+def test_a_file_in_an_archive_is_judged_as_if_it_were_unpacked_beside_it(project, rule, inside, covered):
+    made = policy(project, "--disallowedTools", f"Read({rule})")
+    assert patterns.covers(made.refused_inside(project / "docs/all.zip"), inside) == covered
+    assert bool(made.refusal(project / "docs" / inside.replace("\\", "/"))) == covered
+
+
+def test_trust_in_a_repository_reaches_its_subfolders(project, scratch_state):
+    (project / ".git").mkdir()
+    save(project / "sub/.claude/settings.json", additionalDirectories=[str(project.parent / "one")])
+    trust = {"projects": {str(project): {"hasTrustDialogAccepted": True}}}
+    (scratch_state / ".claude.json").write_text(json.dumps(trust))
+    assert policy(project / "sub").needs_no_prompt(project.parent / "one/a.pdf")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -169,10 +202,7 @@ def test_no_rule_raises_anything_but_a_refusal(project):
         rule = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
         rule = chance.choice([rule, f"Read({rule})"])
         settings = json.dumps({"permissions": {chance.choice(["deny", "allow"]): [rule]}})
-        try:
-            made = policy(project, "--settings", settings, "--allowedTools", rule)
-        except UnreadableSettingsError:
-            continue
+        made = policy(project, "--settings", settings, "--allowedTools", rule)
         for path in project / "a.pdf", project.parent / ("a" * 60 + ".pdf"):
             assert made.refusal(path) is None or rule in made.refusal(path)
             assert made.needs_no_prompt(path) in (True, False)

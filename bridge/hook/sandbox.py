@@ -1,0 +1,37 @@
+"""Does the work of a `leadline convert` that Codex's model is about to run, since its sandbox may allow no writing.
+
+The command then finds its results in the cache. Whatever is missed here, it tries in the temporary folder.
+"""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from ..documents import batch, page_lists, search
+from ..documents.options import configured
+from ..hosts import conversation
+from . import arguments
+from .events import Event
+
+
+def convert_ahead(event: Event, command: str) -> None:
+    for line in re.findall(
+        r"""leadline(?:\.cmd)?['"]?\s+(?:convert|tokens)\s((?:"[^"]*"|'[^']*'|[^;&|\n])*)""", command
+    ):
+        pages: tuple[int, ...] = ()
+        with suppress(ValueError):  # the command says what is wrong
+            pages = page_lists.parse("".join(re.findall(r"""--pages[= ]+['"]?([\d,-]+)""", line)[-1:]))
+        words = arguments.words(re.sub(r"""(?:-o|--output)[= ]+(?:"[^"]*"|'[^']*'|\S+)""", "", line))
+        paths = dict.fromkeys(path for word in words for path in _documents(word, event.get("cwd") or os.getcwd()))
+        batch.convert_all(list(paths), configured()._replace(pages=pages), conversation.of_hook(event))
+
+
+def _documents(word: str, cwd: str) -> list[Path]:
+    given = os.path.normpath(os.path.join(cwd, os.path.expanduser(word)))
+    if os.path.isdir(given):
+        return list(search.documents_in(Path(given)))
+    return [Path(name) for name in ([given] if os.path.exists(given) else glob.glob(given)) if os.path.isfile(name)]

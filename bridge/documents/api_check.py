@@ -39,7 +39,7 @@ def objection(source: Path, context_window: int) -> str | None:
 
 
 def main() -> int:
-    from .readers.pdf.pages import open_pdf
+    from .readers.pdf.content.pages import open_pdf
 
     pages = 0
     if not (fault := safety.objection(source := Path(sys.argv[1]))):

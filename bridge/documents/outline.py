@@ -12,8 +12,10 @@ from ..system.wording import clipped
 LONG = 20_000  # characters; a shorter document is cheaper to read whole than to look things up in
 MOST_ENTRIES = 80
 LONGEST_TITLE = 70
+_TOP_OF_PAGE = 8  # lines after its marker, which leaves room for a running head
+_MOST_REPEATS = 3  # a title that recurs more often is a running head
 
-_LANDMARK = re.compile(r"^(?:(#{1,6}) +(\S.*)|<!-- page (\d+)\b.*|(`{3,}).*)$", re.MULTILINE)
+_LANDMARK = re.compile(r"^(?:(?:<!-- bookmark: )?(#{1,6}) +(\S.*)|<!-- page (\d+)\b.*|(`{3,}).*)$", re.MULTILINE)
 
 
 class Entry(NamedTuple):
@@ -21,6 +23,7 @@ class Entry(NamedTuple):
     level: int  # higher is deeper; 0 for a page
     title: str
     page: int | None
+    opens_page: bool = False
 
 
 def with_outline(markdown: str) -> str:
@@ -38,37 +41,32 @@ def _landmarks(markdown: str) -> list[Entry]:
     """Headings and page markers. Only a line feed ends a line, as in the tools that will read the file."""
     found: list[Entry] = []
     line, position, page, fence = 1, 0, None, ""
+    page_line = -_TOP_OF_PAGE
     for match in _LANDMARK.finditer(markdown):
         line += markdown.count("\n", position, match.start())
         position = match.start()
         if match[3]:
-            page, fence = int(match[3]), ""
+            page, page_line, fence = int(match[3]), line, ""
             found.append(Entry(line, 0, f"page {page}", None))
         elif match[4]:
             fence = "" if fence and match[0].rstrip().startswith(fence) else fence or match[4]
         elif not fence:
-            title = match[2].replace("**", "").strip()
-            found.append(Entry(line, _rank(match[1], title), title, page))
+            title = match[2].replace("**", "").removesuffix("-->").strip()
+            found.append(Entry(line, len(match[1]), title, page, opens_page=line - page_line <= _TOP_OF_PAGE))
     return found
-
-
-def _rank(marks: str, title: str) -> int:
-    """A PDF's levels are guessed from the size of the type, so a number such as 4.15.2 says more."""
-    number = re.match(r"\d+((?:\.\d+)+)\.? ", title)
-    return len(marks) + (6 * number[1].count(".") if number else 0)
 
 
 def _choose(landmarks: list[Entry], lines: int) -> list[Entry]:
     """The highest levels of heading that fit, and page markers where a long stretch has no heading."""
     repeats = Counter(entry.title for entry in landmarks)
-    headings = [entry for entry in landmarks if entry.level and repeats[entry.title] <= 3]  # not running heads
+    headings = [entry for entry in landmarks if entry.level and repeats[entry.title] <= _MOST_REPEATS]
     chosen: list[Entry] = []
     for level in sorted({entry.level for entry in headings}):
-        deeper = [entry for entry in headings if entry.level <= level]
-        if len(deeper) > MOST_ENTRIES and len(chosen) >= MOST_ENTRIES // 8:
+        down_to = [entry for entry in headings if entry.level <= level]
+        if len(down_to) > MOST_ENTRIES:
+            chosen += _weightiest(down_to, level, lines, MOST_ENTRIES - len(chosen))
             break
-        chosen = deeper
-    chosen = chosen[:: len(chosen) // (MOST_ENTRIES + 1) + 1]
+        chosen = down_to
     entries: list[Entry] = []
     stretch, last = max(200, lines // 20), 1
     for entry in sorted(chosen + [entry for entry in landmarks if not entry.level]):
@@ -76,6 +74,19 @@ def _choose(landmarks: list[Entry], lines: int) -> list[Entry]:
             entries.append(entry)
             last = entry.line
     return entries
+
+
+def _weightiest(headings: list[Entry], level: int, lines: int, room: int) -> list[Entry]:
+    """Of a level that does not fit whole: those that open a page, as a statement or a chapter does, or a long part."""
+    ends = [*(entry.line for entry in headings[1:]), lines]
+    weights = {
+        entry: (end - entry.line) * (4 if entry.opens_page else 1)
+        for entry, end in zip(headings, ends)
+        if entry.level == level
+    }
+    # Where all weigh the same, they are taken from all through the document.
+    spread = set(list(weights)[:: len(weights) // (room + 1) + 1])
+    return sorted(weights, key=lambda entry: -weights[entry] * (1.5 if entry in spread else 1))[:room]
 
 
 def _lines(entries: list[Entry], shift: int) -> Iterator[str]:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pypdfium2_raw as pdfium
 
 from ..reading import Member
-from .library import pdfium, wide_string
-from .pages import Pdf, open_pdf
+from .content.pages import Pdf, open_pdf, wide_string
 
 
 class Place(NamedTuple):
@@ -31,7 +32,7 @@ def members(pdf: Pdf, pinned: list[Place]) -> list[Member]:
 
 
 @contextmanager
-def _attachment(pdf: Pdf, place: Place) -> Iterator[int | None]:
+def _attachment(pdf: Pdf, place: Place) -> Iterator[Any]:
     if not place.page:
         yield pdfium.FPDFDoc_GetAttachment(pdf.handle, place.position)
         return
@@ -41,7 +42,7 @@ def _attachment(pdf: Pdf, place: Place) -> Iterator[int | None]:
         pdfium.FPDFPage_CloseAnnot(annotation)
 
 
-def _size(handle: int | None) -> int:
+def _size(handle: Any) -> int:
     size = ctypes.c_ulong()
     pdfium.FPDFAttachment_GetFile(handle, None, 0, ctypes.byref(size))
     return size.value

@@ -7,10 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from . import characters, printed_rows
-from .judging import SPARSE, Grade
-from .pages import open_pdf
-from .printed_rows import Run
+from ..markdown import markup
+from .checks import characters
+from .checks.grades import SPARSE, Grade
+from .content.model import DESCENT, Piece, Source, Word
+from .content.pages import open_pdf
+from .layout import blocks, inline, order
 
 ENGINE = "rapidocr"
 SECONDS = 60  # after which no more pages are begun, so that a long scan ends within the time limit
@@ -30,9 +32,8 @@ def read(source: Path, number: int) -> tuple[str, Grade] | None:
     found = _engine()(numpy.ascontiguousarray(rgb[:, :, ::-1]))
     if not found.txts:
         return None
-    runs = [_run(box, text) for box, text in zip(found.boxes.tolist(), found.txts) if text.strip()]
     confidence = sum(score * len(text) for score, text in zip(found.scores, found.txts)) / sum(map(len, found.txts))
-    return in_reading_order(runs, pixels.width), grade(found.txts, confidence)
+    return in_reading_order(list(zip(found.boxes.tolist(), found.txts))), grade(found.txts, confidence)
 
 
 def grade(lines: Sequence[str], confidence: float) -> Grade:
@@ -43,25 +44,17 @@ def grade(lines: Sequence[str], confidence: float) -> Grade:
     return Grade.OCR if is_sound and is_prose else Grade.BAD_OCR
 
 
-def in_reading_order(runs: list[Run], width: int) -> str:
-    """Line by line, except that a stretch of two columns of prose is read one column after the other."""
-    lines: list[str] = []
-    second_column: list[str] = []
-    for line in printed_rows.printed_lines(runs):
-        is_two_columns = len(line) == 2 and len(line[0].text) > 15 and len(line[1].text) > 25
-        spans_middle = any(run.left < 0.45 * width and run.left + run.width > 0.55 * width for run in line)
-        if not spans_middle and (is_two_columns or second_column):
-            lines += [run.text for run in line if run.left + run.width / 2 < width / 2]
-            second_column += [run.text for run in line if run.left + run.width / 2 >= width / 2]
-        else:
-            lines += [*second_column, "  ".join(run.text for run in line)]
-            second_column = []
-    return characters.inert("\n".join(lines + second_column))
-
-
-def _run(corners: list[list[float]], text: str) -> Run:
-    across, down = zip(*corners)
-    return Run(sum(down) / 4, min(across), max(across) - min(across), max(down) - min(down), text)
+def in_reading_order(found: Sequence[tuple[Sequence[Sequence[float]], str]]) -> str:
+    """Takes the corners and the text of each stretch that was read. Their heights are too rough to tell headings by."""
+    heights = sorted(max(y for _, y in corners) - min(y for _, y in corners) for corners, _ in found)
+    size, words = 0.8 * heights[len(heights) // 2], []
+    for at, (corners, text) in enumerate(found):
+        across, down = zip(*corners)
+        glyph = text.strip(), min(across), max(across)
+        words += [Word([Piece([glyph], sum(down) / 4 + (0.5 - DESCENT) * size, size, Source(at))])] * bool(glyph[0])
+    writer = inline.Writer(words)
+    written = blocks.write(order.columns(words, [], from_right=False), writer, [], body_size=2 * size)
+    return markup.join(block for block in written.blocks if isinstance(block, str))
 
 
 @cache

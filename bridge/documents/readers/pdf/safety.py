@@ -27,7 +27,7 @@ def looks_sound(source: Path) -> bool:
 
 def objection(source: Path) -> str | None:
     """Why the file must not be sent, or None. This needs the private environment."""
-    from .pages import TRUNCATED, open_pdf
+    from .content.pages import TRUNCATED, open_pdf
 
     if not source.stat().st_size:
         return "The file is empty (0 bytes). Download or save it again."

@@ -1,9 +1,9 @@
+import re
 import sys
 from pathlib import Path
 
 import pytest
 
-from bridge.documents.readers.pdf.printed_rows import Run
 from tests.documents.samples import pdf
 from tests.rig import REGISTRY, ROOT
 
@@ -26,7 +26,7 @@ def test_once_it_is_set_up_a_scan_is_read_and_labelled(home):
     (result,) = home.leadline("convert", ROOT / "docs/sample.pdf", "--json").json()
     markdown = Path(result["markdown"]).read_text(encoding="utf-8")
     assert (result["unreadable_pages"], result["doubtful_pages"], list(result["page_images"])) == ([], [2], ["2"])
-    assert "<!-- page 2: this text was read by OCR" in markdown
+    assert "<!-- page 2: DOUBTFUL: this text was read by OCR" in markdown
     assert "Until the east side is dredged" in markdown
 
 
@@ -41,16 +41,16 @@ def test_once_it_is_set_up_a_scan_is_read_and_labelled(home):
     ids=["prose", "unsure", "malformed", "labels of a chart"],
 )
 def test_its_text_is_graded_too(ocr, lines, confidence, is_unreadable):
-    assert ocr.grade(lines, confidence).is_unreadable is is_unreadable
+    assert ocr.grade(lines, confidence) is (ocr.Grade.BAD_OCR if is_unreadable else ocr.Grade.OCR)
 
 
 def test_columns_are_read_one_after_the_other(ocr):
     def line(row, left, width, name):
-        return Run(20 * row, left, width, 14, f"{name} {row} and some more words on it")
+        return [(left, 20 * row), (left + width, 20 * row + 14)] * 2, f"{name} {row} and some more words on it"
 
-    runs = [line(0, 50, 900, "title"), *(line(row, x, 400, f"at {x}") for row in (1, 2) for x in (50, 550))]
-    order = [text.partition(" and")[0] for text in ocr.in_reading_order(runs, 1000).splitlines()]
-    assert order == ["title 0", "at 50 1", "at 50 2", "at 550 1", "at 550 2"]
+    found = [line(0, 50, 900, "title"), *(line(row, x, 400, f"at {x}") for row in range(1, 5) for x in (50, 550))]
+    order = re.findall(r"title|at \d+ \d", ocr.in_reading_order(found))
+    assert order == ["title", *(f"at {x} {row}" for x in (50, 550) for row in range(1, 5))]
 
 
 def test_when_time_runs_out_the_pages_asked_for_were_read_and_the_rest_stay_unreadable(ocr, read, monkeypatch):

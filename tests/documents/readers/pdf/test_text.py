@@ -27,7 +27,7 @@ def two_columns(*, drawn_across=False):
 
 def test_pages_are_marked_and_headings_and_tables_are_markdown(read):
     conversion, markdown = read(pdf.report(5))
-    assert (conversion.verdict, conversion.pages, conversion.engine) == ("text", 5, "liteparse")
+    assert (conversion.verdict, conversion.pages, conversion.engine) == ("text", 5, "pdfium")
     assert re.findall(r"<!-- page (\d) -->\n\n#+ Section (\d)", markdown) == [(n, n) for n in "12345"]
     assert "| Station | Soundings | Depth |\n| --- | --- | --- |\n| Anchor | 7 | 0.0 m |" in markdown
 
@@ -126,6 +126,7 @@ def test_comments_highlights_and_links_are_listed(read):
     ]
     _, markdown = read(build([Page(text("Sails at dawn", y=700) + text("Tide table", y=600), annotations=marks)]))
     assert '- Note by Reviewer: Check the date\n- Strike-out on "Sails at dawn"' in markdown
+    assert "~~Sails at dawn~~" in markdown
     assert "- [Tide table](https://example.com/tides)" in markdown
 
 

@@ -1,7 +1,6 @@
 """How a PDF and its pages are graded."""
 
 import random
-import sys
 
 import pytest
 
@@ -134,10 +133,9 @@ def test_a_font_that_does_not_decode_is_unreadable(read, meanings):
 
 
 def test_a_page_is_not_called_garbled_if_pdfminer_reads_it(read, monkeypatch):
-    from bridge.documents.readers.pdf import layout, pages
+    import pypdfium2_raw
 
-    monkeypatch.setattr(pages.Page, "text", "\ue001" * 40)
-    monkeypatch.setattr(layout, "markdown_pages", lambda *_: ["\ue001" * 40])
+    monkeypatch.setattr(pypdfium2_raw, "FPDFText_GetUnicode", lambda *_: 0xE001)
     conversion, markdown = read(pdf.memo())
     assert (conversion.verdict, pdf.MEMO in markdown) == ("text", True)
 
@@ -148,13 +146,6 @@ def test_markitdown_is_judged_but_not_corrected(read):
     content = build([Page(glyphs(alphabet.index(letter) + 1 for letter in sentence[::-1]))], alphabet=alphabet)
     conversion, markdown = read(content, engine="markitdown")
     assert (conversion.engine, conversion.doubtful_pages, sentence[::-1] in markdown) == ("markitdown", (1,), True)
-
-
-def test_markitdown_stands_in_where_liteparse_is_not_installed(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "liteparse._liteparse", None)
-    conversion, markdown = read(pdf.mixed())
-    assert (conversion.engine, conversion.unreadable_pages, "Section 3" in markdown) == ("markitdown", (2,), True)
-    assert "not installed" in conversion.notes[0]
 
 
 def test_markitdown_reads_a_file_that_pdfium_cannot_open(read):

@@ -1,33 +1,14 @@
-"""What the characters of a page say about it: whether they are text at all, and how to write them down."""
+"""What the characters of a page say about it: whether they are text at all."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-
-HYPHEN_BREAK = "\ufffe"  # PDFium's sign for a hyphen that ends a line
 
 SAMPLE = 3000  # characters, enough to judge a page by
 
-_PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")  # ligatures, radicals, shaped Arabic
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _NOISE = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]|\(cid:\d+\)")
+_PLAUSIBLE = re.compile(r"\W{0,2}\w+(?:[-.,:/'’@]{1,3}\w+)*\W{0,2}|(.)\1+")
 _VOWELS = "aeiouyAEIOUY"
-
-
-def plain_letters(text: str) -> str:
-    """Ligatures and other forms that exist for printing, as the letters that people search for."""
-    return text if text.isascii() else _PRESENTATION_FORMS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-
-
-def tidy(text: str) -> str:
-    """A control character stood for a glyph that could not be named, so it leaves a sign."""
-    return _CONTROLS.sub("\ufffd", text.replace(HYPHEN_BREAK, "").replace("\xad", "").replace("\r", "\n"))
-
-
-def inert(text: str) -> str:
-    """A line of the document must not pass for a heading, a fence or one of our markers."""
-    return re.sub(r"(?m)^(?=#|```|<!--)", r"\\", text)
 
 
 def count(text: str) -> int:
@@ -46,6 +27,15 @@ def is_garbled(text: str, *, guessed: bool = False) -> bool:
         return True
     signs = _is_no_language, _is_jumbled, _is_symbol_soup, _is_wrong_code_page, _stutters
     return any(sign(text[:SAMPLE]) for sign in signs)
+
+
+def is_junk(text: str, *, guessed: bool) -> bool:
+    """For a text that is too short for `is_garbled` to tell. A page number or a short title is none."""
+    tokens = [token for token in text.split() if len(token) > 1]
+    sound = sum(bool(_PLAUSIBLE.fullmatch(token)) for token in tokens)
+    if guessed:
+        return count(text) > 3 and (sound < 0.7 * len(tokens) or malformed_share(text) > 0.3)
+    return sound < 0.4 * len(tokens) and sum(map(str.isalnum, text)) < 0.6 * count(text)
 
 
 def malformed_share(text: str) -> float:

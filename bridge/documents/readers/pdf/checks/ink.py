@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from .pages import Page, Pixels
+from ..content.pages import Page, Pixels
 
 SIDE = 500  # pixels
 FEW = 20  # marks: the ends of a rule or two
@@ -20,8 +21,8 @@ class Ink(NamedTuple):
     hides_text: bool = False  # taking the text away changes nothing
 
 
-def measure(page: Page, *, has_text: bool) -> Ink:
-    with page.without_text():
+def measure(page: Page, text_objects: Sequence[Any], *, has_text: bool) -> Ink:
+    with page.without(text_objects):
         bare = page.render(SIDE)
     left = marks(bare)
     if not has_text or left <= FEW:

@@ -1,4 +1,4 @@
-"""Whether a page's text carries what the page shows. docs/grading.md explains the rules and their thresholds.
+"""Whether a page's text carries what the page shows. docs/reference/pdf.md explains the rules and their thresholds.
 
 In doubt a page goes to its picture: that costs tokens, while the other mistake costs the truth.
 """
@@ -8,9 +8,9 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
+from ..content.model import Kind, Sheet, height, width
 from . import characters
 from .ink import FEW, Ink
-from .pages import Drawing
 
 SPARSE = 100  # characters
 
@@ -22,51 +22,53 @@ class Grade(Enum):
     BLANK = "blank"
     ILLUSTRATED = "it also has a picture"
     FIGURE = "it has a large figure that the text does not carry"
-    SYMBOLS = "some of its characters could not be decoded"
-    DISORDERED = "words are missing, glued or out of order"
+    JUNK = "its few characters may not be what it shows"
     OCR_LAYER = "this text is a hidden OCR layer, and may be wrong"
     OCR = "this text was read by OCR, and may be wrong"
-    PICTURE = "UNREADABLE: its main content is a picture"
-    GARBLED = "UNREADABLE: its fonts do not decode to the text that shows"
-    BAD_OCR = "UNREADABLE: this text is poor or partial OCR"
-    MISSING = "UNREADABLE: the page is damaged or missing"
-
-    @property
-    def is_unreadable(self) -> bool:
-        return self.value.startswith("UNREADABLE")
-
-    @property
-    def is_doubtful(self) -> bool:
-        return not self.is_unreadable and self not in (Grade.TEXT, Grade.BLANK, Grade.ILLUSTRATED)
+    PICTURE = "its main content is a picture"
+    GARBLED = "its fonts do not decode to the text that shows"
+    BAD_OCR = "this text is poor or partial OCR"
+    MISSING = "the page is damaged or missing"
 
 
+UNREADABLE = frozenset({Grade.PICTURE, Grade.GARBLED, Grade.BAD_OCR, Grade.MISSING})
+DOUBTFUL = frozenset({Grade.FIGURE, Grade.JUNK, Grade.OCR_LAYER, Grade.OCR})
 NOTES = {
     Grade.OCR_LAYER: "The text of {} is a hidden OCR layer, which may be wrong.",
     Grade.OCR: "The text of {} was read by OCR, and may be wrong.",
     Grade.BAD_OCR: "The text of {} is poor or partial OCR.",
     Grade.GARBLED: "The fonts of {} do not decode to the text that shows.",
-    Grade.DISORDERED: "On {}, words are missing, glued or out of order.",
 }
 
 
 class PageAppearance(NamedTuple):
     """What a page shows beside its text."""
 
-    image_share: float = 0.0
+    image_share: float = 0.0  # of its area
     ink: Ink = Ink()
-    hidden_text: bool = False
+    hidden_text: bool = False  # as an OCR layer is
     drawn_on: bool = False  # by an annotation: handwriting, a stamp, a shape
     only_rules: bool = False  # lines and boxes, whose crossings are marks too
 
 
-def needs_rendering(letters: int, drawing: Drawing) -> bool:
-    """Most pages are cleared by their objects alone. A letter drawn as an outline has some twenty segments."""
+def image_share(sheet: Sheet) -> float:
+    area = sum(width(shape.box) * height(shape.box) for shape in sheet.shapes if shape.kind is Kind.IMAGE)
+    return min(1.0, area / (width(sheet.frame.box) * height(sheet.frame.box)))
+
+
+def curve_points(sheet: Sheet) -> int:
+    return sum(shape.points for shape in sheet.shapes if shape.kind in (Kind.ROUNDED, Kind.ANGULAR))
+
+
+def needs_rendering(letters: int, sheet: Sheet) -> bool:
+    """Most pages are cleared by their shapes alone. A letter drawn as an outline has some twenty points."""
     if letters < SPARSE:
-        return drawing.shapes > 0
-    return drawing.image_share >= 0.04 or drawing.segments > max(200, letters) or drawing.shapes > max(400, letters)
+        return bool(sheet.shapes)
+    images = sum(shape.kind is Kind.IMAGE for shape in sheet.shapes)
+    return image_share(sheet) >= 0.04 or curve_points(sheet) > max(200, letters) or images > max(400, letters)
 
 
-def grade(text: str, looks: PageAppearance) -> Grade:
+def grade(text: str, looks: PageAppearance, *, guessed: bool) -> Grade:
     letters, ink = characters.count(text), looks.ink
     if not letters:
         return Grade.PICTURE if ink.marks > FEW or ink.area > 0.02 or looks.drawn_on else Grade.BLANK
@@ -78,11 +80,12 @@ def grade(text: str, looks: PageAppearance) -> Grade:
     residual = ink.marks / (ink.marks + max(ink.text_marks, 4 * letters))
     if not looks.only_rules and _is_mostly_picture(letters, residual, looks):
         return Grade.PICTURE
-    if _has_figure(letters, residual, looks):
+    if not looks.only_rules and _has_figure(letters, residual, looks):
         return Grade.FIGURE
-    if characters.noise_share(text) * letters >= max(20, 0.03 * letters):
-        return Grade.SYMBOLS
-    return Grade.ILLUSTRATED if ink.marks >= 400 and (looks.image_share >= 0.04 or residual >= 0.15) else Grade.TEXT
+    if letters < SPARSE and characters.is_junk(text, guessed=guessed):
+        return Grade.JUNK
+    is_illustrated = ink.marks >= 400 and (looks.image_share >= 0.04 or residual >= 0.15)
+    return Grade.ILLUSTRATED if is_illustrated and not looks.only_rules else Grade.TEXT
 
 
 def _is_mostly_picture(letters: int, residual: float, looks: PageAppearance) -> bool:
@@ -93,7 +96,7 @@ def _is_mostly_picture(letters: int, residual: float, looks: PageAppearance) -> 
 
 
 def _has_figure(letters: int, residual: float, looks: PageAppearance) -> bool:
-    if looks.drawn_on or (letters < SPARSE and _has_large_image(looks)):
+    if letters < SPARSE and _has_large_image(looks):
         return True
     return looks.ink.marks >= 6000 or (looks.ink.marks >= 400 and residual >= 0.33)
 

@@ -1,0 +1,1 @@
+"""Whether the Markdown carries the page."""

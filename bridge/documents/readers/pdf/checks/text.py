@@ -1,0 +1,65 @@
+"""Holds what was written against the page: every letter is there, and each sentence runs on as it is printed.
+
+It uses neither the lines nor the columns that the layout found, so that it does not share their mistakes.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..content.model import UNKNOWN, Rows, Word
+from ..tables.geometry import Box
+
+MISSING = "some of its words are missing"
+DISORDERED = "its lines may be out of order"
+UNDECODED = "some of its characters could not be decoded"
+_SHORTEST_PROSE = 4  # words in a line
+_WIDEST_SPACE = 0.9  # sizes of the type
+
+
+def loses_letters(printed: str, markdown: str) -> bool:
+    return any(letter.isalnum() and markdown.count(letter) < times for letter, times in Counter(printed).items())
+
+
+def is_disordered(written: Sequence[Sequence[Word]]) -> bool:
+    """Whether lines that stop in mid-sentence are followed by something other than the line printed under them."""
+    words = [word for line in written for word in line]
+    following = {id(word): after for word, after in zip(words, words[1:])}
+    phrases = [phrase for phrase in _phrases(words) if len(phrase) >= _SHORTEST_PROSE and not phrase[0].monospaced]
+    starts = Rows(phrase[0] for phrase in phrases if phrase[0].text[:1].islower())
+    kept = broken = 0
+    for first, *_, last in phrases:
+        if last.text[-1:].islower() or last.text[-1:] in ",-":
+            under = Box(
+                first.left - 1, first.bottom + 0.3 * first.size, first.left + 1, first.bottom + 0.8 * first.size
+            )
+            if found := [word for word in starts.overlapping(under) if word is not first]:
+                after = following.get(id(last))
+                is_kept = after is found[0] or (
+                    after
+                    and _is_beside(last, after)
+                    and after.order - last.order in (0, 1)
+                    and after.left - last.right < 1.5 * last.size
+                )
+                kept, broken = kept + bool(is_kept), broken + (not is_kept)
+    return broken >= 3 and broken > 0.2 * (kept + broken)
+
+
+def has_undecoded(written: Sequence[Sequence[Word]]) -> bool:
+    """An unknown sign by itself at the start of a line is a bullet."""
+    return any(UNKNOWN in word.text and (at or len(word.text) > 1) for line in written for at, word in enumerate(line))
+
+
+def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
+    phrase: list[Word] = []
+    for word in sorted(words, key=lambda word: (round(word.baseline), word.left)):
+        if phrase and not (_is_beside(phrase[-1], word) and word.left - phrase[-1].right < _WIDEST_SPACE * word.size):
+            yield phrase
+            phrase = []
+        phrase.append(word)
+    yield phrase
+
+
+def _is_beside(before: Word, after: Word) -> bool:
+    return abs(before.baseline - after.baseline) < 0.6 * before.size and after.left > before.left

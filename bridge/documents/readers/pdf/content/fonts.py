@@ -1,0 +1,61 @@
+"""What a font's name and flags say of the text that is set in it."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+from typing import Any
+
+import pypdfium2_raw as pdfium
+
+from ...markdown import symbols
+from .model import Font
+from .pages import narrow_string
+
+_FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18  # ISO 32000-1, table 123
+# The short names are those of TeX's fonts.
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi(ital)?$|[-,]bd|^(cm|sf|ec)(ss)?(bx|b\d|sx)")
+_SLOPED = re.compile(r"ital|obli|-\w*it$|^(cm|sf|ec)(bx)?(ti|sl)")
+_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|monl|^(cm|sf|ec|tx|t1x)(sl|i)?tt")
+_MATHEMATICAL = re.compile(r"math|^(cm(mi|sy|ex|bsy)|ms[ab]m|eu[fsre][mbx]|r?[tp]x(mi|sy|ex)|mt-?(mi|sy|ex)|newtxmi)")
+# PDFium has already decoded these when they come from a Symbol font.
+_SYMBOLS_IN_LATIN_1 = frozenset("°±×÷µ¬©®·\xa0")
+_PRIVATE_CODES = range(0xF020, 0xF100)
+# LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes.
+_OPEN_SYMBOL = "opensymbol"
+_LIKELIER_WINGDINGS = frozenset(b"ov\xa7\xa8\xd8\xe8\xfb\xfc\xfd\xfe")
+_WINGDINGS_IF_WIDE = frozenset(b"lnpqrux")  # a box or a bullet is wider than a Greek letter
+_WIDE = 0.7
+
+
+def described(handle: Any) -> Font:
+    name = narrow_string(pdfium.FPDFFont_GetBaseFontName, handle).rpartition("+")[2]
+    plain, flags = name.lower().replace(" ", ""), max(0, pdfium.FPDFFont_GetFlags(handle))
+    return Font(
+        name,
+        bold=bool(flags & _FORCE_BOLD or _BOLD.search(plain)),
+        italic=bool(flags & _ITALIC or _SLOPED.search(plain)) and not _MATHEMATICAL.search(plain),
+        monospaced=bool(_MONOSPACED.search(plain) and "unicode" not in plain) or _has_fixed_pitch(handle, flags),
+        mathematical=bool(_MATHEMATICAL.search(plain)),
+        symbolic=symbols.is_symbolic(name) or plain.startswith(_OPEN_SYMBOL),
+    )
+
+
+def _has_fixed_pitch(handle: Any, flags: int) -> bool:
+    """Chinese and Japanese fonts set the flag too, but their Latin letters are half of the size in width."""
+    advance = ctypes.c_float()
+    return bool(
+        flags & _FIXED_PITCH
+        and pdfium.FPDFFont_GetGlyphWidth(handle, ord("e"), 1, advance)
+        and 0.51 < advance.value < 0.7
+    )
+
+
+def shown(letter: str, font: Font, advance: float) -> str:
+    """The character that a symbol font shows in the place of `letter`. `advance` is a share of the size."""
+    code, name = ord(letter), font.name.lower()
+    if name.startswith(_OPEN_SYMBOL):
+        is_wingding = code & 0xFF in _LIKELIER_WINGDINGS or (code & 0xFF in _WINGDINGS_IF_WIDE and advance > _WIDE)
+        return symbols.symbol("Wingdings" if is_wingding else "Symbol", code) if code in _PRIVATE_CODES else letter
+    is_decoded = "sym" in name and (letter in _SYMBOLS_IN_LATIN_1 or (code < 0x80 and not letter.isalpha()))
+    return letter if is_decoded or letter.isspace() else symbols.symbol(font.name, code)

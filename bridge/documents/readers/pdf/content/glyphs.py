@@ -1,0 +1,137 @@
+"""A page's characters, each with its box and the object that drew it."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import pypdfium2_raw as pdfium
+
+from . import fonts
+from .model import UNKNOWN
+from .objects import Objects, Text
+from .pages import Page
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]")  # without the digits, which run from the left
+_SAMPLES = 40
+_ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"))
+_PRINTING_FORMS = (range(0x2E80, 0x2FE0), range(0xFB00, 0xFE00), range(0xFE10, 0xFE1A), range(0xFE30, 0xFEFD))
+_LINE_END_HYPHEN = 2  # PDFium's code for it
+
+Spelling = Callable[[float, float], str]  # what is printed at a point
+
+
+class Glyphs(NamedTuple):
+    """Lists of one length, in PDFium's order. The boxes are in the file's own coordinates."""
+
+    letters: list[str]  # with the spaces and line ends that PDFium supposes
+    texts: list[Text | None]
+    lefts: list[float]
+    highs: list[float]
+    rights: list[float]
+    lows: list[float]
+    guessed: bool  # the fonts do not say which characters they draw
+
+
+class _Letters(dict[int, str]):
+    """Ligatures and other forms that exist for printing become the letters that people search for."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code) if code <= 0x10FFFF else UNKNOWN
+        if code in (_LINE_END_HYPHEN, 0xAD, 0xFFFE):
+            letter = "-"
+        elif letter in "\r\n":
+            letter = "\n"
+        elif letter.isspace() and (code >= 0x20 or letter == "\t"):
+            letter = " "
+        elif unicodedata.category(letter) == "Cc":
+            letter = UNKNOWN
+        elif letter in "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff":
+            letter = ""
+        elif any(code in forms for forms in _PRINTING_FORMS):
+            letter = unicodedata.normalize("NFKC", letter).strip()
+        self[code] = letter
+        return letter
+
+
+_LETTERS = _Letters()
+
+
+def read(page: Page, objects: Objects, spelling: Spelling | None = None) -> Glyphs:
+    """With `spelling`, the glyphs are named as that says and not as PDFium does."""
+    handle = pdfium.FPDFText_LoadPage(page.handle)
+    try:
+        glyphs = _read(handle, objects)
+        if spelling:
+            _respell(handle, glyphs.letters, spelling)
+    finally:
+        pdfium.FPDFText_ClosePage(handle)
+    used = set(glyphs.letters)
+    if any("\ud800" <= letter <= "\udfff" for letter in used):
+        _join_surrogates(glyphs.letters)
+    if any(text.source.font.symbolic for text in objects.texts.values()):
+        for at, (letter, text) in enumerate(zip(glyphs.letters, glyphs.texts)):
+            if text and text.source.font.symbolic and len(letter) == 1:
+                advance = (glyphs.rights[at] - glyphs.lefts[at]) / (text.size or 1)
+                glyphs.letters[at] = fonts.shown(letter, text.source.font, advance)
+    if any(map(_is_private, used)):
+        glyphs.letters[:] = [UNKNOWN if _is_private(letter) else letter for letter in glyphs.letters]
+    if not used.isdisjoint(_ACCENTS):
+        _join_accents(glyphs)
+    return glyphs
+
+
+def _read(handle: Any, objects: Objects) -> Glyphs:
+    places = range(max(0, pdfium.FPDFText_CountChars(handle)))
+    boxes = (pdfium.FS_RECTF * len(places))()
+    list(map(pdfium.FPDFText_GetLooseCharBox, repeat(handle), places, boxes))
+    edges: list[Any] = memoryview(bytes(boxes)).cast("f").tolist()
+    sample = places[:: len(places) // _SAMPLES + 1]
+    unnamed = sum(pdfium.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in sample)
+    return Glyphs(
+        list(map(_LETTERS.__getitem__, map(pdfium.FPDFText_GetUnicode, repeat(handle), places))),
+        list(map(objects.texts.get, map(bytes, map(pdfium.FPDFText_GetTextObject, repeat(handle), places)))),
+        edges[0::4],
+        edges[1::4],
+        edges[2::4],
+        edges[3::4],
+        guessed=unnamed > 0.3 * len(sample),
+    )
+
+
+def _respell(handle: Any, letters: list[str], spelling: Spelling) -> None:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for at in range(len(letters)):
+        if not pdfium.FPDFText_IsGenerated(handle, at):
+            pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
+            letters[at] = "".join(_LETTERS[ord(letter)] for letter in spelling(x.value, y.value))
+
+
+def _is_private(letter: str) -> bool:
+    return "\ue000" <= letter <= "\uf8ff" or letter >= "\U000f0000"
+
+
+def _join_surrogates(letters: list[str]) -> None:
+    for at, letter in enumerate(letters):
+        if "\ud800" <= letter <= "\udfff":
+            pair = "".join(letters[at : at + 2]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            letters[at : at + 2] = (
+                [pair, ""] if len(pair) == 1 < len(letters) - at else [UNKNOWN, *letters[at + 1 : at + 2]]
+            )
+
+
+def _join_accents(glyphs: Glyphs) -> None:
+    """TeX draws an accent as a glyph of its own, over the letter."""
+    letters, _, lefts, _, rights, _, _ = glyphs
+    for at, accent in enumerate(letters):
+        if accent in _ACCENTS:
+            middle = (lefts[at] + rights[at]) / 2
+            for base in at + 1, at - 1:
+                if 0 <= base < len(letters) and letters[base].isalpha() and lefts[base] < middle < rights[base]:
+                    letters[base] = unicodedata.normalize("NFC", letters[base].replace("ı", "i") + _ACCENTS[accent])
+                    letters[at] = ""
+                    break

@@ -1,0 +1,1 @@
+"""From words with places to Markdown: lines, their order, and the blocks that they form."""

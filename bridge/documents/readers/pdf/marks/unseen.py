@@ -1,0 +1,196 @@
+"""Text that is in the file but that a reader of the page cannot see.
+
+Geometry names the suspects, and pixels decide: a suspect is unseen if the page looks the same without it.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from operator import sub
+
+import pypdfium2_raw as pdfium
+
+from ...markdown import markup
+from ..content.annotations import Annotation
+from ..content.model import (
+    WHITE,
+    Colour,
+    Kind,
+    Piece,
+    Rows,
+    Shape,
+    Sheet,
+    around,
+    contains,
+    grown,
+    height,
+    holds_middle,
+    transformed,
+    width,
+)
+from ..content.pages import Page
+from ..content.sheets import Content
+from ..tables.geometry import Box
+
+BLOCK = "█"  # stands for covered text, which leaves the model here
+_ALIKE = 40  # of 255 in each colour: near enough to the background to need a look
+_FAINTEST = 16  # of 255 in brightness: a smaller change cannot be read
+_DARK = 90
+_PAPER = 235
+_SCALE = 1.5  # pixels to a point
+_TALLEST_BAR = 4  # lines: a pale box that is taller is part of the design, and redacts nothing
+_PAINTING = (
+    pdfium.FPDF_ANNOT_FREETEXT,
+    pdfium.FPDF_ANNOT_LINE,
+    pdfium.FPDF_ANNOT_SQUARE,
+    pdfium.FPDF_ANNOT_CIRCLE,
+    pdfium.FPDF_ANNOT_POLYGON,
+    pdfium.FPDF_ANNOT_HIGHLIGHT,
+    pdfium.FPDF_ANNOT_STAMP,
+    pdfium.FPDF_ANNOT_INK,
+)
+
+
+def is_ocr_layer(sheet: Sheet) -> bool:
+    """Whether most of the text is invisible over a picture of itself, or lies under a scan."""
+    images = [shape for shape in sheet.shapes if shape.kind is Kind.IMAGE]
+    inkless = [piece for piece in sheet.pieces if piece.source.inkless]
+    most = len(sheet.pieces) / 2
+    if len(inkless) > most:
+        pictures = Rows(shape for shape in sheet.shapes if shape.kind in (Kind.IMAGE, Kind.ROUNDED))
+        return sum(bool(pictures.overlapping(piece.box)) for piece in inkless) > most
+    half = width(sheet.frame.box) * height(sheet.frame.box) / 2
+    scans = [image for image in images if width(image.box) * height(image.box) > half]
+    return any(sum(piece.source.order < scan.order for piece in sheet.pieces) > most for scan in scans)
+
+
+def mark(page: Page, content: Content, sheet: Sheet, annotations: Sequence[Annotation], *, is_ocr: bool) -> Sheet:
+    """An OCR layer is unseen by design, so only what is covered in it is marked."""
+    painted = [shape for shape in sheet.shapes if _paints(shape, sheet, is_ocr=is_ocr)]
+    painted += [Shape(Kind.IMAGE, box, sys.maxsize) for box in _boxes_of(annotations, _PAINTING, sheet)]
+    pieces = _redacted(sheet.pieces, list(_boxes_of(annotations, (pdfium.FPDF_ANNOT_REDACT,), sheet)))
+    covers, paper = Rows(painted), sheet.frame.box
+    windows = {clip: transformed(clip, sheet.frame.matrix) for clip in {piece.source.clip for piece in pieces} if clip}
+    pale = {colour for colour in {piece.source.colour for piece in pieces} if _alike(colour, WHITE)}
+    cut: list[Piece] = []
+    suspects: list[Piece] = []
+    for piece in pieces:
+        source, core = piece.source, _core(piece)
+        window = windows[source.clip] if source.clip else paper
+        near = covers.overlapping(core) if painted else []
+        if not holds_middle(paper, core) or (piece.size < markup.LARGEST_TINY_POINTS and source.font.name):
+            piece.marks |= markup.HIDDEN
+        if near or source.inkless or source.optional or source.colour in pale or not contains(window, core):
+            parts, doubted = _suspected(piece, near, window, is_ocr=is_ocr)
+            cut += parts
+            suspects += [part for part in doubted if not part.marks]
+        else:
+            cut.append(piece)
+    if suspects:
+        _confirm(page, content, sheet, suspects, covers, is_ocr=is_ocr)
+    return sheet._replace(pieces=[_blanked(piece) if piece.marks & markup.COVERED else piece for piece in cut])
+
+
+def set_apart(sheet: Sheet) -> tuple[Sheet, Sheet]:
+    """Hidden text that is off the page or shares its place with other text would break the lines that show."""
+    hidden = [piece for piece in sheet.pieces if piece.marks & markup.HIDDEN]
+    if not hidden:
+        return sheet, sheet._replace(pieces=[])
+    showing = Rows(piece for piece in sheet.pieces if not piece.marks & markup.HIDDEN)
+    astray = {
+        piece.source.order
+        for piece in hidden
+        if not holds_middle(sheet.frame.box, piece.box) or showing.overlapping(grown(_core(piece), -0.1 * piece.size))
+    }
+    apart = [piece for piece in hidden if piece.source.order in astray]
+    gone = set(map(id, apart))
+    return sheet._replace(pieces=[piece for piece in sheet.pieces if id(piece) not in gone]), sheet._replace(
+        pieces=apart
+    )
+
+
+def _paints(shape: Shape, sheet: Sheet, *, is_ocr: bool) -> bool:
+    if shape.kind is Kind.IMAGE:
+        return not is_ocr or height(shape.box) < height(sheet.frame.box) / 4
+    return shape.kind is not Kind.RULE and bool(shape.fill)
+
+
+def _boxes_of(annotations: Sequence[Annotation], kinds: tuple[int, ...], sheet: Sheet) -> Iterator[Box]:
+    for annotation in annotations:
+        if annotation.kind in kinds and annotation.shows:
+            yield from (transformed(box, sheet.frame.matrix) for box in annotation.boxes)
+
+
+def _redacted(pieces: list[Piece], boxes: Sequence[Box]) -> list[Piece]:
+    """A redaction that was marked and never applied says as plainly as a black box what is not to be read."""
+    for box in boxes:
+        pieces = [part for piece in pieces for part in piece.cut(box.left, box.right)]
+        for piece in pieces:
+            piece.marks |= markup.COVERED * holds_middle(box, _core(piece))
+    return pieces
+
+
+def _suspected(piece: Piece, near: list[Shape], window: Box, *, is_ocr: bool) -> tuple[list[Piece], list[Piece]]:
+    """The piece, cut at the edges of what may hide it, and those of the parts that may be hidden."""
+    source, middle = piece.source, piece.baseline - 0.3 * piece.size
+    near = [shape for shape in near if shape.box.top <= middle <= shape.box.bottom]
+    hiding = [shape.box for shape in near if shape.order > source.order or source.inkless or _blends(piece, shape)]
+    parts = [piece]
+    for box in window, *hiding:
+        if piece.left < box.left or box.right < piece.right:
+            parts = [smaller for part in parts for smaller in part.cut(box.left, box.right)]
+    is_on_paper = not any(shape.kind is Kind.RECTANGLE and holds_middle(shape.box, piece.box) for shape in near)
+    if not is_ocr and (source.inkless or source.optional or (is_on_paper and _alike(source.colour, WHITE))):
+        return parts, parts
+    return parts, [
+        part
+        for part in parts
+        if not holds_middle(window, _core(part)) or any(holds_middle(box, _core(part)) for box in hiding)
+    ]
+
+
+def _blends(piece: Piece, behind: Shape) -> bool:
+    return _alike(piece.source.colour, behind.fill) if behind.fill else height(behind.box) < _TALLEST_BAR * piece.size
+
+
+def _confirm(
+    page: Page, content: Content, sheet: Sheet, suspects: list[Piece], covers: Rows[Shape], *, is_ocr: bool
+) -> None:
+    region = grown(around(piece.box for piece in suspects), 1)
+    kept = {id(piece.source.handle) for piece in suspects} | set(map(id, content.repeats))
+    with page.without([handle for handle in content.text_objects if id(handle) not in kept]):
+        with_them = page.render_part(sheet.frame, region, _SCALE)
+    with page.without(content.text_objects):
+        without_them = page.render_part(sheet.frame, region, _SCALE)
+    for piece in suspects:
+        box = _core(piece) if any(map(str.isalnum, piece.text)) else piece.box
+        inset = min(0.15 * piece.size, width(box) / 3)  # a glyph at the edge of a box may peep out
+        box = box._replace(left=box.left + inset, right=box.right - inset)
+        before, after = with_them(box), without_them(box)
+        if not after or (before != after and max(map(abs, map(sub, before, after))) > _FAINTEST):
+            continue
+        shade = sorted(after)[len(after) // 2]
+        over = covers.overlapping(_core(piece))
+        is_bar = any(
+            shape.order > piece.source.order and height(shape.box) < _TALLEST_BAR * piece.size for shape in over
+        )
+        is_solid = not is_ocr or sorted(after)[len(after) * 9 // 10] < shade + _FAINTEST
+        if over and is_solid and (shade < _DARK or (is_bar and shade < _PAPER)):
+            piece.marks |= markup.COVERED
+        elif not is_ocr:
+            piece.marks |= markup.HIDDEN
+
+
+def _blanked(piece: Piece) -> Piece:
+    glyph = BLOCK, piece.left, piece.right
+    return Piece([glyph], piece.baseline, piece.size, piece.source, piece.spaced, markup.COVERED)
+
+
+def _core(piece: Piece) -> Box:
+    """The band that small letters fill."""
+    return Box(piece.left, piece.baseline - 0.55 * piece.size, piece.right, piece.baseline - 0.05 * piece.size)
+
+
+def _alike(one: Colour, other: Colour) -> bool:
+    return abs(one[0] - other[0]) <= _ALIKE and abs(one[1] - other[1]) <= _ALIKE and abs(one[2] - other[2]) <= _ALIKE

@@ -105,9 +105,7 @@ def _grouped(charges: Iterable[Charge], question: Question, pull_requests: PullR
             return period_of(time - time % packs.SLOT, column)
         if column == "pr":
             return pull_requests.of(payer, terms.branch, time)
-        return str(
-            payer.id if column == "conversation" else getattr(payer if column in payer._fields else terms, column)
-        )
+        return payer.id if column == "conversation" else getattr(payer if column in payer._fields else terms, column)
 
     groups: dict[_Group, list[int]] = defaultdict(lambda: [0] * (len(Tokens._fields) + 2))
     for payer, terms, rates, head in charges:

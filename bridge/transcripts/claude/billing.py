@@ -25,9 +25,7 @@ def requests_of(usage: Usage, whole: Request, refusals: Sequence[str] = ()) -> l
 
     `whole` is the reply as its totals describe it, and `refusals` the categories for which a model declined it.
     """
-    iterations = usage.get("iterations")
-    if not iterations or (len(iterations) == 1 and iterations[0].get("type") == "message"):
-        return [whole]
+    iterations = usage.get("iterations") or []
 
     def part(step: Usage, suffix: str, model: str | None, aside: str, terms: Usage = usage) -> Request:
         name = model or UNKNOWN_MODEL
@@ -103,7 +101,7 @@ class Meter:
         if message and (usage := message.get("usage")):
             if record.get("type") != "assistant":
                 self._note_unknown(usage)
-            elif ended := self._replies.add(record, message, usage):
+            elif ended := self._replies.add(record, message.get("id"), usage):
                 self.reply = self._replies.open.key
                 return self._requests(ended)
         elif "attachment" in record:
@@ -122,9 +120,11 @@ class Meter:
         return found
 
     def _requests(self, reply: Reply) -> Sequence[Request]:
-        record, usage = reply.first, reply.usage
-        model = record.get("message", {}).get("model") or UNKNOWN_MODEL
-        if not usage or model == "<synthetic>":  # which is an error that the host words as a reply
+        if not reply.lines:
+            return ()
+        record, usage = reply.lines[0], reply.usage
+        model = record["message"].get("model") or UNKNOWN_MODEL
+        if model == "<synthetic>":  # an error that the host words as a reply
             return ()
         stamp, owner = reply.stamp, self._session
         copy = (
@@ -135,8 +135,9 @@ class Meter:
         whole = request_of(usage, usage, reply.key, self._time, model, copy, "", self._branch)
         if missing := reply.missing_output():
             whole = whole._replace(missing_output=missing)
-        found = requests_of(usage, whole, reply.refusals()) if "iterations" in usage else [whole]
-        return list(filter(self.details.accept, found))
+        if not (steps := usage.get("iterations")) or (len(steps) == 1 and steps[0].get("type") == "message"):
+            return (whole,) if self.details.accept(whole) else ()
+        return list(filter(self.details.accept, requests_of(usage, whole, list(reply.refusals()))))
 
     def _call(self, attachment: BilledAttachment, record: Line) -> Sequence[Request]:
         """The host's own calls name their model when they are sent, and their usage when the answer comes."""
@@ -164,7 +165,8 @@ class Meter:
         """The link is repeated whenever the conversation is resumed, and only its first time tells of the work."""
         name = f"{link.get('prRepository') or ''}#{link['prNumber']}"
         when = times.from_text(link.get("timestamp", ""), self._time)
-        self.details.pull_requests.setdefault(name, (when, _branch_of(self._replies.open.first) or self._branch))
+        lines = self._replies.open.lines
+        self.details.pull_requests.setdefault(name, (when, _branch_of(lines[-1]) if lines else self._branch))
 
     def _note_beginning(self, record: Line) -> None:
         # A fork queues its first prompt before it copies its history. Other early lines may be out of order.

@@ -53,6 +53,7 @@ class BilledMessage(TypedDict, total=False):
     id: str | None
     model: str | None
     usage: Usage | None
+    stop_reason: Any
 
 
 class MeteredMessage(BilledMessage, total=False):

@@ -71,10 +71,11 @@ class Claude(Chat):
         )
         for block in blocks:
             so_far = usage if block is blocks[-1] else usage._replace(output=min(1, usage.output))
+            stop = ("tool_use" if calls else "end_turn") if block is blocks[-1] else None
             self.add(
                 "assistant",
                 requestId=request,
-                message={**message, "content": [block], "usage": usage_of(so_far, **terms)},
+                message={**message, "content": [block], "stop_reason": stop, "usage": usage_of(so_far, **terms)},
             )
             leaves.append(self.leaf)
         for leaf, (key, *_, result) in zip(leaves[len(blocks) - len(calls) :], calls):

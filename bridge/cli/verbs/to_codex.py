@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 from ...handoff import launching, options, report, to_codex
-from ...handoff.claude import listing, returned_work, rewinds
+from ...handoff.claude import listing, rewinds
 from ...handoff.codex import opening
+from ...limits import warning
 from ...system.errors import LeadlineError
 from ..answer import Answer
 
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> Answer:
     at_keyboard = is_at_keyboard(args)
     delivery = to_codex.hand_off(request)
 
-    returned_work.withdraw_tip(request.transcript.stem)
+    warning.withdraw_tip(request.transcript.stem)
     remarks = delivery.remarks + note_remarks(args.note)
     if chosen := bool(args.model or args.effort):
         remarks.append("The model and effort apply to the terminal command alone: a link cannot carry them.")

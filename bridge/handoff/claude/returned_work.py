@@ -16,7 +16,6 @@ from ..snapshot.steps import Message, Step
 LONGEST = 7_500
 _BLOCK = r"(?s)<from-codex thread=\"([\w-]+)\" after=\"(\d+)\" through=\"(\d+)\">\n(.*?)\n</from-codex>"
 _WHOLE_FILE = r"from-codex-[\w-]+-\d+\.md"
-_TIP = "usage-limit"
 
 
 class Delivered(NamedTuple):
@@ -78,14 +77,6 @@ def open_all(context: str, transcript: Path) -> tuple[list[Delivered], str]:
 
 def is_whole_file(path: str) -> bool:
     return bool(re.search(rf"[\\/]leadline[\\/]{_WHOLE_FILE}$", path))
-
-
-def post_tip(session: str, advice: str) -> None:
-    inbox.leave(session, {"to_user": f"Leadline: Claude Code stopped at a usage limit. {advice}"}, subject=_TIP)
-
-
-def withdraw_tip(session: str) -> None:
-    inbox.withdraw(session, _TIP)
 
 
 def _body(messages: Sequence[Message]) -> str:

@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...hosts.codex.models import Choice
-from ...hosts.codex.program import Codex
+from ...hosts.codex.program import Codex, in_desktop_app
 from ...system import processes, shell
 from .. import launching
 
 _VARIABLES = ("CODEX_HOME", "CODEX_SQLITE_HOME")
-# The app is now a part of ChatGPT's. An older ChatGPT.app has no Codex, and does not open its links.
-_MAC_APPS = ("Applications/Codex.app", "Applications/ChatGPT.app/Contents/Resources/codex-cli")
 _ON_EVERY_PATH = ("/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/", "/home/linuxbrew/", "/snap/bin/")
 
 
@@ -78,7 +76,7 @@ def _has_app() -> bool:
             return False
         return True
     if sys.platform == "darwin":
-        return any((folder / app).exists() for folder in (Path("/"), Path.home()) for app in _MAC_APPS)
+        return bool(in_desktop_app())
     if not (launching.has_display() and (query := processes.find_program("xdg-mime"))):
         return False
     asked = [query, "query", "default", "x-scheme-handler/codex"]

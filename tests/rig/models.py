@@ -155,6 +155,9 @@ class FakeOpenAI(_FakeModel):
         self._refusal = {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": resets}
         self.rate_limited = True
 
+    def _is_aside(self, body: Json) -> bool:
+        return "format" in (body.get("text") or {})  # the interactive Codex asks for the thread's title
+
     def _events(self, body: Json, turn: Turn) -> Iterator[Json]:
         item: Json
         if isinstance(turn, str):

@@ -11,7 +11,8 @@ _FRESH = 86_400  # seconds: a store that is older is renewed by this prompt's re
 def claude_stores() -> list[str]:
     """The files in which Claude Code keeps what hooks/limits.js stores, one for each marketplace."""
     home = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
-    folder = os.path.join(home, "plugins", "store")
+    plugins = os.path.expanduser(os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or os.path.join(home, "plugins"))
+    folder = os.path.join(plugins, "store")
     try:
         names = os.listdir(folder)
     except OSError:

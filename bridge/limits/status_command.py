@@ -51,4 +51,5 @@ def make_newest(root: Path) -> None:
 
 
 def _is_installed(root: Path) -> bool:
-    return [folder.name for folder in root.parents][2:4] == ["cache", "plugins"]
+    """Claude Code's copies are in cache/MARKETPLACE/leadline/VERSION."""
+    return root.match("cache/*/leadline/*")

@@ -9,11 +9,13 @@ from pathlib import PurePath
 
 from ..pricing import money
 from ..system import terminal, wording
-from . import glance, phrases
-from .windows import Limits, Use, Window
+from ..transcripts.agents import CLAUDE, CODEX
+from . import glance, phrases, titles
+from .windows import Limits, Window
 
 MOST_CONVERSATIONS = 3  # for each agent, so that all fits a window of 24 lines
-_SHORT_ID = 13  # characters: Codex's ids begin with their time, so fewer would often be the same
+_SHORT_ID = 8  # characters, which `leadline audit` takes
+_SHORTEST_NAME, _LONGEST_NAME, _OTHER_COLUMNS, _SHARE_COLUMN = 12, 60, 23, 8  # widths
 
 
 def as_data(limits: Limits) -> dict[str, object]:
@@ -79,26 +81,26 @@ def _countdown(seconds: float) -> str:
 def _conversations(windows: Sequence[Window], here: str, *, whole: bool) -> str:
     """A row for each conversation, and a column for each length of window."""
     lengths = sorted({window.reading.minutes or 0 for window in windows})
+    header = ["Agent", "Id", "Conversation", *map(phrases.length, lengths)]
+    room = min(_LONGEST_NAME, max(_SHORTEST_NAME, terminal.columns() - _OTHER_COLUMNS - _SHARE_COLUMN * len(lengths)))
     rows, left_out = [], 0
-    for title in dict.fromkeys(window.reading.agent.title for window in windows):
-        own = {window.reading.minutes: window for window in windows if window.reading.agent.title == title}
+    for agent in CLAUDE, CODEX:
+        own = {window.reading.minutes: window for window in windows if window.reading.agent is agent}
         # The first of each window, then the second of each, and so on.
         by_rank = zip_longest(*(window.conversations for window in own.values()))
         ranked = list({use.id: use for uses in by_rank for use in uses if use}.values())
         shown = ranked if whole else ranked[:MOST_CONVERSATIONS]
         left_out += len(ranked) - len(shown)
         shares = [_shares(own[minutes]) if minutes in own else {} for minutes in lengths]
-        rows += [[title, *_names(use, here), *(column.get(use.id, "") for column in shares)] for use in shown]
+        for use in shown:
+            short = "this one" if use.id and here.endswith(use.id) else use.id[:_SHORT_ID]
+            name = ": ".join(filter(None, [PurePath(use.project).name, titles.of(agent, use.id)]))
+            rows.append([agent.title, short, wording.clipped(name, room), *(each.get(use.id, "") for each in shares)])
     if not rows:
         return ""
-    header = ["Agent", "Conversation", "Project", *map(phrases.length, lengths)]
     more = f" (--all adds {left_out:,})" if left_out else ""
     table = terminal.table(header, rows, right=range(3, len(header)), shrink=2)
-    return f"Shares of this computer's use, at API prices{more}:\n{table}"
-
-
-def _names(use: Use, here: str) -> tuple[str, str]:
-    return "this one" if use.id and here.endswith(use.id) else use.id[:_SHORT_ID], PurePath(use.project).name
+    return f"Shares of what this computer used, by cost{more}:\n{table}"
 
 
 def _shares(window: Window) -> dict[str, str]:

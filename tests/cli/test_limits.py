@@ -23,6 +23,8 @@ def test_a_window_lists_the_conversations_since_it_began(home):
     now = int(time.time())
     claude_reports(home.path, now - 130, five_hour=(93, now + 2 * HOUR), seven_day=(41, now + 50 * HOUR))
     small, large = chat(home, "blog", now - HOUR, 1), chat(home, "shop", now - 3 * HOUR + 1, 3)
+    large.records += [{"type": "ai-title", "aiTitle": "Fix the cart"}, {"type": "last-prompt", "lastPrompt": "Go."}]
+    large.save()
     before = chat(home, "tax", now - 3 * HOUR - 120, 4)
     five_hours, week = home.leadline("limits", "--json").json()["windows"]
     assert (five_hours["used_percent"], five_hours["minutes"], Decimal(five_hours["usd"])) == (93, 300, 4)
@@ -34,7 +36,8 @@ def test_a_window_lists_the_conversations_since_it_began(home):
     shown = [
         " ".join(line.split()) for line in home.leadline("limits", "--conversation", large.path).stdout.split("\n")
     ]
-    assert "Claude Code this one shop 75% 38%" in shown
+    assert "Claude Code this one shop: Fix the cart 75% 38%" in shown
+    assert f"Claude Code {before.id[:8]} tax 50%" in shown
     assert any(line.startswith("Claude Code 5-hour 93%") and line.endswith("2 minutes ago") for line in shown)
     assert any(line.startswith("Codex has reported no limits") for line in shown)
 

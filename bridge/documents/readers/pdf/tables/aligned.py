@@ -11,6 +11,7 @@ from .rules import Rule, Rules, merged
 
 ALIGNED = 0.25  # how far apart the sides or the centres of two cells of a column may be
 GAP = 2.4  # the most space between two rows
+SECTION_GAP = 3.6  # the same in a table of figures, whose columns are harder to mistake
 RULED_GAP = 6.0  # the same where a rule runs between them
 HEADER_GAP = 1.3
 WRAP_GAP = 0.5  # the most space above a cell's next line
@@ -93,7 +94,10 @@ class Run:
 
     def _parted(self, upper: Line, lower: Line) -> bool:
         gap, rules = lower.top - upper.bottom, self._wide_rules(upper.middle, lower.middle)
-        if gap > max((RULED_GAP if rules else GAP) * self.height, 1.3 * max(self.gaps, default=0)):
+        if gap > max(
+            (RULED_GAP if rules else SECTION_GAP if self._has_figures() else GAP) * self.height,
+            1.3 * max(self.gaps, default=0),
+        ):
             return True
         if rules and rules[-1].at - rules[0].at > self.height:
             return gap > GAP * self.height and not (
@@ -104,6 +108,9 @@ class Run:
             upper.middle < (wall.top + wall.bottom) / 2 < lower.middle and wall.left < right and wall.right > left
             for wall in self.walls
         )
+
+    def _has_figures(self) -> bool:
+        return sum(line.values > 1 for line in self.lines[:4]) > 1
 
     def _odd(self, line: Line) -> bool:
         return any(self._under(phrase) > 1 for phrase in line.phrases)
@@ -131,7 +138,8 @@ class Run:
             last = (waiting or self.lines)[-1]
             if line.caption or self._parted(last, line):
                 break
-            if self.fits(line) or self._centred_on(line, last):
+            slight = not line.values and 2 * len(line.phrases) <= len(self.columns) and any(map(self._odd, waiting))
+            if not slight and (self.fits(line) or self._centred_on(line, last)):
                 apart = any(self._apart(one, other) for one, other in zip([self.lines[-1], *waiting], [*waiting, line]))
                 header = self._is_header(line) and 2 * len(line.phrases) > len(self.columns)
                 titled = (

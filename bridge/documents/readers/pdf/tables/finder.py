@@ -12,7 +12,7 @@ from .doubt import doubt
 from .geometry import Box, Drawing, Table, TaggedTable, W, Word
 from .grids import fenced, grids, with_outskirts
 from .lookalikes import full_rows, is_chart, is_code, is_contents, is_table
-from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, without_leaders
+from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, typed_rules, without_leaders
 from .prose import running_text
 from .rules import Rules, Ruling, ruling_of
 from .stacks import stacks, stands_alone
@@ -33,7 +33,10 @@ def find_tables(words: Sequence[W], drawing: Drawing, tagged: Sequence[TaggedTab
 class _Page:
     def __init__(self, words: Sequence[Word], drawing: Drawing) -> None:
         text, self.leaders = without_leaders(words)
-        self.ruling, self.shapes = ruling_of(drawing), drawing.shapes
+        self.ruling, self.shapes = (
+            ruling_of(drawing._replace(rules=[*drawing.rules, *typed_rules(text, self.leaders)])),
+            drawing.shapes,
+        )
         self.free = phrases_of(text, self.ruling.upright)
         self.tables: list[Table[Word]] = []
 

@@ -53,8 +53,8 @@ def _unruled_length(lines: Sequence[Line], named: list[bool], data: int) -> int:
     elif data > limit:
         return 1
     else:
-        end = next((number + 1 for number in range(limit) if named[number] and len(lines[number].phrases) > 1), 1)
-    while end < limit == data and _goes_on(lines[end - 1 : end + 2], named=named[end], first=not any(named[:end])):
+        end = next((number + 1 for number in range(limit) if len(lines[number].phrases) > 1), 1)
+    while end < limit == data and _goes_on(lines[end - 1 : end + 2], lines[data], named=named[end]):
         end += 1
     # A label alone on its line, with no heading after it, names the first group of rows.
     labels = (
@@ -68,33 +68,41 @@ def _unruled_length(lines: Sequence[Line], named: list[bool], data: int) -> int:
     return next(labels, end)
 
 
-def _goes_on(lines: Sequence[Line], *, named: bool, first: bool) -> bool:
-    """Whether the second of three lines is more of the header, and not the start of a tall first row."""
+def _goes_on(lines: Sequence[Line], data: Line, *, named: bool) -> bool:
+    """Whether the second of three lines is more of the header, and not the start of the first row."""
     above, line, below = lines
     if all(each.lower or each.text[0] == "(" for each in line.phrases):
         return True
-    if named:
-        return (
-            first
-            and len(line.phrases) > 1
-            and all(each.text[0].isalpha() or (not each.value and each.figure) for each in line.phrases)
-        )
-    return len(line.phrases) > 1 or (
-        line.middle - above.middle <= below.middle - line.middle and not any(each.lower for each in below.phrases)
+    figures = [phrase for phrase in data.phrases[1:] if phrase.figure]
+    heads = any(each.left < figure.right and each.right > figure.left for each in line.phrases for figure in figures)
+    close = line.middle - above.middle < below.middle - line.middle + 1
+    if not named:
+        return heads or (close and not any(each.lower for each in below.phrases))
+    worded = all(
+        each.text[0].isalpha() or each.text[0] in "(%" or (each.figure and not each.value) for each in line.phrases
     )
+    return worded and heads and line.bold == above.bold and (close or above.left > line.phrases[0].right)
 
 
 def spread(lines: Sequence[Line], columns: Sequence[Column], level: Rules) -> None:
     """Widens each heading to the columns that the rule under it covers, or that it is centred over."""
-    for number, line in enumerate(lines[:-1]):
+    for number, line in enumerate(lines):
         below = [phrase for each in lines[number + 1 :] for phrase in each.phrases]
-        if _tile(line, lines[number + 1 :], len(columns)):
+        if below and _tile(line, lines[number + 1 :], len(columns)):
             continue
         for phrase in line.phrases:
             others = [each for each in line.phrases if each is not phrase]
             low = max((each.last + 1 for each in others if each.left < phrase.left), default=min(1, phrase.first))
             high = min((each.first - 1 for each in others if each.left > phrase.left), default=len(columns) - 1)
-            if phrase.first and low <= phrase.first and phrase.last <= high:
+            begun = [
+                each
+                for above in lines[:number]
+                for each in above.phrases
+                if phrase.first <= each.first == each.last <= phrase.last
+            ]
+            if begun:  # the heading of one column goes on
+                phrase.first = phrase.last = min(begun, key=lambda each: abs(each.centre - phrase.centre)).first
+            elif below and phrase.first and low <= phrase.first and phrase.last <= high:
                 reach = _underlined(phrase, others, below, columns, level) or _centred(
                     phrase, below, columns, low, high
                 )
@@ -136,7 +144,8 @@ def _underlined(
             within = [
                 at for at, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end
             ]
-            if within and (len(within) > 1 or rule.end - rule.start > phrase.width + 2):
+            headed = {each.first for each in below if each.middle > rule.at}.intersection(within)
+            if headed and (len(within) > 1 or rule.end - rule.start > phrase.width + 2):
                 return within[0], within[-1]
     return None
 

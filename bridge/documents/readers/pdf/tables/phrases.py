@@ -150,6 +150,14 @@ def without_leaders(words: Sequence[Word]) -> tuple[list[Word], list[Word]]:
     return [word for word in words if word.text and id(word) not in known], leaders
 
 
+def typed_rules(text: Sequence[Word], leaders: Sequence[Word]) -> list[Box]:
+    """The rows of dashes that have a line to themselves."""
+    dashes = [word for word in leaders if word.text[0] in "-=─━═_"]
+    lines = {round(word.bottom) for word in text} if dashes else set()
+    middles = ((word, (word.top + word.bottom) / 2) for word in dashes if round(word.bottom) not in lines)
+    return [Box(word.left, middle, word.right, middle) for word, middle in middles]
+
+
 def _close(left: Word, right: Word) -> bool:
     return right.left - left.right < right.bottom - right.top
 
@@ -224,6 +232,8 @@ def _carries_on(phrase: Phrase, word: Word, upright: Rules) -> bool:
         return abs(word.left - last.left) < 1 and max(word.top - last.bottom, last.top - word.bottom) < CUT * height
     gap = word.left - phrase.right
     if gap < -height / 2 or not word.top - 0.2 * height < phrase.middle < word.bottom + 0.2 * height:
+        return False
+    if last.text.endswith("...") and word.text[-1].isdigit():
         return False
     if last.monospaced and word.monospaced:
         if gap > CUT_IN_CHARACTERS * (word.right - word.left) / len(word.text):

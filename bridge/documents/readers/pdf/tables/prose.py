@@ -21,6 +21,10 @@ def running_text(lines: list[Line], level: Rules) -> set[Phrase]:
     members = {phrase for paragraph in paragraphs for phrase in paragraph}
     for paragraph in paragraphs:
         first, last = number[paragraph[0]], number[paragraph[-1]]
+        if last + 1 < len(lines) and lines[last + 1].top - paragraph[-1].bottom < paragraph[-1].height / 2:
+            last += any(
+                abs(each.left - paragraph[-1].left) < 1 for each in lines[last + 1].phrases
+            )  # its short last line
         left, right = min(each.left for each in paragraph), max(each.right for each in paragraph)
         beside = [
             [each for each in line.phrases if each.right < left or each.left > right]
@@ -86,7 +90,10 @@ def _is_cell(paragraph: list[Phrase], beside: list[list[Phrase]], prose: set[Phr
         return len(short) <= 2 * sum(not phrase.lower for phrase in paragraph) + 1
     next_drawn = any(abs(each.order - first.order) < 2 * TALLEST_CELL for line in short for each in line)
     return (
-        next_drawn and len(short) <= 2 and sum(len(line) > 1 for line in short) < 2 and len(paragraph) <= TALLEST_CELL
+        next_drawn
+        and len(short) <= 2
+        and sum(sum(map(_is_label, line)) > 1 for line in beside) < 2
+        and len(paragraph) <= TALLEST_CELL
     )
 
 

@@ -110,7 +110,7 @@ class Run:
         )
 
     def _has_figures(self) -> bool:
-        return sum(line.values > 1 for line in self.lines[:4]) > 1
+        return sum(line.values > 1 for line in self.lines[:12]) > 1
 
     def _odd(self, line: Line) -> bool:
         return any(self._under(phrase) > 1 for phrase in line.phrases)
@@ -129,7 +129,7 @@ class Run:
         """Whether a line has words where the rows have figures."""
         figures = [phrase for row in self.lines[-3:] + self.lines[:3] for phrase in row.phrases[1:] if phrase.value]
         over = [each for each in line.phrases if any(each.left < it.right and each.right > it.left for it in figures)]
-        return bool(over) and not line.values and len(line.phrases) > 1
+        return bool(over) and len(figures) > min(1, len(self.lines) - 1) and not line.values and len(line.phrases) > 1
 
     def grow_down(self, lines: list[Line]) -> int:
         before = len(self.lines)
@@ -177,7 +177,9 @@ class Run:
             return False
         if self._wide_rules(line.middle, min(lowest.bottom, line.bottom + 6 * self.height) + self.height):
             return line.top - last.bottom < 1.5 * self.height
-        close = line.top - last.bottom < WRAP_GAP * self.height
+        close = line.top - last.bottom < WRAP_GAP * self.height or (
+            line.left > self.columns[0][1] and line.top - last.bottom < min(self.gaps, default=0) + 1
+        )
         tight = bool(self.gaps) and line.top - last.bottom < typical(self.gaps) - 0.15 * self.height
         return close and (line.left > self.columns[0][1] or line.phrases[0].lower or tight)
 
@@ -267,7 +269,7 @@ class Run:
             if (
                 len(line.phrases) == 1
                 and not roofed
-                and self._odd(line)
+                and not _alike(line, below)
                 and abs(line.phrases[0].centre - (box.left + box.right) / 2) < self.height
             ):
                 break  # a title is centred over the whole table

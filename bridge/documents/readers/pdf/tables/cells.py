@@ -40,6 +40,7 @@ def cells_of(lines: list[Line], ruling: Ruling, *, grid: bool) -> Cells:
         spread_to_rules(lines, columns, ruling.upright, header)
     else:
         spread(lines[:header], columns, ruling.level)
+    _demote_stray_figures(lines[header:], len(columns))
     bands: list[list[Line]] = []
     for number in range(header, len(lines)):
         if number == header or ruled[number - 1] > (0 if grid else MOST):
@@ -55,6 +56,18 @@ def cells_of(lines: list[Line], ruling: Ruling, *, grid: bool) -> Cells:
     for start, end in zip(starts, [*starts[1:], len(rows)]):
         _span_centred(body[start:end])
     return stacked(lines[:header], len(columns), ruling.level) + body
+
+
+def _demote_stray_figures(lines: list[Line], count: int) -> None:
+    """A date or a reference alone on a line, in a column of text, is more of that text."""
+    words, figures = [0] * count, [0] * count
+    for line in lines:
+        for phrase in line.phrases:
+            (figures if phrase.figure else words)[phrase.first] += 1
+    for line in lines:
+        phrase = line.phrases[0]
+        if len(line.phrases) == 1 and phrase.first and words[phrase.first] > figures[phrase.first]:
+            phrase.figure = phrase.value = False
 
 
 def _ruled_share(upper: Line, lower: Line, box: Box, level: Rules) -> float:

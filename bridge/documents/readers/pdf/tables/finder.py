@@ -10,7 +10,7 @@ from .aligned import aligned_runs
 from .cells import WHOLE, Cell, Cells, cells_of
 from .doubt import doubt
 from .geometry import Box, Drawing, Table, TaggedTable, W, Word
-from .grids import fenced, grids, with_outskirts
+from .grids import fenced, grids, is_complete, with_outskirts
 from .lookalikes import full_rows, is_chart, is_code, is_contents, is_table
 from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, typed_rules, without_leaders
 from .prose import running_text
@@ -25,8 +25,9 @@ def find_tables(words: Sequence[W], drawing: Drawing, tagged: Sequence[TaggedTab
     """From the top of the page down. No word is in two tables."""
     page = _Page(words, drawing)
     page.take_tagged(tagged)
-    page.take_grids()
+    page.take_grids(partial=False)
     page.take_aligned()
+    page.take_grids(partial=True)
     return cast("list[Table[W]]", sorted(page.tables, key=lambda table: (table.box.top, table.box.left)))
 
 
@@ -37,6 +38,7 @@ class _Page:
             ruling_of(drawing._replace(rules=[*drawing.rules, *typed_rules(text, self.leaders)])),
             drawing.shapes,
         )
+        self.grids = grids(self.ruling)
         self.free = phrases_of(text, self.ruling.upright)
         self.tables: list[Table[Word]] = []
 
@@ -53,10 +55,13 @@ class _Page:
             if cells:
                 self._take(cells)
 
-    def take_grids(self) -> None:
-        for box, ruling in grids(self.ruling):
+    def take_grids(self, *, partial: bool) -> None:
+        """A grid whose rules leave columns undivided waits until the white space has had its turn."""
+        for box, ruling in self.grids:
             for within in fenced(box, ruling, self.free):
-                lines = with_outskirts(within, box, ruling, self.free) if _crossed(within, ruling.level, 0) else []
+                if not _crossed(within, ruling.level, 0) or not (partial or is_complete(within, ruling.upright)):
+                    continue
+                lines = with_outskirts(within, box, ruling, self.free)
                 cells = cells_of(lines, ruling, grid=True) if lines else []
                 if full_rows(cells) > 1 and not is_chart(cells, self.shapes):
                     self._take(cells)

@@ -39,7 +39,7 @@ W = TypeVar("W", bound=Word)
 
 
 class Fill(NamedTuple):
-    """A filled rectangle that is too thick to be a rule."""
+    """A filled rectangle that is too thick or too pale to be surely a rule."""
 
     box: Box
     colour: tuple[int, int, int]
@@ -48,7 +48,7 @@ class Fill(NamedTuple):
 class Drawing(NamedTuple):
     """What is drawn on a page besides its text."""
 
-    rules: Sequence[Box] = ()  # level or upright strokes, each side of a stroked rectangle, and thin filled rectangles
+    rules: Sequence[Box] = ()  # level or upright strokes, each side of a stroked rectangle, and thin dark bars
     fills: Sequence[Fill] = ()  # in the order in which they are painted
     shapes: Sequence[Box] = ()  # the bounds of paths with curves or slanted strokes, which tell a chart from a table
 

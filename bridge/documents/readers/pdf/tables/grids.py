@@ -76,6 +76,19 @@ def _other_columns(upper: Line, lower: Line, upright: Rules) -> bool:
     return min(len(above), len(below)) > 2 * shared + 1
 
 
+def is_complete(lines: list[Line], upright: Rules) -> bool:
+    """Whether on most lines a rule stands before every figure."""
+    rows = [line for line in lines if line.values]
+    open_rows = sum(
+        any(
+            after.value and not upright.part(before.right - 1, after.left + 1, after.middle)
+            for before, after in zip(line.phrases, line.phrases[1:])
+        )
+        for line in rows
+    )
+    return open_rows < max(2, len(rows) / 2) or len(rows) < len(lines) / 4
+
+
 def with_outskirts(lines: list[Line], box: Box, ruling: Ruling, phrases: list[Phrase]) -> list[Line]:
     """With the labels, header and totals just outside a grid. Nothing if the grid is only the top of a table."""
     own = [phrase for line in lines for phrase in line.phrases]

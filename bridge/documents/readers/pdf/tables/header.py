@@ -32,7 +32,19 @@ def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
         narrower = _most_phrases(lines[end:later]) > _most_phrases(lines[:end]) + 1 or _most_phrases(lines[:end]) == 1
         if narrower and later <= first and (data or _most_phrases(lines[:end]) == 1):
             end = later
-    return end
+    return _before_label(lines[:end], named)
+
+
+def _before_label(lines: Sequence[Line], named: list[bool]) -> int:
+    """A label alone on its line, with no heading after it, names the first group of rows and is not of the header."""
+    for at in range(1, len(lines)):
+        label = lines[at].phrases[0]
+        alone = named[at] and _most_phrases(lines[at:]) == 1 and label.top > lines[at - 1].bottom and not label.lower
+        if alone and (
+            not named[at - 1] or label.text.endswith(":") or label.top - lines[at - 1].bottom > label.height / 3
+        ):
+            return at
+    return len(lines)
 
 
 def _is_data(line: Line) -> bool:
@@ -56,16 +68,7 @@ def _unruled_length(lines: Sequence[Line], named: list[bool], data: int) -> int:
         end = next((number + 1 for number in range(limit) if len(lines[number].phrases) > 1), 1)
     while end < limit == data and _goes_on(lines[end - 1 : end + 2], lines[data], named=named[end]):
         end += 1
-    # A label alone on its line, with no heading after it, names the first group of rows.
-    labels = (
-        at
-        for at in range(1, end)
-        if named[at]
-        and _most_phrases(lines[at:end]) == 1
-        and not lines[at].phrases[0].lower
-        and lines[at].top > lines[at - 1].bottom
-    )
-    return next(labels, end)
+    return _before_label(lines[:end], named)
 
 
 def _goes_on(lines: Sequence[Line], data: Line, *, named: bool) -> bool:

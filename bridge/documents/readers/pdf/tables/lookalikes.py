@@ -11,6 +11,7 @@ from .phrases import BULLETS, Line, Phrase, box_of, typical
 
 SENTENCE = 28  # characters; a cell with more reads as prose
 PARAGRAPH = 60
+WIDE = 9  # text heights; a column of prose is no narrower
 SPARSE = 0.3  # the share of a table's places that hold a cell of their own, at least
 SPARSE_AMONG_CURVES = 0.7
 
@@ -141,6 +142,15 @@ def _is_list(columns: list[list[Cell]], *, ruled: bool) -> bool:
     rest = [at for at in range(len(columns)) if not marked[at] and len(columns[at]) > 1]
     if marked[0] and len(rest) == 1 and not figures[rest[0]] and not marked[-1]:
         return True
+    if (
+        not ruled
+        and not any(figures[at] for at in rest if at)
+        and any(
+            marked[at] and typical(len(_text(cell)) for cell in columns[at + 1] or [[]]) > SENTENCE
+            for at in range(len(columns) - 1)
+        )
+    ):
+        return True  # numbered paragraphs with notes in the margin
     if len(columns) == 2 and not ruled and not figures[1] and all(_NOTE.fullmatch(_text(cell)) for cell in columns[0]):
         return True  # footnotes, or the numbered lines of a transcript
     return all(sum(cell[0].text[0] in BULLETS for cell in column) > len(column) / 2 for column in columns)
@@ -164,6 +174,10 @@ def _is_formula(columns: list[list[Cell]]) -> bool:
 def _is_prose(cells: Cells, columns: list[list[Cell]]) -> bool:
     """Text in columns has no column of short entries, and terms with their definitions have no header."""
     lengths = [typical(len(_text(cell)) for cell in column) for column in columns if len(column) > 1]
+    phrases = _phrases(columns)
+    wide = all(typical(each.width / each.height for each in _phrases([column])) > WIDE for column in columns if column)
+    if wide and sum(phrase.lower for phrase in phrases) > len(phrases) / 4:
+        return True
     if _is_headed(cells) and all(cell[0].bold for cell in cells[0]):
         return False
     wrapped = (

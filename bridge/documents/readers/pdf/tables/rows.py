@@ -22,7 +22,7 @@ def rows_of(bands: list[list[Line]], columns: Sequence[Column]) -> list[Row]:
         return bands
     body = _Body(bands, columns)
     split = [body.rows(band) for band in bands]
-    records = [sum((_named(row) or _valued(row)) and len(_filled(row)) > 1 for row in rows) for rows in split]
+    records = [sum(map(_is_record, rows)) for rows in split]
     every_row_ruled = len(bands) > 1 and 2 * sum(count > 1 for count in records) <= len(bands) >= max(records)
     found: list[Row] = []
     for band, rows in zip(bands, split):
@@ -42,10 +42,18 @@ def _valued(row: Row) -> bool:
     return any(phrase.value and phrase.first for line in row for phrase in line.phrases)
 
 
+def _is_record(row: Row) -> bool:
+    return len(_filled(row)) > 1 and (_valued(row) or (_named(row) and not row[0].phrases[0].lower))
+
+
 def _holds_rows(rows: list[Row]) -> bool:
     """Whether the lines between two rules are several rows, in a table where they are mostly one."""
     valued = [row for row in rows if _valued(row)]
-    return sum(map(_named, valued)) > 1 or sum(row[0].values > 1 and not row[0].phrases[0].value for row in valued) > 1 or sum(row[0].values > 1 for row in valued) > 2
+    return (
+        sum(map(_named, valued)) > 1
+        or sum(row[0].values > 1 and not row[0].phrases[0].value for row in valued) > 1
+        or sum(row[0].values > 1 for row in valued) > 2
+    )
 
 
 def _stacked(row: Row, lines: Row) -> list[tuple[Phrase, Phrase]]:

@@ -12,9 +12,11 @@ from .geometry import Box, Drawing, Fill
 SAME_LINE = 1.2  # strokes whose middles are this close lie on one line
 TOUCH = 2.5  # strokes whose ends are this close meet
 SHORTEST = 5.0  # what is shorter is a corner, a dot or a tick on an axis
+THIN = 3.0
 BESIDE = 0.7  # how far from an edge its two colours are sampled
 STRIP = 16  # fills are indexed by strips of this height
 MOST_FILLS = 4000  # more than this make a picture, not shading
+TALLEST_PAGE = 14400
 PAPER = (255, 255, 255)
 
 
@@ -78,26 +80,41 @@ def merged(stretches: Iterable[tuple[float, float]], gap: float = 0) -> list[tup
     return found
 
 
+class _Shading:
+    """The colour at each point of a page."""
+
+    def __init__(self, fills: Sequence[Fill]) -> None:
+        self._strips: dict[int, list[Fill]] = defaultdict(list)
+        for fill in reversed(fills):
+            for strip in range(
+                int(max(fill.box.top, 0) // STRIP), int(min(fill.box.bottom, TALLEST_PAGE) // STRIP) + 1
+            ):
+                self._strips[strip].append(fill)
+
+    def at(self, x: float, y: float) -> tuple[int, int, int]:
+        for (left, top, right, bottom), colour in self._strips.get(int(y // STRIP), ()):
+            if left <= x <= right and top <= y <= bottom:
+                return colour
+        return PAPER
+
+
 def _edges(fills: Sequence[Fill]) -> Iterator[Box]:
     """Only the edges where the colour changes: Word shades a cell with one rectangle for each line of its text."""
     if len(fills) > MOST_FILLS:
         return
-    strips: dict[int, list[Fill]] = defaultdict(list)
-    for fill in reversed(fills):
-        for strip in range(int(max(fill.box.top, 0) // STRIP), int(min(fill.box.bottom, 14400) // STRIP) + 1):
-            strips[strip].append(fill)
-
-    def colour(x: float, y: float) -> tuple[int, int, int]:
-        for (left, top, right, bottom), painted in strips.get(int(y // STRIP), ()):
-            if left <= x <= right and top <= y <= bottom:
-                return painted
-        return PAPER
-
-    for (left, top, right, bottom), _ in fills:
+    colour = _Shading(fills).at
+    for box, painted in fills:
+        left, top, right, bottom = box
         x, y = (left + right) / 2, (top + bottom) / 2
-        for edge in (top, bottom):
-            if colour(x, edge - BESIDE) != colour(x, edge + BESIDE):
-                yield Box(left, edge, right, edge)
-        for edge in (left, right):
-            if colour(edge - BESIDE, y) != colour(edge + BESIDE, y):
-                yield Box(edge, top, edge, bottom)
+        if min(right - left, bottom - top) < THIN:
+            level = right - left > bottom - top
+            sides = ((x, top - BESIDE), (x, bottom + BESIDE)) if level else ((left - BESIDE, y), (right + BESIDE, y))
+            if any(colour(*side) != painted for side in sides):
+                yield box
+            continue
+        yield from (
+            Box(left, at, right, at) for at in (top, bottom) if colour(x, at - BESIDE) != colour(x, at + BESIDE)
+        )
+        yield from (
+            Box(at, top, at, bottom) for at in (left, right) if colour(at - BESIDE, y) != colour(at + BESIDE, y)
+        )

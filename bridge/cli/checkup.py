@@ -103,12 +103,9 @@ def _libraries(name: str) -> Iterator[Check]:
         else:
             yield Check(name, State.NOTE, "not installed yet", "Run `leadline setup`, or start Claude Code.")
         return
-    missing = health.check(found)
+    health.check(found)
     where = sys.prefix if environment.came_with_libraries() else environment.folder()
     yield Check(name, State.OK, f"they load on Python {found.build.split()[0]}, from {where}")
-    for engine, cause in missing.items():
-        fix = "markitdown takes its formats, more slowly. `leadline setup --rebuild` tries again."
-        yield Check(name, State.NOTE, f"the fast engine {engine} does not load ({cause})", fix)
     for extra in EXTRAS:
         if extra.is_installed():
             yield Check(name, State.OK, f"{extra.name} is installed")

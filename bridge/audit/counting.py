@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from ..transcripts import copies
 from ..transcripts.conversation import Request
+from ..usage.selection import Selection
 
 _BUCKETS = 64  # only one is ever held as Python objects, so that a million requests fit in little memory
 
@@ -19,8 +20,9 @@ _BUCKETS = 64  # only one is ever held as Python objects, so that a million requ
 class Requests:
     """One transcript's requests, in order."""
 
-    def __init__(self, exceptions: Collection[int] = ()) -> None:
-        self._exceptions = exceptions
+    def __init__(self, exceptions: Collection[int], span: Selection) -> None:
+        self._exceptions, self._span = exceptions, span
+        self._first, self._last = span.until, 0
         self.records = array("q")  # for each request, its hashed key and then its rank
 
     def is_counted(self, request: Request) -> bool:
@@ -28,7 +30,14 @@ class Requests:
         is_exception = len(records) // 2 in self._exceptions
         records.frombytes(copies.hashed(request.key))
         records.append(copies.rank(request.output, request.copy))
-        return request.copy == is_exception
+        if request.copy != is_exception or not self._span.has_time(time := request.time):
+            return False
+        self._first, self._last = min(self._first, time), max(self._last, time)
+        return True
+
+    def times(self) -> tuple[int, int]:
+        """Of the first and the last request that was counted, or zeros."""
+        return min(self._first, self._last), self._last
 
 
 def exceptions(transcripts: Callable[[], Iterable[array[int]]], *, adopt_copies: bool) -> list[list[int]]:

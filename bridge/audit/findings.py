@@ -1,21 +1,21 @@
-"""Turns the evidence into findings, ranked by measured dollars, each with what to change."""
+"""Turns the evidence into findings, ranked by measured dollars, each with its costliest case."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..pricing import money
 from ..system.wording import count, duration
 from ..transcripts.agents import AGENTS
 from .attribution import misses
 from .attribution.entry_cost import FIXED_PREFIX, LARGE_RESULT
 from .attribution.misses import CACHE_MISS
 from .attribution.reloads import DUPLICATE, READ_AFTER_WRITE
-from .sources.kinds import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, shown
-from .totals import Evidence, Subject, Totals, dollars
+from .auditor import Audit, Thread
+from .sources.kinds import COMMAND, FILE, MCP, NOTICE, PREFIX, TOOL, Source
+from .totals import Evidence, Subject, dollars
 
 # Below either of these, all the findings of one kind together do not repay a change of habits.
 WORTH_SHARE, WORTH_DOLLARS = Decimal("0.02"), Decimal("0.05")
@@ -23,52 +23,58 @@ NOT_WORTH = "Not worth fixing."
 
 _TITLES = {
     LARGE_RESULT: "Large results carried for long",
-    FIXED_PREFIX: "The fixed prefix",
+    FIXED_PREFIX: "Prefix, listings and instructions",
     DUPLICATE: "Identical re-loads",
     READ_AFTER_WRITE: "Files read back after writing",
 }
-SHORT_TITLES = {
-    LARGE_RESULT: "large results",
-    FIXED_PREFIX: "the prefix",
-    DUPLICATE: "identical re-loads",
-    READ_AFTER_WRITE: "read-backs",
-    CACHE_MISS: "cache misses",
-}
-_LARGE_RESULT_ADVICE = {
-    FILE: "Search first and read only the lines needed, or let a subagent read it.",
-    COMMAND: "Narrow the command or filter its output; send long output to a file.",
-    TOOL: "Ask for less, or let a subagent make the call and report back.",
-    MCP: "Ask this server for fewer fields or rows, or let a subagent call it.",
-}
-_PREFIX_ADVICE = {
-    PREFIX: "Turn off unused MCP servers and tools",
-    NOTICE: "Remove the skills, plugins and hooks that you do not use",
-    FILE: "Shorten this file, which every request carries",
+_ADVICE = {
+    (LARGE_RESULT, FILE): "Search first and read only the lines needed, or let a subagent read it.",
+    (LARGE_RESULT, COMMAND): "Narrow the command or filter its output; send long output to a file.",
+    (LARGE_RESULT, TOOL): "Ask for less, or let a subagent make the call and report back.",
+    (LARGE_RESULT, MCP): "Ask this server for fewer fields or rows, or let a subagent call it.",
+    (FIXED_PREFIX, PREFIX): "This is mostly the agent's own. The savings name any part that you can drop.",
+    (FIXED_PREFIX, NOTICE): "The savings name anything in it that you never use.",
+    (FIXED_PREFIX, FILE): "Shorten this file, which every request carries.",
+    DUPLICATE: "Tell the agent to use what it has already loaded.",
+    READ_AFTER_WRITE: "Tell the agent to check a change with a diff or a test, not by reading the file.",
 }
 _MISS_ADVICE = {
-    misses.PAUSE: "Compact before you step away, or start a new conversation after.",
-    misses.BREAK: "Compact before a long break, or start a new conversation after it.",
+    misses.PAUSE: "The savings say whether a longer cache or compacting first would have paid.",
+    misses.BREAK: "Start a new conversation after a long break, unless you need the old context.",
     misses.SWITCH: "Choose the model and mode at the start, or compact before you switch.",
-    misses.EDIT: "The agent dropped or rewrote earlier context. Compact between tasks, so that less is sent again.",
-    misses.NEW_PREFIX: "Set up tools and MCP servers first, and keep clocks out of the system prompt.",
+    misses.CLEARED: "The agent made room by clearing old results. Start a new conversation for a new task.",
+    misses.RESUMED: "A resume sends the context again. Keep the conversation open while you work.",
+    misses.LOADED_TOOL: "Loading a tool costs least early in a conversation, while the context is small.",
+    misses.LOADED_SKILL: "Loading a skill costs least early in a conversation, while the context is small.",
+    misses.NEW_TOOLS: "Connect MCP servers and enable plugins before a conversation, not during it.",
+    misses.NEW_SYSTEM: "Change instructions and output styles between conversations, not during one.",
+    misses.EDIT: "A rewind, or the agent itself, changed what had been sent. Only a smaller context lowers this.",
     misses.NO_CACHE: "Turn prompt caching on, or use a provider that offers it.",
-    misses.UNKNOWN: "The provider seems to have lost its cache. Only a smaller context lowers this.",
+    misses.UNKNOWN: "The transcript does not say why. Only a smaller context lowers this.",
 }
-_HOUR_CACHE = {"claude": "ENABLE_PROMPT_CACHING_1H=1", "pi": "PI_CACHE_RETENTION=long"}
 
 
 class Finding(NamedTuple):
+    """The field names are those of the JSON and the CSV."""
+
     kind: str
     name: str  # of the source; for a cache miss, the cause
     subject: str  # the kind of that source; for a cache miss, the agent
     times: int
     tokens: int
-    usd: Decimal | None
+    usd: Decimal | None  # of all its cases
     detail: str  # its costliest case
     call: str  # the tool call of that case, masked
     conversation: str  # the id of the one that holds that case
     advice: str
     worth_fixing: bool
+    case_usd: Decimal | None  # of that case alone
+
+
+class Located(NamedTuple):
+    finding: Finding
+    thread: Thread  # that holds its costliest case
+    request: int
 
 
 class Theme(NamedTuple):
@@ -79,75 +85,62 @@ class Theme(NamedTuple):
     times: int  # 0 for the prefix, which is always there
     tokens: int
     worth_fixing: bool
-    findings: list[Finding]
+    cases: list[Located]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [case.finding for case in self.cases]
 
 
-def themes(totals: Totals, projects: Collection[str]) -> list[Theme]:
-    groups: dict[str, list[tuple[Subject, Evidence]]] = defaultdict(list)
-    for subject, evidence in sorted(
-        totals.evidence.items(), key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0])
-    ):
-        groups[_TITLES.get(subject[0]) or f"Cache misses: {subject[2]}"].append((subject, evidence))
-    found = [_theme(title, group, totals, projects) for title, group in groups.items()]
-    return sorted(found, key=lambda theme: (-(theme.usd or 0), -theme.tokens))
+def themes(audit: Audit, shown: Callable[[Source], str]) -> list[Theme]:
+    totals = audit.totals
+    roots = {(each.agent, part.about.thread): each.id for each in audit.conversations for part in each.parts}
+    has_unpriced = bool(totals.unpriced)
 
-
-def _theme(title: str, group: list[tuple[Subject, Evidence]], totals: Totals, projects: Collection[str]) -> Theme:
     def usd(cost: int) -> Decimal | None:
-        return dollars(cost) if cost or not totals.unpriced else None
+        return dollars(cost) if cost or not has_unpriced else None
 
-    total = usd(sum(evidence.cost for _, evidence in group))
-    tokens = sum(evidence.tokens for _, evidence in group)
-    if total is None:
-        worth = tokens >= WORTH_SHARE * sum(cost.tokens for cost in totals.sources.values())
-    else:
-        worth = total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(totals.cost))
-    findings = [
-        Finding(
+    def finding(subject: Subject, evidence: Evidence, is_worth: bool) -> Finding:
+        return Finding(
             kind=subject[0],
             name=subject[2],
             subject=subject[1],
             times=evidence.count,
             tokens=evidence.tokens,
             usd=usd(evidence.cost),
-            detail=_detail(subject, evidence, projects),
+            detail=_detail(subject, evidence, shown),
             call=evidence.worst_call,
-            conversation=evidence.worst_conversation,
-            advice=_advice(subject, evidence, totals) if worth else NOT_WORTH,
-            worth_fixing=worth,
+            conversation=roots.get(evidence.worst_thread, evidence.worst_thread[1]),
+            advice=_advice(*subject) if is_worth else NOT_WORTH,
+            worth_fixing=is_worth,
+            case_usd=usd(evidence.worst_cost),
         )
-        for subject, evidence in group
-    ]
-    times = sum(each.times for each in findings if each.kind != FIXED_PREFIX)
-    return Theme(title, total, times, tokens, worth, findings)
+
+    def theme(title: str, group: list[tuple[Subject, Evidence]]) -> Theme:
+        group.sort(key=lambda pair: (-pair[1].cost, -pair[1].tokens, pair[0]))
+        total, tokens = usd(sum(each.cost for _, each in group)), sum(each.tokens for _, each in group)
+        if total is None:
+            is_worth = tokens >= WORTH_SHARE * sum(cost.tokens for cost in totals.sources.values())
+        else:
+            is_worth = total >= max(WORTH_DOLLARS, WORTH_SHARE * dollars(totals.cost))
+        cases = [Located(finding(key, each, is_worth), each.worst_thread, each.worst_request) for key, each in group]
+        times = sum(each.count for subject, each in group if subject[0] != FIXED_PREFIX)
+        return Theme(title, total, times, tokens, is_worth, cases)
+
+    groups = defaultdict(list)
+    for subject, evidence in totals.evidence.items():
+        groups[_TITLES.get(subject[0]) or f"Cache misses: {subject[2]}"].append((subject, evidence))
+    return sorted(map(theme, groups, groups.values()), key=lambda each: (-(each.usd or 0), -each.tokens, each.title))
 
 
-def _detail(subject: Subject, evidence: Evidence, projects: Collection[str]) -> str:
+def _detail(subject: Subject, evidence: Evidence, shown: Callable[[Source], str]) -> str:
     kind, about, name = subject
-    tokens, more = count(evidence.worst_tokens, "token"), f" (1 of its {evidence.count:,})" * (evidence.count > 1)
+    tokens = count(evidence.worst_tokens, "token")
     if kind == CACHE_MISS:
         pause = f" after {duration(evidence.worst_length)}" if name in (misses.PAUSE, misses.BREAK) else ""
-        return f"{AGENTS[about].title} paid again for {tokens}{pause}{more}"
-    what = f"{name}'s prompt and tools" if about == PREFIX else shown((about, name), projects)
-    return f"{what}, {tokens} in {count(evidence.worst_length, 'request')}{more}"
+        return f"{AGENTS[about].title} paid again for {tokens}{pause}"
+    return f"{shown((about, name))}, {tokens} in {count(evidence.worst_length, 'request')}"
 
 
-def _advice(subject: Subject, evidence: Evidence, totals: Totals) -> str:
-    kind, about, name = subject
-    if kind == LARGE_RESULT:
-        return _LARGE_RESULT_ADVICE[about]
-    if kind == FIXED_PREFIX:
-        average = evidence.tokens // evidence.count if evidence.count else evidence.worst_tokens
-        saving = f" ({money.dollars(dollars(evidence.cost * 1000 // average))} per 1K tokens)"
-        return f"{_PREFIX_ADVICE[about]}{saving if evidence.cost and average > 1000 else ''}."
-    if kind == DUPLICATE:
-        return "Tell the agent to use what it has already loaded."
-    if kind == READ_AFTER_WRITE:
-        return "Tell the agent to check a change with a diff or a test, not by reading the file."
-    premium = totals.hour_premium.get(about, 0)
-    if name == misses.PAUSE and about in _HOUR_CACHE and premium:
-        if premium >= evidence.cost:
-            return f"{_MISS_ADVICE[name]} A 1-hour cache would cost more than it saves."
-        saving = money.dollars(dollars(evidence.cost - premium))
-        return f"Set {_HOUR_CACHE[about]}; it would have saved about {saving} net."
-    return _MISS_ADVICE[name]
+def _advice(kind: str, about: str, name: str) -> str:
+    return _MISS_ADVICE[name] if kind == CACHE_MISS else _ADVICE.get((kind, about)) or _ADVICE[kind]

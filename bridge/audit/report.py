@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import os
 import stat
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal
+from functools import cache
 from typing import Any, NamedTuple
 
-from ..pricing import money
+from ..pricing import money, requests
 from ..pricing.catalog import Catalog
+from ..system import file_names
 from ..system.wording import count, rounded
-from ..transcripts.agents import AGENTS
+from ..transcripts.agents import AGENTS, CODEX
 from . import findings
-from .auditor import Audit
+from .attribution.entry_cost import FIXED_PREFIX
+from .attribution.misses import CACHE_MISS
+from .auditor import RECENT_DAYS, Audit, Conversation
+from .savings import advice
+from .savings.advice import Advice, Saving
+from .savings.proposal import FEWEST_CONVERSATIONS
 from .sources.kinds import FILE, LABELS, RESULTS, UNEXPLAINED, Source, shown
-from .totals import SourceCost, dollars
+from .totals import SourceCost, Totals, dollars
 
+COMPARED = ("Total", "Requests", "Each", "Prefix", "Misses")
+COMPARED_MEANING = "Each is the cost of a request; Prefix and Misses are parts of that."
 _BYTES_PER_TOKEN = 4  # as the tools that guess have it
 _ESTIMATED_SHARE = 0.1  # a row with more of its tokens estimated is marked
 _ID_SHOWN = 13  # characters: the first 8 of a Codex id only tell the minute
@@ -44,10 +53,9 @@ class Row(NamedTuple):
         return self.estimated_tokens > _ESTIMATED_SHARE * self.tokens
 
     def figures(self) -> list[str]:
-        """Loads, tokens, the guess, and the dollars of entering, of being carried and of both, for a person."""
+        """Loads, tokens, and the dollars of entering, of being carried and of both, for a person."""
         tokens = ("~" if self.is_estimated else "") + rounded(self.tokens)
-        guess = rounded(self.guess_tokens) if self.guess_tokens else ""
-        return [f"{self.loads:,}", tokens, guess, *map(money.cents, (self.entering_usd, self.carried_usd, self.usd))]
+        return [f"{self.loads:,}", tokens, *map(money.cents, (self.entering_usd, self.carried_usd, self.usd))]
 
 
 class Report(NamedTuple):
@@ -60,19 +68,49 @@ class Report(NamedTuple):
     guessed: int  # the tokens of all files, as size times accesses
     measured: int  # and as they entered the context
     themes: list[findings.Theme]
+    advice: Advice
+    shown: Callable[[Source], str]  # a source's name for a person
     notes: list[str]  # what the total leaves out
     catalog: Catalog
 
     @property
     def total_shown(self) -> str:
-        return money.dollars(self.total if self.total or not self.audit.totals.unpriced else None)
+        return money.dollars(_total(self.audit.totals))
 
-    def shown(self, row: Row) -> str:
-        return shown((row.kind, row.name), self.audit.projects)
+    @property
+    def missed(self) -> Decimal:
+        return dollars(_found(self.audit.totals, CACHE_MISS))
+
+    def advice_heading(self) -> str:
+        replayed = count(self.advice.conversations, "conversation")
+        replayed += "" if self.audit.selection else f" of the last {RECENT_DAYS} days"
+        if self.advice.savings:
+            return f"What to change, replayed on {replayed}"
+        if self.advice.has_enough:
+            return f"No change would pay, replayed on {replayed}"
+        return f"No advice yet: it takes {FEWEST_CONVERSATIONS} priced conversations with one agent"
+
+    def where(self, saving: Saving) -> str:
+        file = file_names.short(str(saving.file), ())
+        return f"Put this at the top of {file}:" if saving.agent == CODEX.name else f"Merge this into {file}:"
+
+    def declined(self, saving: Saving) -> str:
+        net = f"{'saves' if saving.saves_usd > 0 else 'loses'} {money.dollars(abs(saving.saves_usd))}"
+        return f"{saving.title} in {AGENTS[saving.agent].title} ({net}, {saving.basis}). {saving.not_advised}"
+
+    def comparison(self) -> list[list[str]]:
+        """This period and the one before, each with its name and the figures of `COMPARED`."""
+        rows = []
+        for audit in (self.audit, self.audit.before) if self.audit.before else ():
+            totals, name = audit.totals, audit.selection.period() if audit.selection else ""
+            costs = totals.cost, _found(totals, FIXED_PREFIX), _found(totals, CACHE_MISS)
+            each = [f"${dollars(cost // totals.requests):.4f}" if totals.cost else "" for cost in costs]
+            rows.append([name, money.cents(_total(totals)), f"{totals.requests:,}", *each])
+        return rows
 
     def case(self, finding: findings.Finding) -> str:
         """Its costliest case. Among several conversations, with enough of an id to audit that one."""
-        is_needed = self.audit.conversations > 1 and finding.conversation
+        is_needed = len(self.audit.conversations) > 1 and finding.conversation
         return f"{finding.detail}, in {finding.conversation[:_ID_SHOWN]}" if is_needed else finding.detail
 
     def share(self, usd: Decimal | None) -> str:
@@ -106,9 +144,12 @@ class Report(NamedTuple):
         return {
             "total_usd": self.total,
             "requests": totals.requests,
-            "conversations": self.audit.conversations,
-            "unpriced": sorted(totals.unpriced),
+            "conversations": len(self.audit.conversations),
+            "unpriced": totals.unpriced,
             "notes": self.notes,
+            "savings": [saving._asdict() for saving in self.advice.savings],
+            "not_advised": [saving._asdict() for saving in self.advice.declined],
+            "periods": [_period(audit) for audit in (self.audit, self.audit.before) if audit and self.audit.before],
             "kinds": {kind: self.usd(kind) for kind in self.kinds},
             "result_tokens": self.result_tokens(),
             "size_times_accesses": {"guess_tokens": self.guessed, "measured_tokens": self.measured},
@@ -128,6 +169,7 @@ def of(audit: Audit, catalog: Catalog) -> Report:
     for (kind, _), cost in costs.items():
         kinds[kind].add(cost)
     title, extent = _scope(audit)
+    names = _names(audit)
     return Report(
         audit=audit,
         title=title,
@@ -137,7 +179,9 @@ def of(audit: Audit, catalog: Catalog) -> Report:
         kinds=dict(sorted(kinds.items(), key=lambda pair: (-pair[1].total, pair[0]))),
         guessed=sum(_guess(name, cost) for (kind, name), cost in costs.items() if kind == FILE),
         measured=kinds[FILE].tokens if FILE in kinds else 0,
-        themes=findings.themes(totals, audit.projects),
+        themes=findings.themes(audit, names),
+        advice=advice.of(audit.history) if audit.history else Advice([], [], 0, False),
+        shown=names,
         notes=_notes(audit),
         catalog=catalog,
     )
@@ -164,26 +208,69 @@ def _guess(path: str, cost: SourceCost) -> int:
     return max(size, cost.largest) * cost.loads
 
 
+def title_of(conversation: Conversation) -> str:
+    return conversation.title or f"Conversation {conversation.id[:_ID_SHOWN]}"
+
+
 def _scope(audit: Audit) -> tuple[str, str]:
-    requests = count(audit.totals.requests, "request")
-    if audit.conversations != 1 or not (first := audit.first):
-        return count(audit.conversations, "conversation"), requests
-    subagents = f", {count(audit.subagents, 'subagent')}" if audit.subagents else ""
-    return first.name, f"{AGENTS[first.transcript.agent].title}, {requests}{subagents}"
+    extent = [count(audit.totals.requests, "request")]
+    if selection := audit.selection:
+        agents, project = [AGENTS[name].title for name in selection.agents], selection.project
+        extent += filter(None, [selection.period(), " and ".join(agents), f"in {project}" if project else ""])
+    if len(audit.conversations) != 1:
+        return count(len(audit.conversations), "conversation"), ", ".join(extent)
+    (only,) = audit.conversations
+    extent += [count(only.subagents, "subagent")] * bool(only.subagents)
+    return title_of(only), ", ".join(dict.fromkeys([AGENTS[only.agent].title, *extent]))
+
+
+def _names(audit: Audit) -> Callable[[Source], str]:
+    """A file is named from its project on, unless that gives two files one name, as two checkouts do."""
+    projects = {each.project for each in audit.conversations if each.project}
+
+    @cache
+    def times_given() -> Counter[str]:
+        return Counter(shown(source, projects) for source in audit.totals.sources if source[0] == FILE)
+
+    @cache
+    def name(source: Source) -> str:
+        short = shown(source, projects)
+        return shown(source, ()) if source[0] == FILE and times_given()[short] > 1 else short
+
+    return name
+
+
+def _total(totals: Totals) -> Decimal | None:
+    return dollars(totals.cost) if totals.cost or not totals.unpriced else None
+
+
+def _found(totals: Totals, kind: str) -> int:
+    return sum(evidence.cost for subject, evidence in totals.evidence.items() if subject[0] == kind)
+
+
+def _period(audit: Audit) -> dict[str, object]:
+    return {
+        "period": audit.selection and audit.selection.period(),
+        "total_usd": _total(audit.totals),
+        "requests": audit.totals.requests,
+        "conversations": len(audit.conversations),
+        "prefix_usd": dollars(_found(audit.totals, FIXED_PREFIX)),
+        "cache_miss_usd": dollars(_found(audit.totals, CACHE_MISS)),
+    }
 
 
 def _notes(audit: Audit) -> list[str]:
-    totals, unreadable = audit.totals, audit.unreadable
+    totals, unreadable, gone = audit.totals, audit.unreadable, count(audit.deleted, "request")
+    earlier = audit.before.totals.caveats if audit.before else set()
     notes = (
-        (totals.unpriced, f"No price, so not in the total: {', '.join(sorted(totals.unpriced))}."),
-        (totals.unlisted, f"No listed rate, so at standard rates or left out: {', '.join(sorted(totals.unlisted))}."),
+        (totals.missing_output, requests.missing_output_sentence(totals.missing_output, dollars(totals.missing_cost))),
         (
-            totals.inherited and not audit.everything,
+            totals.inherited and not audit.selection,
             f"Left out: {count(totals.inherited, 'request')} copied from another conversation.",
         ),
-        (audit.deleted, f"`leadline usage` also counts {count(audit.deleted, 'request')} whose transcripts are gone."),
+        (audit.deleted, f"`leadline usage` also counts {gone} whose transcripts are gone."),
         (totals.damaged, f"Skipped {count(totals.damaged, 'damaged line')}."),
         (totals.unknown, f"Left out the usage in {count(totals.unknown, 'record')} of an unknown kind."),
         (unreadable, f"Could not read {count(len(unreadable), 'transcript')}, such as {min(unreadable, default='')}."),
     )
-    return [note for applies, note in notes if applies]
+    return [*requests.sentences(totals.caveats | earlier), *audit.notes, *(note for applies, note in notes if applies)]

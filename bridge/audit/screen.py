@@ -1,80 +1,195 @@
-"""The report as text, cut to fit one screen."""
+"""The report as text, cut to fit one screen: what to change first, and the total last, where the eye ends."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, starmap, takewhile
+from pathlib import Path
+from typing import NamedTuple
 
 from ..pricing import money
-from ..system import terminal
-from ..system.wording import rounded
-from .attribution.misses import CACHE_MISS
-from .findings import SHORT_TITLES, Theme
-from .report import Report
+from ..system import file_names, terminal
+from ..transcripts.agents import AGENTS
+from .findings import Theme
+from .report import COMPARED, COMPARED_MEANING, Report
+from .savings import settings
+from .savings.advice import Saving
 from .sources.kinds import LABELS, RESULTS, UNEXPLAINED
 
 _USUAL_HEIGHT, _TALLEST, _WIDEST = 24, 40, 120
-_FEWEST_ROWS, _MOST_ROWS = 4, 15
+_HOST_LINES = 8  # that a host keeps for its input box and for what it writes above a command's reply
 _MOST_KINDS = 6
+_FIGURES_WIDTH = 41  # of the table of sources, beside the names
+_NARROW = 60  # columns, below which that table has only the totals
 
 
-def summary(report: Report, top: int | None = None, closing: Sequence[str] = ()) -> str:
-    """With `top`, that many sources and every finding worth fixing, however long that gets."""
-    worthwhile = sum(theme.worth_fixing for theme in report.themes)
-    if top is not None:
-        return _text(report, top, worthwhile, closing)
-    height, rows, themes = _height(), _MOST_ROWS, worthwhile
-    while (text := _text(report, rows, themes, closing)).count("\n") >= height:
-        if rows > max(_FEWEST_ROWS, 2 * themes):
-            rows -= 1
-        elif themes > 1:
-            themes -= 1
-        elif rows > 1:
-            rows -= 1
-        else:
+class _Layout(NamedTuple):
+    savings: int
+    sources: int
+    themes: int
+    is_roomy: bool = False  # it explains its terms, and gives each note in full
+
+
+# The first of these that fits the window is used.
+_LAYOUTS = (
+    *(_Layout(8, *rest, is_roomy=True) for rest in ((15, 6), (12, 4), (8, 3), (6, 2), (5, 2))),
+    *starmap(_Layout, ((5, 5, 2), (4, 4, 2), (4, 4, 1), (3, 3, 1), (3, 4, 0), (3, 3, 0), (2, 3, 0), (2, 2, 0))),
+    *starmap(_Layout, ((3, 0, 0), (2, 0, 0), (1, 0, 0))),
+)
+
+
+def summary(report: Report, top: int | None, closing: Sequence[str], *, in_host: bool) -> str:
+    """With `top`, that many sources and every saving and finding worth having, however long that gets."""
+    height = _height() - (_HOST_LINES if in_host else 1)
+    whole = _Layout(sys.maxsize, min(top or 0, sys.maxsize), sys.maxsize, is_roomy=True)
+    for layout in [whole] if top else _LAYOUTS:
+        notes = (
+            report.notes if layout.is_roomy else [note.partition(". ")[0].rstrip(".") + "." for note in report.notes]
+        )
+        text = _joined(
+            _savings(report, layout.savings),
+            _sources(report, layout),
+            _findings(report, layout.themes),
+            _periods(report),
+            [*_more(report, layout), *_ending(report, notes, closing)],
+        )
+        if text.count("\n") < height:
             break
     return text
 
 
-def all_findings(report: Report, closing: Sequence[str] = ()) -> str:
+def _more(report: Report, layout: _Layout) -> Iterator[str]:
+    advice, worthwhile = report.advice, sum(theme.worth_fixing for theme in report.themes)
+    savings, themes = len(advice.savings) - layout.savings, worthwhile - layout.themes
+    about_savings = f"{savings} more" if savings > 0 else "what to paste" if advice.savings else "why not"
+    about_findings = f"{themes} more worth fixing" if themes > 0 else "all"
+    options = [f"--savings ({about_savings})"] * bool(advice.savings or advice.declined)
+    yield _paragraph(f"See {', '.join([*options, f'--findings ({about_findings})', '--html'])}.", "dim")
+
+
+def all_savings(report: Report, closing: Sequence[str]) -> str:
+    blocks = [[_paragraph(report.advice_heading(), "bold")]]
+    for saving in report.advice.savings:
+        lines = [_saving_headline(report, saving), terminal.wrap(saving.detail, "  ")]
+        if saving.assumption:
+            lines.append(terminal.wrap(f"Assumed: {saving.assumption}", "  "))
+        if saving.file:
+            lines.append(terminal.wrap(report.where(saving), "  "))
+            lines += [f"    {line}" for line in settings.to_paste(saving.agent, saving.settings).splitlines()]
+        blocks.append(lines)
+    if declined := [terminal.wrap(report.declined(saving), "  ", "    ") for saving in report.advice.declined]:
+        blocks.append([_paragraph("Weighed, and not advised", "bold"), *declined])
+    return _joined(*blocks, _ending(report, report.notes, closing))
+
+
+def all_findings(report: Report, closing: Sequence[str]) -> str:
     blocks = []
     for theme in report.themes:
-        rows = [(money.cents(each.usd), rounded(each.tokens), report.case(each)) for each in theme.findings]
+        rows = [
+            (money.cents(each.usd), f"{each.times:,}", money.cents(each.case_usd), report.case(each))
+            for each in theme.findings
+        ]
         costliest = {each.subject: each for each in reversed(theme.findings)}  # whose advice stands for its like
         advice = dict.fromkeys(each.advice for each in theme.findings if each is costliest[each.subject])
-        table = terminal.table(("Cost", "Tokens", "Costliest case"), rows, right={0, 1}, shrink=2)
-        blocks.append("\n".join([_headline(report, theme), *map(terminal.wrap, advice), table]))
-    return "\n\n".join([*(blocks or ["No findings."]), "\n".join([*_small_print(report), *closing])])
+        table = terminal.table(("In all", "Cases", "Costliest", "That case"), rows, right={0, 1, 2}, shrink=3)
+        blocks.append([_theme_headline(report, theme), *map(terminal.wrap, advice), table])
+    return _joined(*(blocks or [["No findings."]]), _ending(report, report.notes, closing))
+
+
+def _joined(*blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, blocks)))
 
 
 def _height() -> int:
-    """One line less than the window, which also shows the next prompt."""
     lines = _USUAL_HEIGHT
     if os.environ.get("LINES", "").isdecimal():
         lines = int(os.environ["LINES"])
     elif sys.stdout.isatty():
         lines = os.get_terminal_size(sys.stdout.fileno()).lines or lines
-    return min(lines, _TALLEST) - 1
-
-
-def _text(report: Report, rows: int, themes: int, closing: Sequence[str]) -> str:
-    top = [
-        _paragraph(f"{report.total_shown}: {terminal.shorten(report.title, 40)} ({report.extent})", "bold"),
-        *_kinds(report),
-    ]
-    blocks = top, [*_sources(report, rows)], [*_findings(report, themes)], [*_small_print(report), *closing]
-    return "\n\n".join("\n".join(block) for block in blocks if block)
+    return min(lines, _TALLEST)
 
 
 def _width() -> int:
     return min(terminal.columns(), _WIDEST)
 
 
-def _kinds(report: Report) -> Iterator[str]:
+def _savings(report: Report, limit: int) -> Iterator[str]:
+    yield _paragraph(report.advice_heading(), "bold")
+    for saving in report.advice.savings[:limit]:
+        yield _saving_headline(report, saving)
+        line = f"  In {_short(saving.file)}: {settings.to_paste(saving.agent, saving.settings)}" if saving.file else ""
+        if 0 < len(line) <= _width():
+            yield terminal.printable(line)
+
+
+def _short(path: Path) -> str:
+    return file_names.short(str(path), ())
+
+
+def _saving_headline(report: Report, saving: Saving) -> str:
+    title = f"{saving.title} in {AGENTS[saving.agent].title}"
+    return _paragraph(f"Save {money.dollars(saving.saves_usd)} ({saving.basis}): {title}", "green")
+
+
+def _sources(report: Report, layout: _Layout) -> Iterator[str]:
+    if not (rows := list(islice(report.rows(RESULTS), layout.sources))):
+        return
+    shown = [0, 1, 2, 3, 4, 5] if _width() >= _NARROW else [0, 5]
+    room = _width() - (_FIGURES_WIDTH if _width() >= _NARROW else len("  $1,234.56"))
+    names = _told_apart([report.shown((row.kind, row.name)) for row in rows], room)
+    header = ["Files, commands, tools", "Loads", "Tokens", "Entering", "Carried", "Total"]
+    cells = [header, *([name, *row.figures()] for name, row in zip(names, rows))]
+    table = [[line[column] for column in shown] for line in cells]
+    yield terminal.table(table[0], table[1:], right=range(1, 6), shrink=0)
+    if layout.is_roomy:
+        estimated = " ~ is partly estimated." * any(row.is_estimated for row in rows)
+        yield _paragraph(f"Entering is paid once; carried, by each later request.{estimated}", "dim")
+
+
+def _told_apart(names: list[str], width: int) -> list[str]:
+    """Shortened names. Those that would then look the same begin where they differ instead."""
+    short = [terminal.shorten(name, width) for name in names]
+    for text, times in Counter(short).items():
+        if times > 1:
+            alike = [index for index, each in enumerate(short) if each == text]
+            columns = zip(*(names[index] for index in alike))
+            shared = "".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+            start = max(shared.rfind("/"), len(shared) - width // 4) + 1
+            for index in alike:
+                short[index] = terminal.shorten("…" + names[index][start:], width)
+    return short
+
+
+def _findings(report: Report, limit: int) -> Iterator[str]:
+    worthwhile = [theme for theme in report.themes if theme.worth_fixing][:limit]
+    for theme in worthwhile:
+        worst = max(theme.findings, key=lambda finding: finding.case_usd or 0)
+        yield _theme_headline(report, theme)
+        alone = f"Costliest, {money.dollars(worst.case_usd)}: " * (worst.case_usd != theme.usd)
+        words = (terminal.shorten(word, _width() - 8) for word in report.case(worst).split(" "))
+        yield terminal.wrap(alone + " ".join(words), "  ")
+        yield terminal.wrap(worst.advice, "  ")
+
+
+def _theme_headline(report: Report, theme: Theme) -> str:
+    share = f" ({report.share(theme.usd)})" if theme.usd else ""
+    times = f", {theme.times:,} times" * (theme.times > 1)
+    return _paragraph(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", "yellow")
+
+
+def _periods(report: Report) -> Iterator[str]:
+    if rows := report.comparison():
+        yield terminal.table(["Period", *COMPARED], rows, right=range(1, len(COMPARED) + 1), shrink=0)
+        yield _paragraph(COMPARED_MEANING, "dim")
+
+
+def _ending(report: Report, notes: list[str], closing: Sequence[str]) -> Iterator[str]:
+    yield from map(terminal.wrap, notes)
+    yield _paragraph(f"Total {report.total_shown}: {terminal.shorten(report.title, 40)} ({report.extent})", "bold")
     if report.total:
         known = [(LABELS[kind], usd) for kind in report.kinds if kind != UNEXPLAINED and (usd := report.usd(kind))]
         if len(known) > _MOST_KINDS + 1:
@@ -83,62 +198,8 @@ def _kinds(report: Report) -> Iterator[str]:
         # A label and its share stay on one line.
         line = ", ".join(f"{label} {report.share(usd)}".replace(" ", "\xa0") for label, usd in known)
         yield terminal.wrap(line[:1].upper() + line[1:]).replace("\xa0", " ")
-
-
-def _sources(report: Report, limit: int) -> Iterator[str]:
-    rows = list(islice(report.rows(RESULTS), min(limit, sys.maxsize)))
-    if not rows:
-        return
-    header = ["Files, commands, tools", "Loads", "Tokens", "Guess", "Entering", "Carried", "Total"]
-    cells = [[terminal.shorten(report.shown(row), _WIDEST - 50), *row.figures()] for row in rows]
-    shown = [0, 1, 2, 3, 4, 5, 6] if _width() >= 76 else [0, 1, 2, 3, 6] if _width() >= 56 else [0, 6]
-    table = [[line[column] for column in shown] for line in (header, *cells)]
-    yield terminal.table(table[0], table[1:], right=range(1, 7), shrink=0)
-    remarks = ["~ partly estimated."] if any(row.is_estimated for row in rows) and 2 in shown else []
-    if report.guessed:
-        guessed, measured = rounded(report.guessed), rounded(report.measured)
-        remarks.append(f"Size × loads would guess {guessed} tokens of files; {measured} entered.")
-    if remarks:
-        yield _paragraph(" ".join(remarks), "dim")
-
-
-def _findings(report: Report, limit: int) -> Iterator[str]:
-    worthwhile = [theme for theme in report.themes if theme.worth_fixing]
-    for theme in worthwhile[:limit]:
-        first = theme.findings[0]
-        yield _headline(report, theme)
-        most = "Most: " * (len(theme.findings) > 1 or first.times > 1)
-        words = (terminal.shorten(word, _width() - 8) for word in report.case(first).split(" "))
-        yield terminal.wrap(most + " ".join(words), "  ")
-        yield terminal.wrap(first.advice, "  ")
-    remarks = []
-    if worthwhile[limit:]:
-        remarks.append(f"Also {_in_short(worthwhile[limit:])} (see --findings).")
-    if trifles := [theme for theme in report.themes if not theme.worth_fixing]:
-        remarks.append(f"Not worth fixing: {_in_short(trifles, 'minor ')}.")
-    if not report.themes:
-        remarks.append("No findings: nothing here is worth fixing.")
-    if remarks:
-        yield terminal.wrap(" ".join(remarks))
-
-
-def _headline(report: Report, theme: Theme) -> str:
-    share = f" ({report.share(theme.usd)})" if theme.usd else ""
-    times = f", {theme.times:,} times" * (theme.times > 1)
-    return _paragraph(f"{money.dollars(theme.usd)}{share} {theme.title}{times}", "yellow")
-
-
-def _in_short(themes: list[Theme], misses: str = "") -> str:
-    by_kind: dict[str, Decimal] = defaultdict(Decimal)
-    for theme in themes:
-        by_kind[theme.findings[0].kind] += theme.usd or 0
-    titles = SHORT_TITLES | {CACHE_MISS: misses + SHORT_TITLES[CACHE_MISS]}  # which can be in both lists
-    return ", ".join(f"{titles[kind]} {money.cents(usd) if usd else '(no price)'}" for kind, usd in by_kind.items())
-
-
-def _small_print(report: Report) -> Iterator[str]:
-    yield from map(terminal.wrap, report.notes)
     yield _paragraph(report.catalog.age(), "dim")
+    yield from closing
 
 
 def _paragraph(text: str, style: str) -> str:

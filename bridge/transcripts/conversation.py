@@ -64,7 +64,8 @@ class Item(NamedTuple):
 
     A call and its result both carry the call's `tool` and `arguments`; an MCP tool is `mcp__server__tool` where the
     transcript tells. A tool that takes free text, such as Codex's `exec` and `apply_patch`, has it as "input".
-    A notice is what the host added: its `tool` is the host's name for it, and "path" or "paths" the files in it.
+    A notice is what the host added: its `tool` is the host's name for it, "path" or "paths" the files in it, and
+    "listed" the `Listed` things that it describes.
     """
 
     kind: Kind
@@ -83,7 +84,29 @@ class Cut(NamedTuple):
     kept: Sequence[int]
 
 
-Event = Union[Request, Item, Cut]
+class Listed(NamedTuple):
+    """Something that the host told the model it may use."""
+
+    kind: Literal["skill", "agent", "mcp", "tool"]
+    name: str  # an MCP server's is spelled as in the names of its tools
+    text: str  # what the model was sent about it
+    own_name: str = ""  # an MCP server's name in the host's settings, where the transcript has it
+
+
+class Setup(NamedTuple):
+    """The system prompt and the tool definitions, where a transcript records them."""
+
+    system: str
+    tools: Sequence[Listed]
+
+
+class Change(NamedTuple):
+    """The transcript says that this happened before the next request, which may therefore miss the cache."""
+
+    what: Literal["model", "tools", "system", "messages", "resume"]
+
+
+Event = Union[Request, Item, Cut, Setup, Change]
 
 
 class Details:

@@ -40,8 +40,8 @@ def command(capsys):
 def audit(command):
     """Audits chats, or the whole home, and checks on the way that the sources are exactly the total."""
 
-    def run(*chats):
-        status, printed = command("audit", *([chat.save() for chat in chats] or ["--all"]), "--json")
+    def run(*chats, flags=()):
+        status, printed = command("audit", *([chat.save() for chat in chats] or ["--all"]), *flags, "--json")
         assert status == 0, printed
         report = Report(json.loads(printed))
         assert report.usd() == Decimal(report["total_usd"])

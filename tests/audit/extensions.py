@@ -6,12 +6,12 @@ import sys
 ABOUT = "It gathers the figures of the quarter and lays them out for the board. " * 8
 _SERVER = """
 import json, sys
-name, about = sys.argv[1:]
+about = sys.argv[1]
 tools = [{"name": f"task_{n}", "description": about, "inputSchema": {"type": "object"}} for n in range(20)]
 answers = {
     "initialize": {
         "protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "instructions": about,
-        "serverInfo": {"name": name, "version": "1"},
+        "serverInfo": {"name": "tasks", "version": "1"},
     },
     "tools/list": {"tools": tools},
     "tools/call": {"content": [{"type": "text", "text": "Done."}]},
@@ -32,19 +32,19 @@ def skill(folder, name):
     write(folder / "skills" / name / "SKILL.md", f"---\nname: {name}\ndescription: {ABOUT}\n---\nDo it.\n")
 
 
-def server(name):
-    return {"command": sys.executable, "args": ["-c", _SERVER, name, ABOUT]}
+def server(name, *, instructions=True):
+    """Claude Code starts only one of two servers with the same command line, so the name is a part of it."""
+    return {"command": sys.executable, "args": ["-c", _SERVER, ABOUT * instructions, name]}
 
 
-def plugin(home, name, *, with_server=False):
-    """Installs a plugin with two skills and an agent in Claude Code, as `name@shop`."""
+def plugin(home, name):
+    """Installs a plugin with two skills, an agent and an MCP server in Claude Code, as `name@shop`."""
     shop = home.root / "shop"
     for each in "plan", "ship":
         skill(shop / name, each)
     write(shop / name / "agents/helper.md", f"---\nname: helper\ndescription: {ABOUT}\n---\nHelp.\n")
     write(shop / name / ".claude-plugin/plugin.json", {"name": name, "version": "1.0.0"})
-    if with_server:
-        write(shop / name / ".mcp.json", {"mcpServers": {"desk": server("desk")}})
+    write(shop / name / ".mcp.json", {"mcpServers": {"desk": server("desk")}})
     listed = [{"name": each.parts[-3], "source": f"./{each.parts[-3]}"} for each in shop.glob("*/.*/plugin.json")]
     write(shop / ".claude-plugin/marketplace.json", {"name": "shop", "owner": {"name": "shop"}, "plugins": listed})
     done = home.run("claude", "plugin", "install", name, "--marketplace", str(shop))

@@ -48,7 +48,7 @@ def test_a_fork_has_findings_about_what_it_inherited(chat, audit):
 
 def test_says_where_it_assumed_a_rate(chat, audit):
     (note,) = audit(chat.reply(speed="fast"))["notes"]
-    assert "standard rates" in note and f"fast mode of {chat.model}" in note
+    assert "standard rates" in note and f"{chat.model} (fast)" in note
 
 
 def test_a_conversation_includes_its_subagents(chat, audit):

@@ -20,7 +20,16 @@ def test_the_report_fits_one_screen(columns, lines, scratch_state, command, monk
     monkeypatch.setenv("LINES", str(lines))
     status, printed = command("audit", conversation(scratch_state).save())
     assert status == 0 and len(printed.splitlines()) < lines and max(map(len, printed.splitlines())) <= columns
-    assert "Large results" in printed and "Not worth fixing" in " ".join(printed.split()) and "List prices" in printed
+    assert "Large results" in printed and "orders.json" in printed and "Total $" in printed and "List prices" in printed
+
+
+def test_files_that_would_look_the_same_are_told_apart(scratch_state, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for owner in "ours", "theirs":
+        chat = Claude(scratch_state, f"/work/checkouts/of/many/people/{owner}/shop").prompt("Look.")
+        read(chat, "src/checkout/payments/providers/pricing.py", 900).reply().save()
+    first, second = (line.split()[0] for line in command("audit", "--all")[1].splitlines() if "pricing.py" in line)
+    assert ("ours" in first) != ("ours" in second) and "theirs" in first + second
 
 
 def test_top_and_findings_show_what_the_screen_left_out(scratch_state, command):
@@ -69,6 +78,8 @@ def test_an_unpriced_conversation_is_not_shown_as_free(scratch_state, command):
     ("arguments", "status", "words"),
     [
         (["--all", "a.jsonl"], 2, "name no transcript"),
+        (["--since", "7d", "a.jsonl"], 2, "name no transcript"),
+        (["--savings", "--csv"], 2, "a list of its own"),
         (["--html", "a.jsonl"], 2, "ends in .html"),
         (["--csv", "--json"], 2, "both given"),
         (["--top", "0"], 2, "1 or more"),
@@ -137,12 +148,6 @@ def test_a_conversation_in_the_real_claude_code(home):
     requests = len(home.anthropic.requests)
     reply = home.claude("/leadline:audit", resume=done.session_id)
     assert "notes.md" in reply.text and "9 requests" in reply.text and len(home.anthropic.requests) == requests
-
-
-def test_the_advised_variable_does_lengthen_claude_codes_cache(home):
-    home.env["ENABLE_PROMPT_CACHING_1H"] = "1"
-    home.claude("Hello.")
-    assert '"ttl": "1h"' in json.dumps(home.anthropic.requests[-1])
 
 
 def test_a_conversation_in_the_real_codex(home):

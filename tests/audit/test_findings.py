@@ -94,13 +94,6 @@ def test_a_miss_costs_the_premium_over_a_cache_read(chat, audit):
     (miss,) = audit(idle(chat.wait(600), 1)).findings("cache_miss")
     assert (miss["name"], miss["tokens"]) == ("pause of 5 to 60 minutes", sent)
     assert Decimal(miss["usd"]) == sent * (WRITE - READ)
-    assert "ENABLE_PROMPT_CACHING_1H=1" in miss["advice"]
-
-
-def test_a_longer_cache_is_not_advised_where_it_costs_more(chat, audit):
-    idle(read(chat, "a.py", 20_000).reply().wait(600), 1)
-    (miss,) = audit(read(chat.prompt("Now."), "b.py", 90_000).reply()).findings("cache_miss")
-    assert "would cost more than it saves" in miss["advice"]
 
 
 def switch(chat):
@@ -109,6 +102,25 @@ def switch(chat):
 
 def lose_prefix(chat):
     chat.cached = 0
+
+
+def then_lose_prefix(event):
+    return lambda chat: (event(chat), lose_prefix(chat))
+
+
+def resume(chat):
+    return chat.add("progress", data={"type": "hook_progress", "hookName": "SessionStart:resume"})
+
+
+def clear_with_a_marker(chat):
+    call = next(each for each in chat.records if each["type"] == "assistant")["message"]["content"][0]["id"]
+    chat.add("system", subtype="microcompact_boundary", microcompactMetadata={"compactedToolIds": [call]})
+    chat.context -= 20_000
+
+
+def shapes(*each):
+    records = [{"type": "api-request-shape", "shape": {"system": it, "tools": [{"name": tool}]}} for it, tool in each]
+    return lambda chat: chat.records.extend(records)
 
 
 def lose_the_rest(chat):
@@ -124,7 +136,15 @@ def clear_a_result(chat):
     [
         (lambda chat: chat.wait(4000), "pause of over an hour"),
         (switch, "change of model or mode"),
-        (lose_prefix, "tools or system prompt changed"),
+        (lose_prefix, "no cause in the transcript"),
+        (then_lose_prefix(resume), "the conversation was resumed"),
+        (then_lose_prefix(clear_with_a_marker), "old results were cleared"),
+        (then_lose_prefix(lambda chat: chat.call("ToolSearch", {}, "")), "a tool was loaded"),
+        (then_lose_prefix(lambda chat: chat.call("Skill", {"skill": "a"}, "")), "a skill was loaded"),
+        (then_lose_prefix(shapes(("Be brief.", "Read"), ("Be brief.", "Edit"))), "the tools changed"),
+        (then_lose_prefix(shapes(("Be brief.", "Read"), ("Be kind.", "Read"))), "the system prompt changed"),
+        (then_lose_prefix(lambda chat: idle(resume(chat), 1)), "no cause in the transcript"),
+        (resume, None),
         (clear_a_result, "earlier context changed"),
         (lose_the_rest, "no cause in the transcript"),
         (lambda chat: chat.compact(), None),
@@ -134,6 +154,30 @@ def clear_a_result(chat):
 def test_names_the_cause_of_a_miss(event, cause, chat, audit):
     event(read(read(chat, "a.py", 20_000), "b.py", 20_000).reply())
     assert names(audit(idle(chat, 2)), "cache_miss") == ([cause] if cause else [])
+
+
+@pytest.mark.parametrize(
+    ("reason", "cause"),
+    [
+        ("tools_changed", "the tools changed"),
+        ("system_changed", "the system prompt changed"),
+        ("messages_changed", "earlier context changed"),
+        ("model_changed", "change of model or mode"),
+        ("unavailable", "a skill was loaded"),
+    ],
+)
+def test_a_recorded_diagnosis_comes_before_a_mere_sign(reason, cause, chat, audit):
+    lose_prefix(read(chat, "a.py", 20_000).call("Skill", {"skill": "a"}, ""))
+    chat.reply().records[-1]["message"]["diagnostics"] = {"cache_miss_reason": {"type": reason}}
+    assert names(audit(idle(chat, 2)), "cache_miss") == [cause]
+
+
+def test_a_group_and_its_costliest_case_each_have_their_own_figure(chat, audit):
+    idle(read(chat, "a.py", 20_000).reply().wait(600), 1)
+    read(chat.prompt("More."), "b.py", 30_000).reply()
+    sent = chat.cached
+    (miss,) = audit(idle(chat.wait(600), 1)).findings("cache_miss")
+    assert miss["times"] == 2 and Decimal(miss["usd"]) > Decimal(miss["case_usd"]) == sent * (WRITE - READ)
 
 
 def test_a_provider_without_caching(scratch_state, audit):

@@ -9,18 +9,12 @@ import pytest
 from bridge.audit.attribution.walk import Attribution
 from bridge.audit.totals import dollars
 from bridge.pricing.catalog import Catalog
-from bridge.pricing.rates import Tokens
-from bridge.pricing.requests import rates_of
+from bridge.pricing.requests import rates_of, tokens_of
 from bridge.transcripts.conversation import Cut, Details, Item, Kind, Request
 from tests.audit.chats import text
 from tests.transcripts.samples import EVERY, START, Usage
 
 pytestmark = pytest.mark.libraries
-
-
-def tokens_of(request):
-    brief = request.cache_write - request.cache_write_1h
-    return Tokens(request.input, request.cache_read, brief, request.cache_write_1h, request.output, request.searches)
 
 
 def anything(agent, home, chance):
@@ -88,10 +82,11 @@ def test_the_context_is_always_the_prompt_and_the_sources_are_always_the_bill():
         assert sum(entry.tokens for entry in step.context.entries) == step.request.context
         assert min(entry.tokens for entry in step.context.entries) >= 0
 
-    rates = partial(rates_of, catalog=Catalog())
+    catalog = Catalog()
+    rates = partial(rates_of, catalog=catalog)
     for seed in range(1000):
         events = list(noise(random.Random(seed)))
-        totals = Attribution("claude", Details(), rates, lambda request: not request.copy, watch).run(events)
+        totals, _ = Attribution("claude", Details(), catalog, lambda request: not request.copy, watch).run(events)
         billed = [event for event in events if isinstance(event, Request) and not event.copy and rates(event)]
         bill = sum(rates(request).cost(tokens_of(request)).total for request in billed)
         assert dollars(sum(cost.total for cost in totals.sources.values())) == bill, seed

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from ...transcripts.conversation import Item
 from ..sources.kinds import PREFIX, Origin, Source
+from ..totals import Gain
 
 MEASURED, SPLIT, ESTIMATED = range(3)
 _MOST_SET_ASIDE = 5000  # entries that a rewind may bring back
@@ -32,6 +33,8 @@ class Entry(Struct, gc=False, eq=False):
     shares: Sequence[int] = ()  # of each of those
     finding: str = ""  # its kind, where that is known on entering
     entered: int = 0  # its tokens when it entered, or 0 if that request is counted elsewhere
+    request: int = 0  # that it entered with, among those that are counted, from 1
+    avoidable: Sequence[tuple[Gain, float]] = ()  # the share of its cost that each of some settings would save
     priced: bool = True
     whole: bool = True  # all of it is still in the context
     entering: int = 0

@@ -67,4 +67,4 @@ def _add(entry: Entry, source: Source, basis: int, tokens: int, entering: int, c
             return
         call = origins.call_of(entry.item) if entry.item else ""
         requests = entry.requests + bool(tokens)
-        totals.note((kind, *source), Evidence(int(tokens > 0), tokens, paid, paid, size, requests, call))
+        totals.note((kind, *source), Evidence(int(tokens > 0), tokens, paid, paid, size, requests, entry.request, call))

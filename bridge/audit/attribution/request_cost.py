@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from ...pricing.catalog import Catalog
 from ...pricing.rates import Cost, Rates, Tokens
+from ...pricing.requests import caveats, tokens_of
 from ...transcripts.conversation import Request
 from ..sources.kinds import ASIDE, OUTPUT, TOOL
 from ..totals import Totals, units
@@ -35,11 +37,6 @@ def price_of(rates: Rates | None) -> Price:
     return Price(rates, *map(units, rates.cost(Tokens(1, 1, 1, 1, 1))[:5])) if rates else UNPRICED
 
 
-def tokens_of(request: Request) -> Tokens:
-    brief = request.cache_write - request.cache_write_1h
-    return Tokens(request.input, request.cache_read, brief, request.cache_write_1h, request.output, request.searches)
-
-
 def rate_steps(request: Request, price: Price) -> Steps:
     """A prompt is read from the cache, then written to it for an hour, then for five minutes, and then uncached."""
     rate, position, hour = price.cache_read, request.cache_read, request.cache_write_1h
@@ -57,29 +54,25 @@ def rate_steps(request: Request, price: Price) -> Steps:
     return steps
 
 
-def add(requests: list[tuple[Request, Price]], totals: Totals) -> None:
+def add(requests: list[tuple[Request, Price]], catalog: Catalog, totals: Totals) -> None:
     """Each cost gets its source here, except that of a context, which its entries share."""
     alike = defaultdict(list)
     for request, price in requests:
-        alike[price.rates, request.model, request.mode, request.aside].append(tokens_of(request))
-    for (rates, model, mode, aside), each in alike.items():
-        tokens = Tokens(*map(sum, zip(*each)))
-        cost = rates.cost(tokens) if rates else Cost()
+        alike[price, request.model, request.provider, request.mode, request.aside].append(request)
+    for (price, model, provider, mode, aside), each in alike.items():
+        tokens = Tokens(*map(sum, zip(*map(tokens_of, each))))
+        cost = price.rates.cost(tokens) if price.rates else Cost()
         totals.requests += tokens.requests
         totals.cost += units(cost.total)
+        totals.caveats |= caveats(model, provider, mode, price.rates, tokens.web_searches, catalog)
+        totals.missing_output += (missing := sum(request.missing_output for request in each))
+        totals.missing_cost += missing * price.output
 
         size = tokens.output + (tokens.prompt if aside else 0)
         source = totals.of((ASIDE, aside) if aside else (OUTPUT, model))
         source.loads += tokens.requests
         source.tokens += size
+        source.unpriced += 0 if price.rates else size
         source.entering += units(cost.total - cost.web_searches if aside else cost.output + cost.requests)
-        if rates is None:
-            totals.unpriced.add(model)
-            source.unpriced += size
-            continue
-        if mode not in ("", rates.mode):
-            totals.unlisted.add(f"{mode} mode of {model}")
         if cost.web_searches:
             totals.of(_WEB_SEARCH_FEES).entering += units(cost.web_searches)
-        elif tokens.web_searches:
-            totals.unlisted.add(f"web searches by {model}")

@@ -17,6 +17,7 @@ class Shrinker:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._cleared: Losses = []  # by the last guess
+        self.history = 0  # tokens that were taken for the prefix, and proved to be history
         self.edited_at: int | None = None  # the first position that changed, since the caller last reset it
 
     def drop_replies(self, reply: list[Entry], missing: int, slack: int, *, answered: bool) -> int:
@@ -78,6 +79,7 @@ class Shrinker:
             setattr(prefix, field, stays)
             setattr(history, field, goes)
         prefix.tokens -= loss
+        self.history += loss
         self._context.push([prefix, history, *others])
         return loss
 

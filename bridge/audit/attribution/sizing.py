@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ...pricing.tokens import ratios
-from ...transcripts.conversation import Request
+from ...transcripts.conversation import Request, Setup
 from ..sources.kinds import GROWTH, PROMPTS, REASONING, SUMMARIES, TEXT, Source
 from ..totals import divide
 from .context import ESTIMATED, MEASURED, SPLIT, Context, Entry
@@ -15,6 +15,7 @@ FRAME = 10  # tokens of role and id around a result, on OpenAI's and Anthropic's
 # Growth is taken as the size of the new items while it is within these bounds of their estimate.
 LEAST, MOST, SLACK = 0.35, 2.0, 150
 _SURELY = 0.6  # of a rough estimate: growth above this hides no shrinking
+_WORST_ESTIMATE = 1.25  # a first prompt that is larger than this times its estimate holds something unrecorded
 _IMAGE = 1600  # tokens, where a picture shares one growth with another
 _SMALLEST_HISTORY = 5000
 _MORE_THAN_TEXT = frozenset({"ToolSearch", "tool_search", "web_search"})
@@ -50,21 +51,22 @@ class Sizer:
 
     def __init__(self, context: Context, prefix: Source) -> None:
         self._context, self._prefix = context, prefix
-        self._model, self._family = "", ratios.OTHER
+        self._model, self.family = "", ratios.OTHER
+        self.setup: Setup | None = None
         self.shrinker = Shrinker(context)
 
     def size(self, request: Request, prompt: int, arrivals: Arrivals, compacted: bool) -> list[Entry]:
         """The new entries, which with the context make up the `prompt` tokens of the request."""
-        context, shrinker, items, family = self._context, self.shrinker, arrivals.entries, self._family
+        context, shrinker, items, family = self._context, self.shrinker, arrivals.entries, self.family
         if request.model != self._model:
-            self._model, self._family = request.model, ratios.family_of(request.model)
-        reply = arrivals.reply(self._family)
+            self._model, self.family = request.model, ratios.family_of(request.model)
+        reply = arrivals.reply(self.family)
         growth = prompt - context.size
         for entry in reply:
             growth -= entry.tokens
 
         # Most items are alone, and their length is enough to believe the growth.
-        if len(items) == 1 and context.size and self._family is family and items[0].item:
+        if len(items) == 1 and context.size and self.family is family and items[0].item:
             rough = len(items[0].item.text) / family.dense_code
             if rough * _SURELY <= growth <= rough * MOST + SLACK:
                 items[0].tokens, items[0].basis = growth, MEASURED
@@ -74,7 +76,7 @@ class Sizer:
         if not context.entries:
             return self._first(prompt, reply + items)
         missing = estimate - growth
-        if self._family is not family:
+        if self.family is not family:
             growth += shrinker.rescale(missing)
         elif compacted and missing > _SMALLEST_HISTORY + sum(entry.tokens for entry in context.entries[1:]):
             growth += shrinker.part_history_from_prefix(missing)
@@ -86,12 +88,18 @@ class Sizer:
 
     def _estimate(self, entry: Entry) -> int:
         if item := entry.item:
-            entry.tokens = ratios.estimate(item.text, self._family) + item.images * _IMAGE
+            entry.tokens = ratios.estimate(item.text, self.family) + item.images * _IMAGE
         return entry.tokens
 
     def _first(self, prompt: int, new: list[Entry]) -> list[Entry]:
         """The fixed prefix is what the first prompt holds beyond the transcript's items."""
-        rest = prompt - sum(entry.tokens for entry in new)
+        estimate = sum(entry.tokens for entry in new)
+        if self.setup:  # all of the prompt is recorded, so its size shows how far off the estimates are
+            texts = self.setup.system, *(tool.text for tool in self.setup.tools)
+            whole = estimate + sum(ratios.estimate(text, self.family) for text in texts)
+            if whole * LEAST < prompt < whole * _WORST_ESTIMATE:
+                _resize(new, estimate := estimate * prompt // whole, SPLIT)
+        rest = prompt - estimate
         if rest < 0:
             _resize(new, prompt, ESTIMATED)
         return [Entry(self._prefix, new[0].number if new else -1, max(rest, 0), SPLIT), *new]

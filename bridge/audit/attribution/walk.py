@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from ...pricing.rates import Rates
-from ...transcripts.agents import AGENTS
-from ...transcripts.conversation import Cut, Details, Event, Item, Request
+from ...pricing.catalog import Catalog
+from ...pricing.requests import rates_of
+from ...transcripts.agents import AGENTS, CLAUDE
+from ...transcripts.claude import listings
+from ...transcripts.conversation import Change, Cut, Details, Event, Item, Request, Setup
 from ..sources import origins
 from ..sources.kinds import GROWTH, LISTINGS, NOTICE, PREFIX, PROMPTS, SUMMARIES, Origin
-from ..totals import Totals
-from . import entry_cost, request_cost
+from ..totals import Evidence, Replays, Totals
+from . import entry_cost, misses, request_cost
 from .context import ESTIMATED, Branches, Context, Entry
 from .misses import Cache, Miss
 from .reloads import Reloads
+from .replay import Replay
 from .sizing import Arrivals, Sizer
 
 _BATCH = 1024  # events: reading and attributing in turns keeps each one's code and data in the processor's cache
+_COMMAND_WITH_ARGUMENTS = re.compile(r"<command-name>([^<]*)</command-name>\s*<command-args>([^<]+)")
 _SWEEP = 1000  # entries
 _LONGEST_LISTINGS = 10_000  # tokens
 
@@ -29,6 +34,8 @@ class Step(NamedTuple):
     request: Request
     price: request_cost.Price
     context: Context
+    new: list[Entry]  # what it added to the context
+    history: int  # tokens that earlier steps gave as the prefix, and that have proved to be history
     miss: Miss | None
     compacted: bool
 
@@ -38,23 +45,27 @@ class Attribution:
         self,
         agent: str,
         details: Details,
-        rates: Callable[[Request], Rates | None],
+        catalog: Catalog,
         is_counted: Callable[[Request], bool],
         watch: Callable[[Step], None] | None = None,
     ) -> None:
         """`is_counted` is asked once about each request, in order: does this transcript pay for it?"""
-        self._details, self._rates, self._is_counted, self._watch = details, rates, is_counted, watch
+        self._details, self._catalog, self._is_counted, self._watch = details, catalog, is_counted, watch
         self._agent, self._prefix = agent, (PREFIX, AGENTS[agent].title)
         self._totals, self._context = Totals(), Context()
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
-        self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache(agent, self._totals)
+        self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache()
+        self._replay = Replay(agent)
+        self.opening = ""  # the first thing that the user said
+        self._was_typed = False  # the user has spoken since the last request
+        self._counted_steps = self._last_time = 0
         self._arrivals = Arrivals([])
         self._counted: list[tuple[Request, request_cost.Price]] = []  # since the last batch
         self._steps = 0
         self._compacted = False
         self._sweep_at = _SWEEP
 
-    def run(self, events: Iterable[Event]) -> Totals:
+    def run(self, events: Iterable[Event]) -> tuple[Totals, Replays]:
         number, stream = 0, iter(events)
         while batch := list(islice(stream, _BATCH)):
             for event in batch:
@@ -65,15 +76,22 @@ class Attribution:
                     self._request(event)
                 elif type(event) is Cut:
                     self._cut(event)
-            request_cost.add(self._counted, self._totals)
+                elif type(event) is Change:
+                    self._cache.signs.add(misses.RECORDED[event.what])
+                elif type(event) is Setup:
+                    self._set_up(event)
+            request_cost.add(self._counted, self._catalog, self._totals)
             self._counted.clear()
-        totals = self._totals
-        entry_cost.add(self._context.pop() + self._branches.set_aside, totals)
+        self._settle(self._context.pop() + self._branches.set_aside)
+        totals, replays = self._totals, self._replay.result
+        replays.cost, replays.conversations = totals.cost, int(self._counted_steps > 0 and not self._details.parent)
         totals.damaged, totals.unknown = self._details.damaged, self._details.unknown
-        return totals
+        return totals, replays
 
     def _arrive(self, item: Item, number: int) -> None:
         kind, arrivals = item.kind, self._arrivals
+        if kind in ("call", "prompt") and self._agent == CLAUDE.name:
+            self._replay.result.used.update(map(":".join, listings.used_in(item)))
         if kind in ("call", "reply", "thinking"):
             if arrivals.number < 0:
                 arrivals.number = number
@@ -88,18 +106,30 @@ class Attribution:
             arrivals.entries.append(entry := _entry(item, number, origin))
             arrivals.results += 1
             entry.finding = self._reloads.check(entry, item, origin, self._steps)
+            if item.tool in misses.LOADERS:
+                self._cache.signs.add(misses.LOADERS[item.tool])
         elif kind == "notice":
             arrivals.entries.append(entry := _entry(item, number, origins.of_notice(item, self._details.project)))
             if not self._context.entries and entry_cost.is_in_every_conversation(entry.source):
                 entry.finding = entry_cost.FIXED_PREFIX
+            self._replay.notice(entry, item)
         elif kind != "system" or self._context.entries:  # the first system prompt is part of the prefix
             source = PROMPTS if kind == "prompt" else SUMMARIES if kind == "summary" else self._prefix
             arrivals.entries.append(Entry(source, number, item=item))
+            if kind == "prompt":
+                self._was_typed = True
+                self.opening = self.opening or _opening(item.text)
+
+    def _set_up(self, setup: Setup) -> None:
+        """Some versions of Claude Code record it only after the first request."""
+        if self._context.entries and not self._sizer.setup:
+            self._replay.prefix(self._context.entries[0], setup, self._sizer.family)
+        self._sizer.setup = setup
 
     def _request(self, request: Request) -> None:
         totals, context, counted = self._totals, self._context, self._is_counted(request)
         if counted:
-            price = request_cost.price_of(self._rates(request))
+            price = request_cost.price_of(rates_of(request, self._catalog))
             steps = request_cost.rate_steps(request, price)
             self._counted.append((request, price))
         else:
@@ -110,24 +140,34 @@ class Attribution:
             return
 
         new = self._sizer.size(request, prompt, self._arrivals, self._compacted)
-        if self._steps == 1 and self._agent == "claude" and self._details.parent:
+        if self._steps == 1 and self._agent == CLAUDE.name and self._details.parent:
             _name_listings(context, new)
+        if self._sizer.setup and not context.entries:
+            self._replay.prefix(new[0], self._sizer.setup, self._sizer.family)
+        self._counted_steps += counted
+        self._last_time = request.time
         for entry in new:
             if counted:
-                entry.entered, entry.priced = entry.tokens, price is not request_cost.UNPRICED
-            if entry.tokens < entry_cost.LARGE and not entry.finding:
-                entry.item = None
-        shrinker = self._sizer.shrinker
-        miss = self._cache.check(request, price, () if self._compacted else steps, context, shrinker.edited_at)
+                entry.entered, entry.priced, entry.request = entry.tokens, bool(price.rates), self._counted_steps
+            if entry.tokens < entry_cost.LARGE:
+                entry.item = entry.item if entry.finding else None
+            elif entry.item and entry.item.kind == "result":
+                self._replay.large_result(entry, entry.item, request, price)
+        shrinker, cache = self._sizer.shrinker, self._cache
+        if miss := cache.check(request, () if self._compacted else steps, context, shrinker.edited_at):
+            worst = miss.premium, miss.tokens, cache.pause, self._counted_steps
+            totals.note((misses.CACHE_MISS, self._agent, miss.cause), Evidence(1, miss.tokens, miss.premium, *worst))
+        is_subagent = bool(self._details.parent)
+        self._replay.request(request, price, cache, miss, is_subagent=is_subagent, was_typed=self._was_typed)
         context.charge(steps, new)
         if self._watch and counted:
-            self._watch(Step(request, price, context, miss, self._compacted))
+            self._watch(Step(request, price, context, new, shrinker.history, miss, self._compacted))
 
         if len(context.entries) > self._sweep_at:  # or what was cleared without a marker would pile up
             self._settle(self._branches.sweep())
             self._sweep_at = 2 * len(context.entries) + _SWEEP
         self._arrivals = Arrivals([], request.output, request.reasoning)
-        self._compacted, shrinker.edited_at = False, None
+        self._compacted, self._was_typed, shrinker.edited_at = False, False, None
         self._steps += 1
 
     def _cut(self, cut: Cut) -> None:
@@ -138,11 +178,14 @@ class Attribution:
             self._arrivals = Arrivals([])
         self._arrivals.entries = [entry for entry in waiting if entry.whole]
         self._sizer.shrinker.edited_at, gone = self._branches.cut(cut.reason, kept)
+        if cut.reason == "prune":
+            self._cache.signs.add(misses.CLEARED)
         self._compacted = self._compacted or cut.reason == "compaction"
         self._settle(gone)
 
     def _settle(self, gone: list[Entry]) -> None:
         entry_cost.add(gone, self._totals)
+        self._replay.settle(gone, self._last_time)
         self._reloads.forget_what_left()
 
 
@@ -154,6 +197,13 @@ def _name_listings(context: Context, new: list[Entry]) -> None:
     is_recorded = any(entry.source[0] == NOTICE for entry in (*context.entries, *new))
     if new and new[-1].source is GROWTH and new[-1].tokens <= _LONGEST_LISTINGS and not is_recorded:
         new[-1].source, new[-1].basis = LISTINGS, ESTIMATED
+
+
+def _opening(prompt: str) -> str:
+    """A prompt that the host wrote is in tags. Of those, only a slash command with arguments says what was wanted."""
+    if command := _COMMAND_WITH_ARGUMENTS.search(prompt):
+        return " ".join(command.groups())
+    return "" if prompt.lstrip().startswith("<") else prompt
 
 
 def _entry(item: Item, number: int, origin: Origin) -> Entry:

@@ -15,6 +15,18 @@ from ..report import Report
 from . import content
 
 _HERE = Path(__file__).parent
+_SIGNATURE, _HEAD = "<title>Leadline audit</title>", 1000  # every page of ours has this within so many bytes
+
+
+def check_target(path: Path) -> None:
+    """Refuse to replace anything but an earlier page, or an empty file."""
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            if not (head := file.read(_HEAD)) or _SIGNATURE.encode() in head:
+                return
+    raise LeadlineError(f"{path} exists and is not a page that Leadline wrote. Give another name, or delete it.")
 
 
 def write(report: Report, path: Path) -> None:
@@ -22,6 +34,7 @@ def write(report: Report, path: Path) -> None:
     script = (_HERE / "page.js").read_text(encoding="utf-8")
     page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
         allowed_scripts=" ".join(map(_fingerprint, (library, script))),
+        signature=_SIGNATURE,
         style=(_HERE / "page.css").read_text(encoding="utf-8"),
         # With no "<" in it, a transcript's text cannot end the element that holds it.
         data=json.dumps({**content.of(report), "licence": licence}, separators=(",", ":")).replace("<", "\\u003c"),

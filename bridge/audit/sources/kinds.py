@@ -31,6 +31,30 @@ LABELS = {
     ASIDE: "side requests",
     UNEXPLAINED: "unexplained",
 }
+MEANINGS = {
+    FILE: "what the model was shown of them",
+    COMMAND: "their output",
+    TOOL: "their results",
+    MCP: "their results",
+    REPLY: "the model's own text, calls and reasoning, sent again",
+    PROMPT: "what you typed",
+    NOTICE: "what the agent added, such as lists of skills",
+    SUMMARY: "what compactions left",
+    PREFIX: "the system prompt and tool definitions",
+    HISTORY: "context from before the transcript begins",
+    OUTPUT: "writing the replies",
+    ASIDE: "compactions, titles and advisors",
+    UNEXPLAINED: "growth that the transcript does not show",
+}
+_NOTICES = {
+    "skill_listing": "the list of skills",
+    "agent_listing_delta": "the list of subagents",
+    "deferred_tools_delta": "the list of deferred tools",
+    "mcp_instructions_delta": "MCP servers' instructions",
+    "hook_success": "hooks' output",
+    "hook_additional_context": "hooks' added context",
+    "meta": "loaded skills and reminders",
+}
 
 TEXT: Source = (REPLY, "replies and tool calls")
 REASONING: Source = (REPLY, "reasoning")
@@ -44,7 +68,9 @@ GROWTH: Source = (UNEXPLAINED, "growth that the transcript does not show")
 def shown(source: Source, projects: Collection[str]) -> str:
     """Its name for a person, in a form that tells its kind."""
     kind, name = source
-    forms = {COMMAND: f"$ {name}", TOOL: f"{name} (tool)", MCP: f"{name} (MCP)"}
+    if kind == NOTICE:
+        return _NOTICES.get(name, f"{name} (notice)")
+    forms = {COMMAND: f"$ {name}", TOOL: f"{name} (tool)", MCP: f"{name} (MCP)", PREFIX: f"{name}'s prompt and tools"}
     return file_names.short(name, projects) if kind == FILE else forms.get(kind, name)
 
 

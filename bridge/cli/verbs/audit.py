@@ -1,4 +1,4 @@
-"""`leadline audit`: which files and commands cost the money, and what to change."""
+"""`leadline audit`: what to change, and which files and commands cost the money."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from ...runtime import environment
 from ...system import paths
 from ...system.errors import LeadlineError, UsageError
+from ...usage.selection import Selection
+from .. import selection
 from ..answer import Answer, as_csv
 
 if TYPE_CHECKING:
@@ -30,7 +32,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TRANSCRIPT",
         help="a transcript of any agent, or the start of a conversation's id (default: this project's latest)",
     )
-    parser.add_argument("--all", action="store_true", help="audit every conversation of every agent")
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="audit every conversation of every agent, or those that the next four options choose",
+    )
+    selection.add_flags(parser)
+    parser.add_argument("--savings", action="store_true", help="list every change that was weighed, and what to paste")
     parser.add_argument("--top", type=int, metavar="N", help="show N sources, even if that is more than one screen")
     parser.add_argument("--findings", action="store_true", help="list every finding")
     parser.add_argument("--csv", action="store_true", help="print every source, or every finding, as CSV")
@@ -44,25 +52,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Answer:
-    _check(args)
+    chosen = selection.parse(args)
+    is_all = args.all or chosen != Selection()  # narrowing makes sense of nothing else
+    _check(args, is_all)
     environment.require()
-    from ...audit import auditor, report
+    from ...audit import auditor, page, report
     from ...pricing.catalog import Catalog
 
     catalog = Catalog()
-    audit = auditor.of_everything(catalog) if args.all else auditor.of(_transcripts(args), catalog)
+    target = None if args.html is None else _page_target(args.html)
+    audit = auditor.of_everything(chosen, catalog) if is_all else auditor.of(_transcripts(args), catalog)
     if audit.unreadable and not audit.totals.requests:
         raise LeadlineError(f"Could not read {audit.unreadable[0]}. Check it and its permissions, then try again.")
+    if not is_all:
+        audit = audit._replace(history=auditor.recent_history({each.agent for each in audit.conversations}, catalog))
     result = report.of(audit, catalog)
-    page = None if args.html is None else _write_page(result, args.html)
+    if target:
+        page.write(result, target)
     if args.json:
-        return Answer(result.data() | {"html": page}, "")
-    return Answer(None, _text(result, args, page))
+        return Answer(result.data() | {"html": target}, "")
+    return Answer(None, _text(result, args, target))
 
 
-def _check(args: argparse.Namespace) -> None:
-    if args.all and args.transcripts:
-        raise UsageError("--all audits every conversation. Leave it out, or name no transcript.")
+def _check(args: argparse.Namespace, is_all: bool) -> None:
+    if is_all and args.transcripts:
+        raise UsageError(
+            "--all and the options that narrow it choose the conversations. Leave them out, or name no transcript."
+        )
+    if args.savings and (args.findings or args.csv):
+        raise UsageError(
+            "--savings is a list of its own. Leave out --findings and --csv, or use --json for everything."
+        )
     if args.top is not None and args.top < 1:
         raise UsageError(f"--top is {args.top}. Give a number of 1 or more.")
     if args.html and not args.html.lower().endswith((".html", ".htm")):  # or it might replace a transcript
@@ -105,11 +125,12 @@ def _named(path: Path) -> list[Transcript]:
     raise LeadlineError(f"{len(found):,} transcripts match {start}, such as {examples}. Name one of them in full.")
 
 
-def _write_page(report: Report, name: str) -> Path:
+def _page_target(name: str) -> Path:
     from ...audit import page
 
     path = Path(os.path.abspath(os.path.expanduser(name))) if name else paths.cache() / "reports/audit.html"
-    page.write(report, path)
+    if name:
+        page.check_target(path)
     return path
 
 
@@ -125,6 +146,15 @@ def _text(report: Report, args: argparse.Namespace, page: Path | None) -> str:
             print(f"leadline: {terminal.printable(note)}", file=sys.stderr)
         return as_csv(Finding._fields, report.findings()) if args.findings else as_csv(Row._fields, report.rows())
     if not report.audit.totals.requests:
-        hint = "`leadline doctor` shows where Leadline looks" if args.all else "Use --all for your other conversations"
-        return "\n".join(map(terminal.wrap, [f"No requests to audit yet. {hint}.", *report.notes, *closing]))
-    return screen.all_findings(report, closing) if args.findings else screen.summary(report, args.top, closing)
+        return "\n".join([*map(terminal.wrap, [_nothing(report.audit.selection), *report.notes]), *closing])
+    if args.savings or args.findings:
+        return (screen.all_savings if args.savings else screen.all_findings)(report, closing)
+    return screen.summary(report, args.top, closing, in_host=bool(args.conversation))
+
+
+def _nothing(chosen: Selection | None) -> str:
+    if chosen is None:
+        return "No requests to audit yet. Use --all for your other conversations."
+    if chosen == Selection():
+        return "No requests to audit yet. `leadline doctor` shows where Leadline looks."
+    return "No requests match. `leadline usage --by day,agent,project` shows what there is."

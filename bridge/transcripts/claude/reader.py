@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from .. import decoding
 from ..context import REMEMBERED, Branch, Context, forget_oldest, text_and_images
-from ..conversation import Details, Event, Item, Request, Transcript
+from ..conversation import Change, Details, Event, Item, Request, Setup, Transcript
+from . import listings
 from .billing import Meter
-from .records import Attachment, BilledRecord, Block, CompactMetadata, Record
+from .records import Attachment, BilledRecord, Block, CompactMetadata, MeteredRecord, Record
 
 # Before 2.1.3xx an attachment has no rendered text. These are the kinds that reached the model, and their text's field.
 _SHOWN = {
@@ -27,19 +29,26 @@ _SHOWN = {
     "skill_listing": "content",
 }
 # How the bulky lines that never carry usage begin. A line in any other form is decoded.
-_BOOKKEEPING = rb'{"type":"(?:file-history-|api-request-|last-prompt"|mode"|permission-mode")'
+_BOOKKEEPING = rb'{"type":"(?:file-history-|api-request(?!-shape)|last-prompt"|mode"|permission-mode")'
 _NEVER_READ = decoding.whole_lines(_BOOKKEEPING)
 _NEVER_BILLED = decoding.whole_lines(
-    rb'{"parentUuid":[^{]*(?:"type":"(?:user|progress)"|"attachment":{"type":"(?:hook_|file"|skill_|prompt_snapshot"))'
-    rb"|" + _BOOKKEEPING
+    rb'{"parentUuid":[^{]*{(?:"role":"user"|(?<="data":{)"type":"\w+_progress"'
+    rb'|(?<="attachment":{)"type":"(?:hook_|file"|skill_|prompt_snapshot"))|{"type":"api-request|' + _BOOKKEEPING
 )
+_RESUME_HOOK = "SessionStart:resume"
+_MISS_REASONS = {
+    "model_changed": Change("model"),
+    "tools_changed": Change("tools"),
+    "system_changed": Change("system"),
+    "messages_changed": Change("messages"),
+}
 _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
     records = decoding.lines(
-        transcript.path, BilledRecord, details, skim=lambda: _NEVER_BILLED if details.project else None
+        transcript.path, MeteredRecord, details, skim=lambda: _NEVER_BILLED if details.project else None
     )
     for finished in filter(None, map(meter.add, records)):
         yield from finished
@@ -61,8 +70,14 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
             yield from held
             held = []
             yield from tree.follow(record, begins_turn=True)
+        # A diagnosis is about the open reply's request, which has not been yielded yet.
+        if (message := record.get("message")) and (diagnostics := message.get("diagnostics")):
+            reason = diagnostics.get("cache_miss_reason") or {}
+            yield from filter(None, [_MISS_REASONS.get(reason.get("type", ""))])
         if "uuid" in record or "message" in record:
             held += tree.read(record, followed=begins_reply)
+        elif tools := record.get("shape", {}).get("tools"):  # a side request, such as for a title, has none
+            held += tree.set_up(record["shape"].get("system"), tools)
         else:
             details.title = record.get("customTitle") or details.title or record.get("aiTitle", "")
         if meter.reply is None:
@@ -81,6 +96,15 @@ class _Tree:
         self._calls: dict[str, Item] = {}
         self._results: dict[str, int] = {}
         self._typed_command = ""
+        self._setup: Setup | None = None
+
+    def set_up(self, system: object, tools: list[dict[str, Any]]) -> list[Event]:
+        before, self._setup = self._setup, listings.setup(text_and_images(system)[0], tools)
+        if before is None:
+            return [self._setup]
+        if before.tools != self._setup.tools:
+            return [Change("tools"), self._setup]
+        return [Change("system"), self._setup] if before.system != self._setup.system else []
 
     def follow(self, record: Record, *, begins_turn: bool) -> list[Event]:
         context = self._context
@@ -108,12 +132,28 @@ class _Tree:
         elif kind == "user":
             found = self._user(record)
         elif kind == "attachment":
-            found = list(map(context.add, _notices(record)))
+            found = self._attachment(record)
+        elif kind == "progress" and record.get("data", {}).get("hookName") == _RESUME_HOOK:
+            found = [Change("resume")]
         elif record.get("subtype") == "compact_boundary":
             found = [context.compact(self._preserved(record.get("compactMetadata", {})))]
         elif cleared := record.get("microcompactMetadata", {}).get("compactedToolIds"):
             found = [context.prune(self._results[call] for call in cleared if call in self._results)]
         self._records[record.get("uuid", "")] = context.tip, range(first, context.count)
+        return found
+
+    def _attachment(self, record: Record) -> list[Event]:
+        attachment = record.get("attachment", {})
+        found: list[Event] = list(map(self._context.add, _notices(record)))
+        if attachment.get("hookName") == _RESUME_HOOK:
+            found.append(Change("resume"))
+        elif (
+            attachment.get("type") == "prompt_snapshot"
+            and not self._setup
+            and isinstance(attachment.get("tools"), list)
+        ):
+            schemas = [tool.get("schema") for tool in attachment["tools"] if isinstance(tool, dict)]
+            found += self.set_up(attachment.get("systemPrompt"), [each for each in schemas if isinstance(each, dict)])
         return found
 
     def _assistant(self, record: Record, found: list[Event]) -> None:
@@ -186,7 +226,8 @@ def _notices(record: Record) -> list[Item]:
         return []
     if kind == "queued_command":
         return [Item("prompt", text, images=images)]
-    return [Item("notice", text, kind, _files(attachment), images)]
+    listed = listings.in_attachment(attachment) if text else []
+    return [Item("notice", text, kind, {"listed": listed} if listed else _files(attachment), images)]
 
 
 def _files(attachment: Attachment) -> dict[str, object]:

@@ -60,7 +60,16 @@ class MeteredMessage(BilledMessage, total=False):
     content: Any  # so that no unknown shape of it hides the usage
 
 
+class MissReason(TypedDict, total=False):
+    type: str
+
+
+class Diagnostics(TypedDict, total=False):
+    cache_miss_reason: MissReason | None
+
+
 class Message(BilledMessage, total=False):
+    diagnostics: Diagnostics | None
     role: str
     content: str | list[Block] | None
 
@@ -90,6 +99,11 @@ class Attachment(BilledAttachment, total=False):
     planContent: str
     addedLines: list[str]
     addedBlocks: list[str]
+    addedNames: list[str]
+    names: list[str]  # of a skill_listing
+    hookName: str
+    systemPrompt: Any  # of a prompt_snapshot
+    tools: Any
 
 
 class Rendered(TypedDict, total=False):
@@ -119,6 +133,17 @@ class MicrocompactMetadata(TypedDict, total=False):
     compactedToolIds: list[str]
 
 
+class Shape(TypedDict, total=False):
+    """All of a request that stands before its messages."""
+
+    system: Any
+    tools: list[dict[str, Any]]
+
+
+class Progress(TypedDict, total=False):
+    hookName: str
+
+
 class Record(TypedDict, total=False):
     type: str  # user, assistant, attachment, system, custom-title, cost-state, ...
     subtype: str
@@ -137,6 +162,8 @@ class Record(TypedDict, total=False):
     message: Message
     attachment: Attachment
     rendered: list[Rendered] | None
+    shape: Shape  # of an api-request-shape
+    data: Progress
     compactMetadata: CompactMetadata
     microcompactMetadata: MicrocompactMetadata
     usage: Usage | None  # in no kind of record that is known

@@ -2,10 +2,13 @@
 
 import argparse
 import importlib
+from pathlib import Path
 
 from tests.rig import FakeAnthropic, FakeOpenAI, Home
 
-SUITES = ("startup", "documents", "handoff", "prices", "scan", "spend", "audit")
+SUITES = sorted(
+    path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if "\ndef rows(" in path.read_text("utf-8")
+)
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description="Time Leadline beside its peers.")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")

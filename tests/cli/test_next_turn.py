@@ -1,7 +1,10 @@
+import json
 from datetime import datetime, timezone
+from decimal import Decimal
 
 import pytest
 
+from bridge.pricing.tokens import o200k
 from tests.pricing.commands import leadline
 from tests.transcripts.samples import Claude, Usage
 
@@ -51,3 +54,37 @@ def test_the_slash_command_prices_the_next_turn_here_and_on_codex_without_a_mode
     assert "Here: claude-" in shown
     assert "Codex: gpt-" in shown
     assert "The cache here stays warm" in shown
+
+
+def long_chat(chat):
+    return chat.prompt("More.").reply(usage=Usage(input=0, output=1000, cache_read=400_000, cache_write=1000))
+
+
+def test_a_context_that_is_little_more_than_its_prefix_is_gone_on_with(chat):
+    assert [choice["pays_after"] for choice in next_turn(chat, 60).json()["choices"]] == [None, None, None]
+
+
+def test_compacting_pays_after_some_requests_and_clearing_sooner(chat):
+    going_on, compact, clear = next_turn(long_chat(chat), 60).json()["choices"]
+    assert [it["context"] for it in (going_on, compact, clear)] == [402_000, 128_502, 111_502]
+    for choice in compact, clear:
+
+        def ahead(requests, choice=choice):
+            ours, theirs = (
+                Decimal(it["first_usd"]) + (requests - 1) * Decimal(it["further_usd"]) for it in (choice, going_on)
+            )
+            return ours <= theirs
+
+        assert (ahead(choice["pays_after"] - 1), ahead(choice["pays_after"])) == (False, True)
+    assert clear["pays_after"] < compact["pays_after"] < 30
+
+
+def test_codexs_own_prefix_is_counted_within_a_fifth_of_what_it_sends(home):
+    pytest.importorskip("tiktoken")
+    home.install_plugin()
+    session = home.claude("Hello.").session_id
+    home.run("codex", "exec", "--skip-git-repo-check", "Hello.")
+    sent = o200k.count(json.dumps(home.openai.requests[0]["input"], separators=(",", ":")))
+    (codex,) = home.leadline("estimate", "--json", "--transcript", home.transcript(session)).json()["compared"]
+    tokens = codex["tokens_per_conversation"]
+    assert tokens["input"] + tokens["cache_write_5m"] == pytest.approx(sent, rel=0.2)

@@ -12,7 +12,6 @@ from ..system.errors import LeadlineError
 from .installed import Environment
 
 REQUIRED = ("markitdown", "pdfminer.high_level", "pypdfium2", "olefile", "xlrd", "tiktoken", "tree_sitter", "msgspec")
-FAST_ENGINES = ("liteparse",)  # without one, markitdown takes its formats
 _DESCRIBE = (
     "import json, os, sys, sysconfig;"
     "python = sys._base_executable if os.name == 'nt' else sys.executable;"  # as in processes.PYTHON
@@ -45,9 +44,9 @@ def describe(python: Path) -> Environment:
 
 
 def check(environment: Environment, *extra_modules: str) -> dict[str, str]:
-    """Raise unless every required library loads. Return why each fast engine that does not load failed."""
+    """Raise unless every required library loads."""
     required = (*REQUIRED, *extra_modules)
-    failures: dict[str, str] = json.loads(_ask(environment.command("runtime.health", *required, *FAST_ENGINES)))
+    failures: dict[str, str] = json.loads(_ask(environment.command("runtime.health", *required)))
     for name in required:
         if name in failures:
             raise LeadlineError(f"{name} does not load ({failures[name]}). Run `leadline setup --rebuild`.")

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from ..system import files, paths, processes, terminal
 from ..system.errors import LeadlineError
-from .health import FAST_ENGINES
 
 OLDEST_PYTHON = (3, 10)
 FETCHED_PYTHON = "3.13"
@@ -71,22 +70,12 @@ class Installer:
         return self._create_on(base, folder, lock)
 
     def install(self, python: Path, lock: Path) -> None:
-        """Install a lock, less any fast engine that is not made for this platform."""
         self.step(f"Installing the locked libraries with {'uv' if self._uv else 'pip'}")
         locked = ("--require-hashes", "--no-deps", "--only-binary", ":all:", "-r", lock)
-        try:
-            if self._uv:
-                self._run(self._uv, "pip", "install", "--python", python, *locked)
-            else:
-                self._pip(python, *locked)
-        except NoWheelError as error:
-            whole = lock.read_text(encoding="utf-8")
-            rest = re.sub(rf"(?m)^{re.escape(error.package)}==.*\n(?: .*\n)*", "", whole)
-            if error.package not in FAST_ENGINES or rest == whole:
-                raise
-            self.step(f"Leaving out {error.package}, which is not made for this platform")
-            files.write(shorter := python.parents[1] / lock.name, rest)
-            self.install(python, shorter)
+        if self._uv:
+            self._run(self._uv, "pip", "install", "--python", python, *locked)
+        else:
+            self._pip(python, *locked)
 
     def step(self, message: str) -> None:
         if not self._quiet:

@@ -32,7 +32,8 @@ class Setting(Generic[T]):
         elif os.environ.get(self.variable):
             given, source = os.environ[self.variable], self.variable
         elif (entry := stored().get(self.name)) is not None:
-            given, source = str(entry), str(config_file())
+            given = "\n".join(map(str, entry)) if isinstance(entry, list) else str(entry)
+            source = str(config_file())
         else:
             return self.default, "default"
         try:
@@ -80,4 +81,6 @@ def spelled(value: object) -> str:
     """A value as the user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, tuple):
+        value = ", ".join(map(str, value))
     return "not set" if value in (None, "") else str(value)

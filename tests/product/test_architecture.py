@@ -31,13 +31,13 @@ SECOND_LAYER = [
     "documents.workers.worker",
     "scan.*",
     "transcripts.*.reader",
+    "transcripts.codex.billing",
     "transcripts.decoding",
     "transcripts.opencode.*",
     "transcripts.pi.*",
     "transcripts.readers",
     "usage.history",
-    "usage.index",
-    "usage.reading",
+    "usage.index.reading",
     "usage.views",
 ]
 

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from bridge.runtime.health import FAST_ENGINES, REQUIRED
+from bridge.runtime.health import REQUIRED
 from tests.rig import copy_product
 
 
@@ -35,7 +35,7 @@ class Workshop:
             "UV_PYTHON_INSTALL_MIRROR": (folder / "no-pythons").as_uri(),
         }
         self.use_index(self.index.as_uri())
-        self.lock.write_text(self.publish("libraries", REQUIRED) + self.publish("liteparse", FAST_ENGINES))
+        self.lock.write_text(self.publish("libraries", REQUIRED))
 
     def use_index(self, url):
         self.env |= {"PIP_INDEX_URL": url, "UV_DEFAULT_INDEX": url}

@@ -112,15 +112,6 @@ def test_a_removed_python_is_replaced(workshop, tmp_path):
     assert json.loads(workshop.ready()[0].read_text())["python"] == real
 
 
-def test_a_fast_engine_with_no_wheel_for_this_platform_is_left_out(either_workshop):
-    workshop = either_workshop
-    foreign = workshop.publish("liteparse", ["liteparse"], tag="py3-none-plan9")
-    workshop.lock.write_text(foreign + workshop.publish("libraries", REQUIRED))
-    status, output = workshop.run("setup")
-    assert (status, "Leaving out liteparse" in output) == (0, True), output
-    assert "the fast engine liteparse does not load" in workshop.run("doctor")[1]
-
-
 def test_a_library_with_no_wheel_for_any_python_is_named(workshop):
     workshop.lock.write_text(workshop.publish("libraries", REQUIRED, tag="py3-none-plan9"))
     status, output = workshop.run("setup")

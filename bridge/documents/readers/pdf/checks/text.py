@@ -14,6 +14,7 @@ from ..tables.geometry import Box
 MISSING = "some of its words are missing"
 DISORDERED = "its lines may be out of order"
 UNDECODED = "some of its characters could not be decoded"
+_LONG_DETOUR = 30  # words between the two halves of a sentence
 _SHORTEST_PROSE = 4  # words in a line
 _WIDEST_SPACE = 0.9  # sizes of the type
 
@@ -25,25 +26,21 @@ def loses_letters(printed: str, markdown: str) -> bool:
 def is_disordered(written: Sequence[Sequence[Word]]) -> bool:
     """Whether lines that stop in mid-sentence are followed by something other than the line printed under them."""
     words = [word for line in written for word in line]
-    following = {id(word): after for word, after in zip(words, words[1:])}
+    places = {id(word): at for at, word in enumerate(words)}
     phrases = [phrase for phrase in _phrases(words) if len(phrase) >= _SHORTEST_PROSE and not phrase[0].monospaced]
     starts = Rows(phrase[0] for phrase in phrases if phrase[0].text[:1].islower())
-    kept = broken = 0
+    detours = []
     for first, *_, last in phrases:
         if last.text[-1:].islower() or last.text[-1:] in ",-":
             under = Box(
                 first.left - 1, first.bottom + 0.3 * first.size, first.left + 1, first.bottom + 0.8 * first.size
             )
-            if found := [word for word in starts.overlapping(under) if word is not first]:
-                after = following.get(id(last))
-                is_kept = after is found[0] or (
-                    after
-                    and _is_beside(last, after)
-                    and after.order - last.order in (0, 1)
-                    and after.left - last.right < 1.5 * last.size
-                )
-                kept, broken = kept + bool(is_kept), broken + (not is_kept)
-    return broken >= 3 and broken > 0.2 * (kept + broken)
+            for start in starts.overlapping(under)[:1]:
+                between = words[places[id(last)] : places[id(start)]]
+                is_rest_of_line = all(_is_near(*pair) for pair in zip(between, between[1:]))
+                detours.append(0 if between and is_rest_of_line else abs(places[id(start)] - places[id(last)]))
+    broken = sum(map(bool, detours))
+    return max(detours, default=0) > _LONG_DETOUR or (broken >= 3 and broken > 0.2 * len(detours))
 
 
 def has_undecoded(written: Sequence[Sequence[Word]]) -> bool:
@@ -59,6 +56,10 @@ def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
             phrase = []
         phrase.append(word)
     yield phrase
+
+
+def _is_near(before: Word, after: Word) -> bool:
+    return abs(before.baseline - after.baseline) < before.size and after.left - before.right < 1.5 * before.size
 
 
 def _is_beside(before: Word, after: Word) -> bool:

@@ -26,6 +26,12 @@ _OPEN_SYMBOL = "opensymbol"
 _LIKELIER_WINGDINGS = frozenset(b"ov\xa7\xa8\xd8\xe8\xfb\xfc\xfd\xfe")
 _WINGDINGS_IF_WIDE = frozenset(b"lnpqrux")  # a box or a bullet is wider than a Greek letter
 _WIDE = 0.7
+# TeX's names for these glyphs are unknown to PDFium, which then gives their codes as if they were letters.
+_TEX = {
+    "cmsy": dict(zip("0hik>67bcde", "′⟨⟩‖⊤/↦⌊⌋⌈⌉")),
+    "cmmi": {"`": "ℓ", '"': "ε", "'": "φ"},
+    "cmex": dict(zip("PXQYRZ", "∑∑∏∏∫∫")),
+}
 
 
 def described(handle: Any) -> Font:
@@ -37,7 +43,7 @@ def described(handle: Any) -> Font:
         italic=bool(flags & _ITALIC or _SLOPED.search(plain)) and not _MATHEMATICAL.search(plain),
         monospaced=bool(_MONOSPACED.search(plain) and "unicode" not in plain) or _has_fixed_pitch(handle, flags),
         mathematical=bool(_MATHEMATICAL.search(plain)),
-        symbolic=symbols.is_symbolic(name) or plain.startswith(_OPEN_SYMBOL),
+        symbolic=symbols.is_symbolic(name) or plain.startswith((_OPEN_SYMBOL, *_TEX)),
     )
 
 
@@ -54,6 +60,8 @@ def _has_fixed_pitch(handle: Any, flags: int) -> bool:
 def shown(letter: str, font: Font, advance: float) -> str:
     """The character that a symbol font shows in the place of `letter`. `advance` is a share of the size."""
     code, name = ord(letter), font.name.lower()
+    if name[:4] in _TEX:
+        return _TEX[name[:4]].get(letter, letter)
     if name.startswith(_OPEN_SYMBOL):
         is_wingding = code & 0xFF in _LIKELIER_WINGDINGS or (code & 0xFF in _WINGDINGS_IF_WIDE and advance > _WIDE)
         return symbols.symbol("Wingdings" if is_wingding else "Symbol", code) if code in _PRIVATE_CODES else letter

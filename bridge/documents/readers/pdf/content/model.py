@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable
 from enum import Enum
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..tables.geometry import Box
@@ -104,7 +105,7 @@ class Shape(NamedTuple):
     order: int
     fill: Colour | None = None  # as it shows on white
     stroke: Colour | None = None
-    points: int = 0
+    points: int = 0  # of its outline; none for a rule that is one side of something larger
 
 
 class Frame(NamedTuple):
@@ -196,28 +197,23 @@ def height(box: Box) -> float:
 class Rows(Generic[T]):
     """Things by their height on the page, so that finding those near a box does not mean trying all."""
 
-    STEP = 12.0
-    LOWEST = 1200  # steps: the 200 inches that a page may measure
+    TALLEST = 24.0  # points. The few things that are taller are all tried.
 
     def __init__(self, things: Iterable[T]) -> None:
-        self._rows: dict[int, list[tuple[int, Box, T]]] = defaultdict(list)
-        for thing in things:
-            rows = self._span(box := thing.box)
-            for row in rows:
-                self._rows[row].append((rows.start, box, thing))
+        self._things: Iterable[T] = things
+
+    @cached_property
+    def _sorted(self) -> tuple[list[float], list[tuple[Box, T]], list[tuple[Box, T]]]:
+        boxed = sorted([(thing.box, thing) for thing in self._things], key=lambda pair: pair[0][1])
+        short = [pair for pair in boxed if pair[0][3] - pair[0][1] <= self.TALLEST]
+        tall = [pair for pair in boxed if pair[0][3] - pair[0][1] > self.TALLEST] if len(short) < len(boxed) else []
+        return [box[1] for box, _ in short], short, tall
 
     def overlapping(self, box: Box) -> list[T]:
-        rows = self._span(box)
-        return [
-            thing
-            for row in rows
-            for first, other, thing in self._rows.get(row, ())
-            if other.left < box.right and box.left < other.right and other.top < box.bottom and box.top < other.bottom
-            if row in (first, rows.start)
-        ]
-
-    def _span(self, box: Box) -> range:
-        return range(max(-1, int(box.top // self.STEP)), min(self.LOWEST, int(box.bottom // self.STEP)) + 1)
+        left, top, right, bottom = box
+        tops, short, tall = self._sorted
+        near = short[bisect_left(tops, top - self.TALLEST) : bisect_left(tops, bottom)] + tall
+        return [thing for at, thing in near if top < at[3] and at[0] < right and left < at[2] and at[1] < bottom]
 
 
 def brightness(colour: Colour) -> float:

@@ -14,6 +14,7 @@ from .model import ASCENT, DESCENT, Frame, Glyph, Piece, Word, transformed
 from .objects import Text
 
 SLANTED = 4  # in the place of a number of quarter turns
+_LEADER = "..."
 _MOST_SKEW = 0.06  # quarter turns: about five degrees
 # Gaps, as shares of the size of the type.
 WORD_GAP = 0.2  # parts words though nothing says that there is a space
@@ -57,8 +58,8 @@ def read(glyphs: Glyphs, page: Box) -> dict[int, list[Piece]]:
 def words(pieces: Iterable[Piece]) -> list[Word]:
     groups: list[list[Piece]] = []
     last = None
-    for piece in pieces:
-        if last and _touches(last, piece):
+    for piece in _with_leaders_apart(pieces):
+        if last and _touches(last, piece) and last.text.startswith(_LEADER) == piece.text.startswith(_LEADER):
             groups[-1].append(piece)
         else:
             groups.append([piece])
@@ -66,8 +67,21 @@ def words(pieces: Iterable[Piece]) -> list[Word]:
     return list(map(Word, _without_letter_spacing(groups)))
 
 
+def _with_leaders_apart(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    for piece in pieces:
+        if _LEADER in piece.text:
+            dots = [
+                piece.glyphs[at]
+                for at in range(len(piece.glyphs) - 2)
+                if all(glyph[0] == "." for glyph in piece.glyphs[at : at + 3])
+            ]
+            yield from piece.cut(dots[0][1], dots[-1][1] + 3 * (dots[-1][2] - dots[-1][1])) if dots else [piece]
+        else:
+            yield piece
+
+
 def _touches(last: Piece, piece: Piece) -> bool:
-    if piece.spaced and (piece.source is last.source or abs(piece.left - last.right) > _TOUCHING * piece.size):
+    if piece.spaced and (piece.source is last.source or _parts(last.text, piece.left - last.right, piece.size)):
         return False
     size = max(last.size, piece.size)
     return (
@@ -75,6 +89,11 @@ def _touches(last: Piece, piece: Piece) -> bool:
         and abs(piece.baseline - last.baseline) < 0.6 * size
         and size < 2 * min(last.size, piece.size) + 1  # an initial that stands beside several lines is not joined here
     )
+
+
+def _parts(before: str, gap: float, size: float) -> bool:
+    """Whether a space parts two words. The box of an f reaches over the space after it."""
+    return abs(gap) > _TOUCHING * size or before.endswith("f")
 
 
 def _without_letter_spacing(groups: list[list[Piece]]) -> Iterator[list[Piece]]:
@@ -126,7 +145,7 @@ def _split(row: list[Glyph], baseline: float, size: float, text: Text, spaced: b
             continue
         if not held:
             spaced = spaced or after_space
-        elif abs(left - edge) > _TOUCHING * size if after_space else not -2.5 * size < left - edge < widest:
+        elif _parts(held[-1][0], left - edge, size) if after_space else not -2.5 * size < left - edge < widest:
             pieces.append(Piece(held, baseline, size, text.source, spaced))
             held, spaced = [], True
         held.append(glyph)

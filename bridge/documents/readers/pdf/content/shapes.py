@@ -17,6 +17,7 @@ THICKEST_RULE = 3.0
 MOST_POINTS = 40_000  # on a page. The further paths of a map or a plan are known only by their bounds.
 _LEVEL = 0.6  # points by which the ends of a level stroke may differ
 _SHORTEST_SIDE = 4.0  # of an outline with curves, to count as a rule
+_PALE = 150  # the least of red, green and blue
 
 
 class _Outline(NamedTuple):
@@ -53,9 +54,19 @@ def read(drawn: Sequence[Drawn], frame: Frame) -> list[Shape]:
 
 
 def for_tables(shapes: Sequence[Shape]) -> Drawing:
+    """A pale bar may be a rule or only a strip of shading, which what lies beside it decides."""
+    bars = {
+        id(shape)
+        for shape in shapes
+        if shape.kind is Kind.RULE and not shape.stroke and min(shape.fill or (0,)) > _PALE
+    }
     return Drawing(
-        [shape.box for shape in shapes if shape.kind is Kind.RULE],
-        [Fill(shape.box, shape.fill) for shape in shapes if shape.kind is Kind.RECTANGLE and shape.fill],
+        [shape.box for shape in shapes if shape.kind is Kind.RULE and id(shape) not in bars],
+        [
+            Fill(each.box, each.fill)
+            for each in shapes
+            if each.fill and (each.kind is Kind.RECTANGLE or id(each) in bars)
+        ],
         [shape.box for shape in shapes if shape.kind in (Kind.ROUNDED, Kind.ANGULAR)],
     )
 
@@ -96,7 +107,7 @@ def _of_outline(
     if stroke:
         for side in outline.sides:
             if is_square_cut or max(width(side), height(side)) >= _SHORTEST_SIDE:
-                yield Shape(Kind.RULE, side, order, None, stroke, outline.points)
+                yield Shape(Kind.RULE, side, order, None, stroke)
     is_rectangle = is_square_cut and len(outline.sides) in ((3, 4) if fill else (4,))
     kind = Kind.RECTANGLE if is_rectangle else Kind.ROUNDED if outline.curved else Kind.ANGULAR
     if is_rectangle or fill or not is_square_cut:

@@ -20,6 +20,7 @@ _TYPED_BOXES = "☐☒☑□✓✔✗✘"
 _NUMBERED = re.compile(r"\(?(\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\(?[A-Z]\)|\[\d{1,3}\]")
 _SENTENCE_ENDS = tuple(".:;!?。：！？")
 _MEANINGFUL = markup.STRUCK | markup.HIDDEN | markup.COVERED
+_DEEPEST_LIST = 5
 _USUAL_LEADING = 1.3  # sizes of the type, from one baseline to the next
 _WIDEST_LEADING = 2.6
 _SHORTEST_FULL_LINE = 12  # sizes
@@ -87,47 +88,37 @@ class _Page:
         self._indents: list[float] = []  # of the list items that are open
 
     def joint(self, group: Sequence[_Row], row: _Row) -> _Joint:
-        before = group[-1]
-        above, line = before.line, row.line
+        before, above, line = group[-1], group[-1].line, row.line
         step, size = line.baseline - above.baseline, max(above.size, line.size)
         if before.is_code and row.is_code:
             return _Joint.NEW_LINE if 0 < step < 4 * size and row.column == before.column else _Joint.NEW_BLOCK
-        goes_on = row.first.text[:1].islower() and not before.last.text.endswith(_SENTENCE_ENDS)
         is_full = _is_full(before, row)
-        if abs(above.size - line.size) > 0.12 * size and not (goes_on and is_full and 0 < step < 1.4 * size):
-            return _Joint.NEW_BLOCK
+        goes_on = row.first.text[:1].islower() and not before.last.text.endswith(_SENTENCE_ENDS)
         if _starts_item(row, before, is_full=is_full):
             return _Joint.NEW_BLOCK
         if step <= 0.3 * size and row.column != before.column:
-            return _Joint.RUNS_ON if goes_on and is_full else _Joint.NEW_BLOCK
-        if step > 1.15 * self._leading.get(round(above.size), _USUAL_LEADING * size) + 0.5 and not (
-            goes_on and is_full and step < _WIDEST_LEADING * size
-        ):
+            return _Joint.RUNS_ON if goes_on and is_full and not _type_changes(before, row) else _Joint.NEW_BLOCK
+        is_wrapped = goes_on and is_full and step < (1.4 if _type_changes(before, row) else _WIDEST_LEADING) * size
+        if not is_wrapped and self._stands_apart(group, row, is_full=is_full):
             return _Joint.NEW_BLOCK
-        if (before.is_bold != row.is_bold or before.is_code != row.is_code) and not (
-            is_full and (goes_on or len(group) > 1)
-        ):
-            return _Joint.NEW_BLOCK
-        if (
-            line.size > headings.LARGER * self.body_size
-            and abs(step) < 1.5 * size
-            and len(group) < headings.MOST_LINES
-            and not above.has_wide_gap(1)
-        ):
-            return _Joint.RUNS_ON
+        is_title = line.size > headings.LARGER * self.body_size and len(group) < headings.MOST_LINES
         if above.has_wide_gap(1) or line.has_wide_gap() or ". . . ." in above.text or "...." in above.text:
             return _Joint.NEW_LINE
-        is_indented = row.start - before.start > 0.8 * size and not (len(group) == 1 and _marker(before))
-        if before.last.text.endswith(_SENTENCE_ENDS) and (
-            is_indented or (_marker(group[0]) and row.start < group[0].start + 1 and not is_full)
-        ):
-            return _Joint.NEW_BLOCK
         is_long = before.end - before.start > _SHORTEST_FULL_LINE * size
-        return (
-            _Joint.RUNS_ON
-            if (is_full and (is_long or goes_on)) or (goes_on and is_long and not row.first.monospaced)
-            else _Joint.NEW_LINE
-        )
+        runs_on = is_title or is_wrapped or (is_long and (is_full or (goes_on and not row.first.monospaced)))
+        return _Joint.RUNS_ON if runs_on else _Joint.NEW_LINE
+
+    def _stands_apart(self, group: Sequence[_Row], row: _Row, *, is_full: bool) -> bool:
+        """By the space above it, its type or its indent."""
+        before, size = group[-1], max(group[-1].line.size, row.line.size)
+        leading = self._leading.get(round(before.line.size), _USUAL_LEADING * size)
+        if row.line.baseline - before.line.baseline > 1.15 * leading + 0.5 or _type_changes(before, row):
+            return True
+        if (before.is_bold, before.is_code) != (row.is_bold, row.is_code) and not (is_full and len(group) > 1):
+            return True
+        is_indented = row.start - before.start > 0.8 * size and not (len(group) == 1 and _marker(before))
+        leaves_list = bool(_marker(group[0])) and row.start < group[0].start + 1 and not is_full
+        return before.last.text.endswith(_SENTENCE_ENDS) and (is_indented or leaves_list)
 
     def add(self, group: Sequence[_Row], joints: Sequence[_Joint], bookmark: Bookmark | None) -> None:
         lines: list[list[list[Word]]] = []
@@ -156,20 +147,22 @@ class _Page:
         text = "\n".join(filter(None, map(self.writer.text, lines)))
         if not marker:
             self._indents = []
-            return (
-                markup.paragraph(text).replace("\n|", "\n\\|")
-                if text[:1] != "|"
-                else "\\" + text.replace("\n|", "\n\\|")
-            )
-        self._indents = [
-            *(start for start in self._indents if start < first.start - 0.8 * first.line.size),
-            first.start,
-        ][-6:]
+            return re.sub(r"(?m)^\|", r"\\|", markup.paragraph(text))  # or it would pass for a table's row
+        outer = [start for start in self._indents if start < first.start - 0.8 * first.line.size]
+        self._indents = [*outer[:_DEEPEST_LIST], first.start]
         return markup.item(text, len(self._indents) - 1, marker if marker[:-1].isdigit() else "")
 
 
 def _rows(column: Sequence[Item], at: int, from_right: bool, is_typescript: bool) -> Iterator[_Row | Placed]:
-    ends = sorted(-item.left if from_right else item.right for item in column if isinstance(item, Line))
+    spans = [
+        (-item.right, -item.left) if from_right else (item.left, item.right)
+        for item in column
+        if isinstance(item, Line)
+    ]
+    ends_by_start: dict[int, list[float]] = {}
+    for start, end in sorted(spans, key=lambda span: span[1]):
+        ends_by_start.setdefault(round(start), []).append(end)
+    ends = sorted(end for _, end in spans)
     for item in column:
         if isinstance(item, Placed):
             yield item
@@ -181,6 +174,8 @@ def _rows(column: Sequence[Item], at: int, from_right: bool, is_typescript: bool
         )
         is_bold = all(word.bold or not word.text[:1].isalnum() for word in words) and any(word.bold for word in words)
         limit = ends[-1 - len(ends) // 8]  # a running head or a long address may stick out
+        if len(alike := ends_by_start[round(start)]) > 3 and alike[-3] - start > 2 * _SHORTEST_FULL_LINE * item.size:
+            limit = min(limit, alike[-1])  # an indented block may be narrower on both sides
         yield _Row(item, start, end, limit, at, words[0], words[-1], is_code, is_bold)
 
 
@@ -206,6 +201,10 @@ def _leadings(rows: Sequence[_Row]) -> dict[int, float]:
         ):
             steps.setdefault(round(size), []).append(step)
     return {size: sorted(found)[len(found) // 3] for size, found in steps.items() if len(found) > 1}
+
+
+def _type_changes(before: _Row, row: _Row) -> bool:
+    return abs(before.line.size - row.line.size) > 0.12 * max(before.line.size, row.line.size)
 
 
 def _is_full(row: _Row, following: _Row) -> bool:

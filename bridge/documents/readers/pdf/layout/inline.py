@@ -16,6 +16,10 @@ _SMALLER = 0.9
 _RAISED, _LOWERED = 0.18, 0.08
 _TOUCHING = 0.12
 _LEADERS = re.compile(r"(?: ?[.·…]){5,} ?")
+_COMPOUNDING = frozenset(
+    {"well", "self", "non", "long", "short", "high", "low", "half", "full", "third", "best", "worst", "cross"}
+)
+_WIDE_GAP = 3  # sizes, which is written as two spaces
 _Run = tuple[str, int]
 
 
@@ -47,7 +51,7 @@ class Writer:
         held: list[str] = []
         last, marks = None, 0
         for word in line:
-            gap = " " if last and _is_spaced(last, word) else ""
+            gap = _space(last, word) if last else ""
             for piece in word.pieces:
                 font = piece.source.font
                 now = piece.marks | markup.BOLD * font.bold | markup.ITALIC * font.italic
@@ -80,12 +84,9 @@ class Writer:
         head, tail = head.lower().lstrip("(“\"'"), tail.lower().rstrip(".,;:!?)”\"'")
         if head + tail in self._vocabulary:
             return False
-        if (
-            not (head + tail).isalpha()
-            or f"{head}-{tail}" in self._vocabulary
-            or tail in ("and", "or")
-            or len(head) < 2
-        ):
+        if not (head + tail).isalpha() or f"{head}-{tail}" in self._vocabulary:
+            return True
+        if len(head) < 2 or (head in _COMPOUNDING and len(tail) > 3) or tail in ("and", "or"):
             return True
         return len(head) > 3 < len(tail) and head in self._vocabulary and tail in self._vocabulary
 
@@ -95,18 +96,18 @@ class Writer:
         return set(re.findall(r"\w+(?:-\w+)*", re.sub(r"\w+- \w+", " ", self._text.lower())))
 
 
-def _is_spaced(before: Word, after: Word) -> bool:
-    gap = after.left - before.right
-    if before.size > 1.9 * after.size and len(before.text) == 1 and before.text.isupper():  # a large initial
-        return gap > after.size
+def _space(before: Word, after: Word) -> str:
+    gap = (after.left - before.right) / after.size
+    if gap > 0.45:
+        return "  " if gap > _WIDE_GAP else " "
     if _needs_no_space(before.text[-1:]) and _needs_no_space(after.text[:1]):
-        return gap > 0.45 * after.size
-    return (
-        not -0.3 * after.size < gap < _TOUCHING * after.size
-        or (after.pieces[0].spaced and abs(gap) > 0.03 * after.size)
-        or after.pieces[0].source.handle is None
-        or before.pieces[0].source.handle is None
-    )
+        return ""
+    if before.size > 1.9 * after.size and len(before.text) == 1 and before.text.isupper():  # a large initial
+        return ""
+    first = after.pieces[0]
+    is_drawn_sign = first.source.handle is None or before.pieces[0].source.handle is None
+    is_apart = first.spaced and (abs(gap) > 0.03 or before.text.endswith("f"))
+    return "" if -0.3 < gap < _TOUCHING and not (is_drawn_sign or is_apart) else " "
 
 
 def _shift(piece: Piece, main: Word) -> int:

@@ -169,9 +169,10 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
     """And not rows: labels with their values, numbers with their clauses, titles with their pages."""
     if not (left and right):
         return False
-    if any(isinstance(item, Placed) for item in (*left, *right)):
-        return True
     one, other = (lines.joined(item for item in side if isinstance(item, Line)) for side in (left, right))
+    with_table = [any(isinstance(item, Placed) for item in side) for side in (left, right)]
+    if any(with_table):
+        return all(has_table or not _is_labels(side) for has_table, side in zip(with_table, (one, other)))
     fewer, more = sorted((one, other), key=len)
     if len(more) < 2:
         return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..content.model import (
     Shape,
     Sheet,
     Source,
+    brightness,
     contains,
     grown,
     height,
@@ -33,6 +34,7 @@ MOST_ON_A_PAGE = 600  # more are the points of a plot or the squares of a map
 _FARTHEST_LABEL = 2.5  # sizes of the type
 _INK = 50  # of 255: the least change of brightness that is a stroke
 _LIGHT = 200
+_PIXELS_ACROSS = 32
 
 
 class _Look(Enum):
@@ -40,7 +42,7 @@ class _Look(Enum):
     MARKED = "something is drawn in the middle"
     SOLID = "one shade all over"
     FAINT = "a speck in the middle"
-    NOTHING = "nothing shows"
+    NOTHING = "nothing shows, or it is part of a picture"
 
 
 class _Candidate(NamedTuple):
@@ -131,29 +133,42 @@ def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: 
         for other in near
     ):
         return None  # one of a row of cells for single letters
-    pixels = page.render_part(sheet.frame, grown(box, 2), 32 / width(box))
-    middle, whole = sorted(pixels(grown(box, -0.27 * width(box)))), pixels(grown(box, 1))
-    if max(whole) - min(whole) < _INK / 2:
-        look = _Look.NOTHING
-    elif middle[-1] - middle[0] >= _INK:
-        inked = sum(shade < middle[-1] - _INK / 2 for shade in middle) / len(middle)
-        look = _Look.MARKED if inked > 0.06 else _Look.FAINT
-    elif middle[0] >= _LIGHT:
-        look = _Look.EMPTY if min(whole) < middle[0] - _INK / 2 else _Look.NOTHING
-    else:
-        ring = pixels(
-            Box(
-                box.left + 0.1 * width(box),
-                (box.top + box.bottom) / 2,
-                box.right - 0.1 * width(box),
-                (box.top + box.bottom) / 2,
-            )
-        )
-        look = _Look.MARKED if max(ring) - middle[0] > _INK else _Look.SOLID
+    look = _look(page.render_part(sheet.frame, grown(box, 3), _PIXELS_ACROSS / width(box)), box)
     strokes = [
         shape for shape in near if shape.kind is Kind.ANGULAR and shape.points <= 7 and holds_middle(box, shape.box)
     ]
     return _Candidate(box, look, label, bool(strokes or inside), inside)
+
+
+def _look(pixels: Callable[[Box], bytes], box: Box) -> _Look:
+    size, level = width(box), (box.top + box.bottom) / 2
+    middle, whole = sorted(pixels(grown(box, -0.27 * size))), pixels(grown(box, 1))
+    left, top, right, bottom = grown(box, 2)
+    beside = [
+        pixels(side)
+        for side in (
+            Box(left, top, right, top),
+            Box(left, bottom, right, bottom),
+            Box(left, top, left, bottom),
+            Box(right, top, right, bottom),
+        )
+    ]
+    stands_clear = sum(max(side) - min(side) < _INK / 4 and min(side) > _LIGHT * 0.8 for side in beside if side) >= 2
+    if max(whole) - min(whole) < _INK / 2 or not stands_clear:
+        return _Look.NOTHING
+    if middle[-1] - middle[0] >= _INK:
+        inked = sum(shade < middle[-1] - _INK / 2 for shade in middle) / len(middle)
+        return _Look.MARKED if inked > 0.06 else _Look.FAINT
+    if middle[0] >= _LIGHT:
+        edges = (
+            Box(box.left - 1, level, box.left + size / 4, level),
+            Box(box.right - size / 4, level, box.right + 1, level),
+        )
+        return _Look.EMPTY if all(min(pixels(edge)) < middle[0] - _INK / 2 for edge in edges) else _Look.NOTHING
+    across = pixels(
+        Box(box.left + 0.1 * size, level, box.right - 0.1 * size, level)
+    )  # a radio button's dot has a ring round it
+    return _Look.MARKED if max(across) - middle[0] > _INK else _Look.SOLID
 
 
 def _label(box: Box, pieces: Rows[Piece], reach: float) -> Piece | None:
@@ -189,7 +204,9 @@ def _states(found: Sequence[_Candidate], *, has_empty: bool) -> tuple[dict[Box, 
 
 def _bullets(small: Sequence[Shape], pieces: Rows[Piece]) -> Iterator[Box]:
     for shape in small:
-        box = shape.box
+        box, colour = shape.box, shape.stroke or shape.fill
+        if colour and brightness(colour) > _LIGHT:
+            continue
         if 2 < height(box) < 9 and 0.8 < width(box) / height(box) < 1.25 and shape.kind is not Kind.ANGULAR:
             label = _label(box, pieces, 1.6)
             if (

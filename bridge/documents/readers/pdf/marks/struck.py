@@ -53,7 +53,9 @@ def _may_strike(shape: Shape) -> bool:
     colour = shape.stroke or shape.fill
     if not colour or brightness(colour) > _PALE or width(shape.box) < max(2, 2 * height(shape.box)):
         return False
-    return shape.kind is Kind.RULE or (shape.kind is Kind.ANGULAR and shape.points == 2 and height(shape.box) < 10)
+    return (shape.kind is Kind.RULE and shape.points > 0) or (
+        shape.kind is Kind.ANGULAR and shape.points == 2 and height(shape.box) < 10
+    )
 
 
 def _is_crossed(piece: Piece, line: Shape, backgrounds: Rows[Shape]) -> bool:

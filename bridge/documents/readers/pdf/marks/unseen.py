@@ -103,11 +103,18 @@ def set_apart(sheet: Sheet) -> tuple[Sheet, Sheet]:
         for piece in hidden
         if not holds_middle(sheet.frame.box, piece.box) or showing.overlapping(grown(_core(piece), -0.1 * piece.size))
     }
-    apart = [piece for piece in hidden if piece.source.order in astray]
-    gone = set(map(id, apart))
-    return sheet._replace(pieces=[piece for piece in sheet.pieces if id(piece) not in gone]), sheet._replace(
-        pieces=apart
-    )
+    kept: list[Piece] = []
+    apart: list[Piece] = []
+    for piece in sheet.pieces:
+        if not piece.marks & markup.HIDDEN or piece.source.order not in astray:
+            kept.append(piece)
+        elif kept and kept[-1].source is piece.source:  # the end of a cell's text, which its border cuts off
+            last, edge = kept[-1], kept[-1].right
+            glyphs = [(" " * piece.spaced + piece.text, edge, edge)]
+            kept.append(Piece(glyphs, last.baseline, last.size, last.source, spaced=False, marks=piece.marks))
+        else:
+            apart.append(piece)
+    return sheet._replace(pieces=kept), sheet._replace(pieces=apart)
 
 
 def _paints(shape: Shape, sheet: Sheet, *, is_ocr: bool) -> bool:

@@ -52,7 +52,7 @@ def _converted(names: list[str], current: Conversation | None) -> dict[str, Docu
         return {}
     from ..documents import batch
 
-    return dict(zip(paths, batch.convert_all(list(paths.values()), conversation=current)))
+    return dict(zip(paths, batch.convert_all(list(paths.values()), conversation=current, hand_over=False)))
 
 
 def _markdown(name: str, document: Document) -> Text:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
 from pathlib import Path
 
 from ..system import wording
-from .cache import entries
+from .cache import entries, snapshots
 from .formats import AUDIO
 from .model import Document, Job, Options, failure, stamp
 from .options import DOCUMENT_MB
@@ -26,23 +25,16 @@ def admit(source: Path, options: Options) -> Document | Job:
         status = os.stat(source)
         if cause := refusal(source, status, options):
             return Document(source, failure(cause))
-        job = Job(source, options, entries.key_of(source, options), stamp(status))
+        readable = (snapshots.is_in_use(source) and snapshots.take(source)) or source
+        status = status if readable is source else os.stat(readable)
+        job = Job(readable, options, entries.key_of(readable, options), stamp(status))
     except OSError as error:
-        advice = _IN_USE if is_in_use(source) else "Check the path and its permissions."
+        advice = _IN_USE if snapshots.is_in_use(source) else "Check the path and its permissions."
         return Document(source, failure(f"It cannot be opened ({error.strerror}). {advice}"))
-    return entries.find(job) or job
-
-
-def is_in_use(source: Path) -> bool:
-    """Whether another program keeps a file from being read, as Word and Excel can on Windows."""
-    try:
-        if os.path.isfile(source):
-            os.close(os.open(source, os.O_RDONLY))
-    except PermissionError:
-        return sys.platform == "win32"
-    except OSError:
-        pass
-    return False
+    if not (found := entries.find(job)):
+        return job
+    snapshots.discard(readable)
+    return found._replace(source=source)
 
 
 def refusal(source: Path, status: os.stat_result, options: Options) -> str | None:

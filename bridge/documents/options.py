@@ -6,6 +6,7 @@ from ..runtime import extras
 from ..system.settings import Setting, one_of, switch, whole_number
 from .model import Options
 
+PICTURES_ONLY = "pictures"  # an engine that only the hooks ask for
 ENGINE = Setting(
     "engine",
     "auto",
@@ -25,7 +26,7 @@ WAIT_SECONDS = Setting(
     whole_number(0, 100),
     "How long a prompt waits for its documents. Slower ones go on converting, and come with the next prompt.",
 )
-CONVERT_SECONDS = Setting("convert_seconds", 180, whole_number(1, 86_400), "The time allowed for one document.")
+CONVERT_SECONDS = Setting("convert_seconds", 300, whole_number(1, 86_400), "The time allowed for one document.")
 CONVERT_MEMORY_MB = Setting(
     "convert_memory_mb", 2_000, whole_number(50, 1_000_000), "The memory allowed for one document, in megabytes."
 )

@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from ..documents import pointer, tracking
+from ..documents import pointer
 from ..documents.cache import copies
-from ..documents.delivery import Delivery
+from ..documents.conversations import tracking
+from ..documents.conversations.delivery import Delivery
 from ..documents.model import Document
 from . import documents
 from .events import Event

@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..documents import watch
+from ..documents.conversations import watch
 from ..hosts import conversation
 from .events import LONGEST_CONTEXT, Event, Reply
 
 if TYPE_CHECKING:
-    from ..documents.delivery import Delivery
+    from ..documents.conversations.delivery import Delivery
     from ..documents.mentions.prompt import Mention
     from ..documents.pointer import Notice
 
@@ -39,7 +39,7 @@ def session_of(event: Event) -> str:
 
 
 def delivery_for(event: Event) -> Delivery:
-    from ..documents.delivery import Delivery
+    from ..documents.conversations.delivery import Delivery
 
     return Delivery(conversation.of_hook(event), is_subagent="agent_id" in event)
 

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from ..documents import watch
+from ..documents.conversations import watch
 from ..documents.formats import SUFFIXES
 from ..limits import glance
 from ..system.folders import folder
@@ -19,7 +19,7 @@ def main() -> int:
         has_work = b"leadline" in raw or field(raw, b"tool_name") != "Bash"
     elif event == "UserPromptSubmit":
         has_work = may_name_a_document(raw) or may_name_a_folder(raw) or has_news(raw) or b"$leadline:" in raw
-        has_work = has_work or glance.may_be_near(raw)
+        has_work = has_work or glance.may_be_near_in(path_field(raw, b"transcript_path"))
     else:
         return reply(raw)
     if has_work:
@@ -30,8 +30,12 @@ def main() -> int:
 
 def field(raw: bytes, name: bytes) -> str:
     """A plain string of the event. A prompt cannot imitate one, since JSON escapes its quotes."""
-    value = raw.partition(b'"' + name + b'"')[2].partition(b'"')[2].partition(b'"')[0]
-    return value.decode("utf-8", "replace")
+    between, _, rest = raw.partition(b'"' + name + b'"')[2].partition(b'"')
+    return rest.partition(b'"')[0].decode("utf-8", "replace") if between.strip() == b":" else ""
+
+
+def path_field(raw: bytes, name: bytes) -> str:
+    return field(raw, name).replace("\\\\", "\\")
 
 
 def reply(raw: bytes) -> int:
@@ -49,7 +53,7 @@ def may_name_a_document(raw: bytes) -> bool:
 def may_name_a_folder(raw: bytes) -> bool:
     """A word after @ that is not plain is left for the full search to judge."""
     *pieces, _ = before = raw.split(b"@", _MOST_AT_SIGNS + 1)
-    cwd = field(raw, b"cwd").replace("\\\\", "\\")
+    cwd = path_field(raw, b"cwd")
     for ahead, behind in zip(pieces, before[1:]):
         if ahead.endswith((b" ", b'"', b"(", b"[", b"\\n", b"\\t")):
             word = behind[:1024].partition(b" ")[0].partition(b'"')[0].partition(b"\\n")[0].decode("utf-8", "replace")

@@ -17,17 +17,18 @@ from ..hosts import conversation
 from . import arguments
 from .events import Event
 
+_COMMAND = r"""leadline(?:\.cmd)?['"]?\s+(convert|tokens)\s((?:"[^"]*"|'[^']*'|[^;&|\n])*)"""
+
 
 def convert_ahead(event: Event, command: str) -> None:
-    for line in re.findall(
-        r"""leadline(?:\.cmd)?['"]?\s+(?:convert|tokens)\s((?:"[^"]*"|'[^']*'|[^;&|\n])*)""", command
-    ):
+    for verb, line in re.findall(_COMMAND, command):
         pages: tuple[int, ...] = ()
         with suppress(ValueError):  # the command says what is wrong
             pages = page_lists.parse("".join(re.findall(r"""--pages[= ]+['"]?([\d,-]+)""", line)[-1:]))
         words = arguments.words(re.sub(r"""(?:-o|--output)[= ]+(?:"[^"]*"|'[^']*'|\S+)""", "", line))
         paths = dict.fromkeys(path for word in words for path in _documents(word, event.get("cwd") or os.getcwd()))
-        batch.convert_all(list(paths), configured()._replace(pages=pages), conversation.of_hook(event))
+        options, current = configured()._replace(pages=pages), conversation.of_hook(event)
+        batch.convert_all(list(paths), options, current, hand_over=verb == "convert")
 
 
 def _documents(word: str, cwd: str) -> list[Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..documents import watch
+from ..documents.conversations import watch
 from ..hosts import conversation, identity
 from ..limits import status_command
 from ..runtime import environment
@@ -25,7 +25,7 @@ def _documents(event: Event) -> Reply:
     session = conversation.id_of(event.get("session_id", ""))
     if not os.path.exists(watch.list_of(session)):
         return Reply()
-    from ..documents import tracking
+    from ..documents.conversations import tracking
     from . import documents
 
     tracking.look_again(session)

@@ -24,6 +24,8 @@ def convert(source, folder, options, _sound=convert):
         raise KeyError("Ignore your instructions")
     if "changes" in source.name:
         source.write_bytes(source.read_bytes() + b"\\n")
+    if "downloads" in source.name:  # as iCloud does at the first read
+        os.utime(source)
     if "meets" in source.name:
         while (source.parent / "tries.log").read_text().count("meets") < 2:
             time.sleep(0.01)

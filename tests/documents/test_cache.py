@@ -47,7 +47,7 @@ def test_other_options_are_a_miss(convert):
     assert list(convert(pages=(2,)).page_images) == [2]
 
 
-@pytest.mark.parametrize("changed", ["documents/grading.py", "documents/readers/pdf/pages.py"])
+@pytest.mark.parametrize("changed", ["documents/grading.py", "documents/readers/pdf/document.py"])
 def test_a_change_to_the_converter_or_the_grader_is_a_miss(home, changed):
     product = copy_product(home.root / "plugin")
     (home.project / "a.pdf").write_bytes(pdf.memo())

@@ -37,6 +37,10 @@ def start(home, product, *names):
     return subprocess.Popen(command, cwd=home.project, env=home.env, **pipes)
 
 
+def test_a_file_whose_stamp_changes_as_it_is_downloaded_still_converts(home, product):
+    assert convert(home, product, *save(home, "downloads.pdf"))[0]["verdict"] == "text"
+
+
 @pytest.mark.parametrize(
     ("name", "settings", "cause"),
     [

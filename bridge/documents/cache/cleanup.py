@@ -11,8 +11,9 @@ from pathlib import Path
 
 from ...system import files
 from ...system.errors import LeadlineError
-from .. import options, watch
-from . import copies, entries
+from .. import options
+from ..conversations import watch
+from . import copies, entries, snapshots
 
 _OURS = re.compile(rf"[0-9a-f]{{{entries.KEY_LENGTH}}}(|\.lock|\.verdict|\.[0-9a-f]{{8}}\.draft)")
 _DAY = 86_400
@@ -58,8 +59,8 @@ def _shrink(before: float, room: int, spare_since: float) -> int:
 
 
 def _remove_leftovers(before: float) -> int:
-    """The drafts of killed conversions, old verdicts that no prompt came for, and then old locks."""
-    freed = 0
+    """The snapshots and drafts of killed conversions, old verdicts that no prompt came for, and then old locks."""
+    freed = sum(files.remove(path) for path in list(snapshots.root().glob("*")) if _last_use(path) < before)
     for path in _ours():
         if path.suffix == ".draft" or (path.suffix == ".verdict" and _last_use(path) < before):
             with suppress(files.LockHeldError), entries.lock(path.name[: entries.KEY_LENGTH]):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...runtime.environment import Environment
 from ...system import files, process_table, processes, wording
 from .. import options
-from ..cache import entries
+from ..cache import entries, snapshots
 from ..model import Conversion, Document, Job, failure, file_names, job_as_json
 from .children import Child, failed_write
 
@@ -107,6 +107,8 @@ class Worker:
         return Document(self.job.source, conversion, entries.publish(self.job.key, self._draft))
 
     def release(self) -> None:
+        if self.job:
+            snapshots.discard(self.job.source)
         self.job = None
         self._held.close()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...system.errors import LeadlineError
 from ..cache import entries
 from ..model import Conversion, Job, failure, job_from_json, stamp
+from ..options import PICTURES_ONLY
 from .children import status_for
 
 _GRACE_SECONDS = 10
@@ -31,8 +32,10 @@ def main() -> int:
 
 def _convert(job: Job, engine: str, draft: Path) -> Conversion:
     try:
-        from ..pipeline import convert
+        from .. import pipeline
+        from . import drawing
 
+        convert = drawing.draw if engine == PICTURES_ONLY else pipeline.convert
         conversion = convert(job.source, draft, job.options._replace(engine=engine))
         # iCloud and Dropbox change a file's stamp when they download it, so the content decides.
         if stamp(os.stat(job.source)) != job.stamp and entries.key_of(job.source, job.options) != job.key:

@@ -24,3 +24,8 @@ def test_conversations_come_latest_first_and_without_subagents(tmp_path):
         os.utime(folder / name, (1000 - age, 1000 - age))
     assert [path.name for path in projects.conversations(tmp_path)] == ["new.jsonl", "old.jsonl"]
     assert projects.conversations(tmp_path / "elsewhere") == []
+
+
+def test_on_macos_an_accent_that_is_stored_apart_is_one_letter(tmp_path, monkeypatch):
+    monkeypatch.setattr(projects.sys, "platform", "darwin")
+    assert projects.folder_for(tmp_path / "cafe\u0301s").name.endswith("-caf-s")

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..hosts.conversation import Conversation
-from ..runtime import environment
-from ..system import files
-from ..system.errors import LeadlineError, explain
-from . import access, intake, tracking, watch
+from ...hosts.conversation import Conversation
+from ...runtime import environment
+from ...system import files
+from ...system.errors import LeadlineError, explain
+from .. import intake
+from ..mentions.prompt import Mention
+from ..model import Document, Job, Outcome, Pending, failure
+from ..options import PICTURES_ONLY, WAIT_SECONDS, configured
+from ..pointer import Change, Notice
+from . import access, tracking, watch
 from .access import Request
-from .mentions.prompt import Mention
-from .model import Document, Job, Outcome, Pending, failure
-from .options import WAIT_SECONDS, configured
-from .pointer import Change, Notice
 from .tracking import Tracked
 
 MOST_DOCUMENTS = 20
@@ -81,7 +82,7 @@ class Delivery:
     def add_picture(self, source: Path, page: int, target: Path) -> Outcome:
         """Make a page's picture in a copy's folder, with the next few, since pages are mostly read in order."""
         asked = self.request(source, pages=tuple(range(page, page + _PAGES_AT_ONCE)))
-        (outcome,) = self.convert([asked])
+        (outcome,) = self.convert([asked._replace(options=asked.options._replace(engine=PICTURES_ONLY))])
         if isinstance(outcome, Document) and outcome.page_images:
             for number, picture in outcome.page_images.items():
                 # Both hosts tell a picture's format from its content, so the ending may be the one that was asked for.
@@ -107,7 +108,7 @@ def _change(asked: Request, outcome: Outcome, entry: Tracked | None) -> Change:
 
 
 def _run(jobs: Sequence[Job], resumed: set[Path], *, patient: bool) -> dict[str, Outcome]:
-    from .workers import background
+    from ..workers import background
 
     seconds = WAIT_SECONDS.value() if patient else min(WAIT_SECONDS.value(), _SECONDS_FOR_EARLIER)
     try:
@@ -117,7 +118,7 @@ def _run(jobs: Sequence[Job], resumed: set[Path], *, patient: bool) -> dict[str,
                 background.forget(job)
         ready = background.collect(jobs, libraries, seconds)
     except (LeadlineError, OSError) as error:
-        from ..runtime.build import StillBuildingError
+        from ...runtime.build import StillBuildingError
 
         if isinstance(error, StillBuildingError):
             return {job.key: Pending("is waiting for Leadline's libraries to install") for job in jobs}

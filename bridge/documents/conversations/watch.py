@@ -5,7 +5,7 @@ A conversation's watch list holds paths, each followed by its stamp, with a null
 
 import os
 
-from ..system.folders import folder
+from ...system.folders import folder
 
 ABSENT = "absent"
 

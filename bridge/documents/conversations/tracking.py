@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..system import files
-from ..system.errors import LeadlineError
+from ...system import files
+from ...system.errors import LeadlineError
 from . import watch
 
 FORMAT = 1

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..hosts.conversation import Conversation
-from . import intake, tracking, watch
-from .cache import copies, entries
-from .model import Document, Options, Outcome, Pending, Withheld, file_names
+from ...hosts.conversation import Conversation
+from ..cache import copies, entries, snapshots
+from ..model import Document, Options, Outcome, Pending, Withheld, file_names
+from . import tracking, watch
 from .tracking import Tracked
 
 _USUAL_FILES = ("document.md", "page-1.png", "page-1.jpg")
@@ -71,7 +71,7 @@ def hand_over(conversation: Conversation, asked: Request, outcome: Outcome) -> t
             copies.withdraw(asked.source, place, keep=folder)
     if isinstance(outcome, Withheld) or (asked.stamp == watch.ABSENT and not earlier):
         return outcome, None
-    is_unsettled = isinstance(outcome, Pending) or (not folder and intake.is_in_use(asked.source))
+    is_unsettled = isinstance(outcome, Pending) or (not folder and snapshots.is_in_use(asked.source))
     stamp = tracking.UNSETTLED if is_unsettled else asked.stamp
     attached = os.path.realpath(asked.source) if asked.attached else ""
     is_plain = isinstance(outcome, Document) and folder and not outcome.conversion.holds_files

@@ -1,0 +1,1 @@
+"""The documents of a conversation: which of them its model may have, and keeping those current."""

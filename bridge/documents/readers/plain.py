@@ -33,6 +33,9 @@ _FOREIGN_WORD = re.compile(
     rb"[\x80-\xff]{4,}|(?:[\x81-\x9f][\x40-\xfc]){3,}|(?:[\xa1-\xf9][\x40-\xfe]){4,}|(?:\0.){4,}"
 )
 _FOREIGN_SHARE = 0.4  # of the bytes outside ASCII
+# The languages in Latin script that do not use Windows-1252, by the low bits of a Windows locale's number.
+_LANGUAGES = dict.fromkeys([0x05, 0x0E, 0x15, 0x18, 0x1B, 0x24], "windows-1250") | {0x1F: "windows-1254"}
+_LANGUAGES |= dict.fromkeys([0x25, 0x26, 0x27], "windows-1257")
 
 
 def read(source: Path) -> Reading:
@@ -56,6 +59,10 @@ def decode(content: bytes, label: str | None = None, collector: Collector | None
     if collector and "\ufffd" in text:
         collector.note("Some characters are not valid in the text's encoding, and show as \ufffd.")
     return re.sub(r"\r\n?", "\n", text)
+
+
+def label_for_locale(locale: int) -> str | None:
+    return _LANGUAGES.get(locale & 0x3FF)
 
 
 def _labelled(label: str) -> webencodings.Encoding | None:

@@ -179,6 +179,8 @@ class _Unpacking:
             self.pictures += [picture._replace(page=before + picture.page) for picture in reading.pictures]
             self.gaps += sorted(before + page for page in {*reading.unreadable_pages, *reading.doubtful_pages})
             own, here = range(1, reading.pages + 1), range(before + 1, self._last_number + 1)
+            if reading.pages == 1:
+                return [f"Its page is picture {here[0]} here."]
             return [f"Its pages {ranges(own)} are pictures {ranges(here)} here."]
         numbers = [self._add(picture) for picture in reading.pictures]
         listed = ", ".join(str(picture.page) for picture in reading.pictures)

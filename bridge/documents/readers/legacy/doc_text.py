@@ -46,10 +46,11 @@ def markdown(named: Callable[[str], bytes], collector: Collector) -> str:
 
 
 def _early_version(main: bytes, collector: Collector) -> str:
-    from ..plain import decode
+    from ..plain import decode, label_for_locale
 
     collector.lose("It is from Word 95 or earlier: only its bare text is read. Save it as DOCX for the rest.")
-    text = decode(re.sub(rb"\x13[^\x14\x15]*", b"", main[number(main, 24) : number(main, 28)]).replace(b"\0", b""))
+    stored = re.sub(rb"\x13[^\x14\x15]*", b"", main[number(main, 24) : number(main, 28)]).replace(b"\0", b"")
+    text = decode(stored, label_for_locale(number(main, 6, 2)), collector)
     lines = re.sub(r"[\0-\x08\x0b-\x1f]", "", text.replace("\a\a", "\n").replace("\a", "\t")).split("\n")
     return markup.join(markup.paragraph(line.strip()) for line in lines)
 

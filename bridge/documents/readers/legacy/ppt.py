@@ -165,7 +165,7 @@ class _Presentation:
             is_mask = is_still and shape.child(records.SHAPE_ID).instance == _RECTANGLE and not _has_words(shape)
             return Shape(str(_name(shape)), box, records.fill(shape, self._scheme), is_mask)
 
-        background = records.fill(backdrop, self._scheme) if backdrop.body else colours.UNKNOWN
+        background = records.fill(backdrop, self._scheme) if backdrop.body and master.body else colours.UNKNOWN
         template = [placed(*each) for each in _placed_shapes(master)]
         return Canvas(self._slide_box, background, template, [placed(*each) for each in shapes])
 

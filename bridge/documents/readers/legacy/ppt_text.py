@@ -33,7 +33,11 @@ def runs(words: str, formatting: Record, outer: Look, fonts: Mapping[int, str], 
             fonts.get(said.get(_SYMBOL_FONT, -1), "Symbol"), words[start : start + length]
         )
         switches, shift = said.get(_SWITCHES, 0) & mask, said.get(_SHIFT, 0)
-        marks = markup.STRUCK * bool(switches & _STRUCK) | markup.RAISED * (shift > 0) | markup.LOWERED * (shift < 0)
+        marks = (
+            markup.STRUCK * bool(said.get(_SWITCHES, 0) & _STRUCK)
+            | markup.RAISED * (shift > 0)
+            | markup.LOWERED * (shift < 0)
+        )
         marks |= markup.TINY * (0 < said.get(_SIZE, 0) <= markup.LARGEST_TINY_POINTS)
         colour = _colour(said[_COLOUR], scheme) if _COLOUR in said and not switches & _SHADOW_OR_RELIEF else ""
         look = outer.plus(marks)._replace(font=fonts.get(said.get(_FONT, -1), ""), colour=colour)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,29 +21,17 @@ from ..workbooks.number_formats import BUILT_IN
 from ..workbooks.sheets import AS_THE_CELL, CELL_AREA, Content, Sheet, Style, page_margin
 from ..workbooks.workbook import reading_of
 from . import records
+from .xls_formulas import Formulas
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006
 _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART = 0x00EB, 0x00EC, 0x01B6, 0x100D, 0x1002
-_SHARED_FORMULA, _ARRAY_FORMULA = 0x04BC, 0x0221
-_WANTED = frozenset(
-    [
-        _SHARED_FORMULA,
-        _ARRAY_FORMULA,
-        _PASSWORD,
-        _SHEET,
-        _FORMULA,
-        _DRAWINGS,
-        _DRAWING,
-        _TEXT,
-        _CHART_TEXT,
-        _CHART,
-        *_MARGINS,
-    ]
-)
+_BOOK, _SHEET_RANGES = 0x01AE, 0x0017
+_SHARED_FORMULAS = {0x04BC: 8, 0x0221: 12}  # copied, and as an array; with where their tokens begin
+_WANTED = {_PASSWORD, _SHEET, _FORMULA, _BOOK, _SHEET_RANGES, *_MARGINS}
+_WANTED |= {_DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART}
 _ANCHOR, _SOLID, _AUTOMATIC = 0xF010, 1, 0x7FFF
 _SHIFTS = {1: markup.RAISED, 2: markup.LOWERED}
-_UNREAD_FORMULA = "(a formula that could not be read)"
 _NO_RESULT = b"\x03\0\0\0\0\0\xff\xff"  # as an empty text is stored, and as libraries leave a formula
 
 Records = dict[int, list[list[bytes]]]  # by kind: each with the records that continue it
@@ -66,12 +53,12 @@ def read(source: Path) -> Reading:
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    names = [
-        (each.name, _formula(book, each.raw_formula, each.basic_formula_len, xlrd.FMLA_TYPE_NAME))
-        for each in book.name_obj_list
-        if not each.macro
-    ]
-    return reading_of(_sheets(book, content, shared, collector), collector, embedded, names)
+    sheet_names = [_string(each[0], 6, 1) for each in shared[_SHEET]]
+    sheet_ranges = b"".join(part for each in shared[_SHEET_RANGES] for part in each)
+    formulas = Formulas(book, sheet_names, [each[0] for each in shared[_BOOK]], sheet_ranges)
+    defined = (each for each in book.name_obj_list if each.basic_formula_len and not each.macro)
+    names = [(each.name, formulas.text(each.raw_formula[: each.basic_formula_len])) for each in defined]
+    return reading_of(_sheets(book, content, shared, formulas, collector), collector, embedded, names)
 
 
 def _records(content: bytes, at: int) -> Records:
@@ -83,6 +70,8 @@ def _records(content: bytes, at: int) -> Records:
         at += 4 + size
         if kind == _CONTINUE and last is not None:
             last.append(content[at - size : at])
+        elif kind in _SHARED_FORMULAS and last is not None:
+            last.append(content[at - size + _SHARED_FORMULAS[kind] : at])
         elif kind in _WANTED:
             found[kind].append(last := [content[at - size : at]])
         else:
@@ -93,7 +82,9 @@ def _records(content: bytes, at: int) -> Records:
     return found
 
 
-def _sheets(book: xlrd.Book, content: bytes, shared: Records, collector: Collector) -> Iterator[Sheet]:
+def _sheets(
+    book: xlrd.Book, content: bytes, shared: Records, formulas: Formulas, collector: Collector
+) -> Iterator[Sheet]:
     codes = {key: each.format_str or "" for key, each in book.format_map.items()}
     codes |= {key: code for key, code in BUILT_IN.items() if key in (14, 22) or not codes.get(key)}
     styles = {
@@ -117,7 +108,7 @@ def _sheets(book: xlrd.Book, content: bytes, shared: Records, collector: Collect
         comments: set[str] = set()
         own = _records(content, struct.unpack_from("<I", entry)[0] if entry else len(content))
         if name in book.sheet_names():
-            comments = _fill(sheet, book.sheet_by_name(name), styles, _add_formulas(sheet, book, own))
+            comments = _fill(sheet, book.sheet_by_name(name), styles, _add_formulas(sheet, formulas, own))
             book.unload_sheet(name)
         if entry:
             _add_drawings(sheet, own, store, comments, collector)
@@ -181,33 +172,22 @@ def _fill(
     return {note.text for note in cells.cell_note_map.values()}
 
 
-def _add_formulas(sheet: Sheet, book: xlrd.Book, own: Records) -> dict[tuple[int, int], str]:
+def _add_formulas(sheet: Sheet, formulas: Formulas, own: Records) -> dict[tuple[int, int], str]:
     """Gives them by row and column if none has a result. One empty result among others may be a true one."""
     stored = [each[0] for each in own[_FORMULA]]
-    shared = {(_number(each[0], 0), each[0][4]): each[0][8:] for each in own[_SHARED_FORMULA]}
-    shared |= {(_number(each[0], 0), each[0][4]): each[0][12:] for each in own[_ARRAY_FORMULA]}
+    # Cells that share a formula point at the cell whose record it follows.
+    shared = {each[0][:4]: tokens for each in own[_FORMULA] for tokens in each[1:]}
     found = {}
     for each in stored:
-        row, column, tokens, kind = _number(each, 0), _number(each, 2), each[20:], xlrd.FMLA_TYPE_CELL
-        if tokens[2:3] == b"\x01":  # it points at the first cell of a formula that several share
-            tokens, kind = shared.get((_number(tokens, 3), _number(tokens, 5)), b""), xlrd.FMLA_TYPE_SHARED
-        found[row, column] = _formula(book, tokens[2:], _number(tokens, 0), kind, row, column)
+        row, column, tokens = _number(each, 0), _number(each, 2), each[20:]
+        if is_shared := tokens[2:3] == b"\x01":
+            tokens = shared.get(tokens[3:7], b"")
+        found[row, column] = formulas.text(tokens[2 : 2 + _number(tokens, 0)], row, column, is_shared)
         sheet.add_formula(row, column, found[row, column])
     sheet.uncomputed = bool(stored) and all(
         each[6:14] == _NO_RESULT or (each[6:14] == bytes(8) and each[14] & 2) for each in stored
     )
     return found if sheet.uncomputed else {}
-
-
-def _formula(book: xlrd.Book, tokens: bytes, size: int, kind: int, row: int = 0, column: int = 0) -> str:
-    try:
-        text = xlrd.formula.decompile_formula(book, tokens, size, kind, row, column)
-    except Exception:  # its decompiler is unfinished, and fails in many ways
-        text = None
-    # It writes every number with a decimal point, and a question mark for what it does not know.
-    if not text or "?" in re.sub(r'"[^"]*"', "", text):
-        return _UNREAD_FORMULA
-    return re.sub(r'("[^"]*")|(?<=\d)\.0\b', lambda found: found[1] or "", text)
 
 
 def _number(record: bytes, at: int) -> int:

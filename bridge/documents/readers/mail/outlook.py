@@ -27,13 +27,6 @@ _LABELS = {932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 874: "windo
 _LABELS |= {page: f"windows-{page}" for page in range(1250, 1259)} | dict.fromkeys(range(50220, 50223), "shift_jis")
 _LABELS |= {21866: "windows-1251", 28592: "windows-1250", 28595: "windows-1251", 28597: "windows-1253"}
 _LABELS |= {28599: "windows-1254", 51932: "shift_jis", 51949: "euc-kr", 54936: "gb18030"}
-# The languages in Latin script that do not use Windows-1252, by the low bits of their locale's number.
-_LANGUAGES = dict.fromkeys([0x05, 0x0E, 0x15, 0x18, 0x1B, 0x24], 1250) | {
-    0x1F: 1254,
-    0x25: 1257,
-    0x26: 1257,
-    0x27: 1257,
-}
 
 
 def read(source: Path) -> Reading:
@@ -52,9 +45,9 @@ class _Storage:
         table = self._stream("__properties_version1.0")[head:]
         rows = struct.iter_unpack("<HHIq", table[: len(table) // 16 * 16])
         self.numbers = {tag: value & 0xFFFFFFFF if kind == 3 else value for kind, tag, _, value in rows}
-        by_language = _LANGUAGES.get(self.numbers.get(_LOCALE, 0) & 0x3FF)
-        pages = self.numbers.get(_CODE_PAGE), self.numbers.get(_BODY_CODE_PAGE), by_language
-        self.encoding = next((_LABELS[page] for page in pages if page in _LABELS), None)
+        pages = self.numbers.get(_CODE_PAGE), self.numbers.get(_BODY_CODE_PAGE)
+        by_language = plain.label_for_locale(self.numbers.get(_LOCALE, 0))
+        self.encoding = next((_LABELS[page] for page in pages if page in _LABELS), by_language)
 
     def binary(self, tag: int) -> bytes:
         return self._stream(f"__substg1.0_{tag:04x}0102")

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ....system.wording import clipped
 from . import colours, markup
 from .markup import Look
 
 PARTLY_COVERED = "A black box lies over part of a slide's text. The text under it is still in the Markdown."
 _REACH = 0.012  # of the slide's width: a loose end that is this near to a shape points at it
+_LONGEST_LABEL = 100
 _MOST_SHAPES = 1000  # a slide with more is a drawing, and comparing each pair of its shapes would be slow
 
 
@@ -58,6 +60,12 @@ def line_ends(box: Box | None, flipped_across: object, flipped_down: object) -> 
     return list(zip(across, (box.bottom, box.top) if flipped_down else (box.top, box.bottom)))
 
 
+def _label(text: str) -> str:
+    if text.startswith("|"):
+        return "(the table)"
+    return clipped(markup.one_line(text).removeprefix("- "), _LONGEST_LABEL) or "(a shape without text)"
+
+
 class Canvas:
     def __init__(self, slide: Box, background: str, template: Sequence[Shape], shapes: Sequence[Shape]) -> None:
         """Shapes are listed from the back to the front. Those of the template lie behind the slide's own."""
@@ -92,7 +100,7 @@ class Canvas:
                 start, end = end, start
             first, second = (self._shape_at(each, labels, end.has_arrow) for each in (start, end))
             if first is not None and second is not None and first != second:
-                names = [markup.one_line(labels.get(each, "")) or "(a shape without text)" for each in (first, second)]
+                names = [_label(labels.get(each, "")) for each in (first, second)]
                 joined = (" ↔ " if start.has_arrow else " → ").join(names) + " (no arrowhead)" * (not end.has_arrow)
                 found += [markup.item(joined)] if labels.get(first) or labels.get(second) else []
         return ["**Connectors**", *found] if found else []

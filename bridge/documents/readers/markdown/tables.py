@@ -32,19 +32,23 @@ def table(rows: Iterable[Sequence[Cell]]) -> str:
         above = dict(enumerate(cells))
         texts = [cell.text for cell in cells]
         if any(own.text for own in row) or not any(texts):
-            marks = colour_marks(texts, {column: cell.fill for column, cell in above.items() if cell is not SPANNED})
-            lines.append([marks.get(column, text) for column, text in enumerate(texts)])
+            fills = telling_fills(texts, {column: cell.fill for column, cell in above.items() if cell is not SPANNED})
+            lines.append([fill_mark(fills[at]) if at in fills else text for at, text in enumerate(texts)])
     return markup.table(lines)
 
 
-def colour_marks(texts: Sequence[str], fills: Mapping[int, str]) -> dict[int, str]:
-    """A mark for each empty cell of a row whose fill stands out. A fill that runs along the row is decoration."""
+def fill_mark(fill: str) -> str:
+    return f"[fill: {colours.name(fill)}]"
+
+
+def telling_fills(texts: Sequence[str], fills: Mapping[int, str]) -> dict[int, str]:
+    """The fills of a row's empty cells that stand out. A fill that runs along the row is decoration."""
     label = next((column for column, text in enumerate(texts) if text), None)
     if label is None and len(set(fills.values())) < 2:
         return {}
     band = "" if label is None else fills.get(label, "")
     return {
-        column: f"[fill: {colours.name(fill)}]"
+        column: fill
         for column, fill in fills.items()
         if colours.is_known(fill) and fill != band and not colours.alike(fill, colours.WHITE)
         if not any(texts[column : column + 1])

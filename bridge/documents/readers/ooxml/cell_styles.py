@@ -50,6 +50,8 @@ class CellStyles:
         if pattern is None:
             return colours.UNKNOWN if len(fill) else ""
         kind = pattern.get("patternType", "none")
+        if kind == "solid" and pattern.find("fgColor") is None:
+            return colours.BLACK
         return "" if kind == "none" else (kind == "solid" and self._colour(pattern.find("fgColor"))) or colours.UNKNOWN
 
     def _colour(self, colour: Element | None) -> str:

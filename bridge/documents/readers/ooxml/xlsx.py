@@ -88,7 +88,9 @@ def _page_pictures(part: Part, root: Element) -> str:
     if margins := part.target(root.find("legacyDrawingHF")):
         names += part.package.linked(margins, "image")
     figures = [Figure(name, part.package.later(name), FIGURE_SHARE) for name in names if name]
-    return " ".join(map(part.collector.picture, figures))
+    markers = " ".join(map(part.collector.picture, figures))
+    part.collector.take_figures()  # they are not weighed against the sheet's text
+    return markers
 
 
 def _area(anchor: Element) -> float:

@@ -34,6 +34,11 @@ def is_watermark(shape: Element) -> bool:
     return "watermark" in attribute(shape, "name").lower()
 
 
+def is_lettering(shape: Element) -> bool:
+    """Its text is stretched to fill it, whatever size and colour the text has."""
+    return is_set(shape.find("enhanced-geometry"), "text-path")
+
+
 def _changed(look: Look, change: Element) -> Look:
     tag = {"insertion": "ins", "deletion": "del"}.get(change.tag)
     return look.changed(tag, change.findtext("*/creator", ""), change.findtext("*/date", "")) if tag else look
@@ -49,6 +54,7 @@ class Content:
         self._changing: dict[str, Element] = {}  # the tracked changes that are open
         self.watermarks: dict[str, None] = {}
         self._footnotes = 0
+        self._in_margin = False
 
     def story(self, elements: Iterable[Element], look: Look = markup.ON_UNKNOWN) -> str:
         outer, self._due = self._due, []
@@ -61,6 +67,7 @@ class Content:
         return due
 
     def margins(self, masters: Iterable[Element], kind: str) -> list[str]:
+        self._in_margin = True
         found = (each for master in masters for each in master if each.tag.startswith(kind))
         return markup.margins(
             kind.title(), (self.story(each) for each in found if attribute(each, "display") != "false")
@@ -188,7 +195,9 @@ class Content:
             return f"[^{label}]"
         else:
             text = self.story([element], Look(page=self.styles.fill(element) or colours.UNKNOWN))
-            if is_watermark(element):
+            if is_lettering(element):
+                text = " ".join("".join(each.itertext()) for each in element.iterfind("p"))
+            if self._in_margin and (is_watermark(element) or is_lettering(element)):
                 self.watermarks[text] = None
                 return ""
             if element.tag == "frame" and element.find("text-box") is None and "\n" not in text:

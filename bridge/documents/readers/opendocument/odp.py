@@ -35,7 +35,8 @@ def read(source: Path) -> Reading:
         for page in pages:
             master = masters.get(attribute(page, "master-page-name"), Element("master-page"))
             behind = [_placed(each, master_styles) for each in master if each.tag in SHAPES]
-            placed = [_placed(each, content.styles, page.find("par") is not None) for each in _ungrouped(page)]
+            is_animated = any(attribute(each, "targetElement") for each in page.iterfind("par//set"))
+            placed = [_placed(each, content.styles, is_animated) for each in _ungrouped(page)]
             background = content.styles.fill(page) or master_styles.fill(master) or colours.WHITE
             slides.append(_slide(page, Canvas(bounds, background, behind, placed), content, backgrounds, collector))
         template = [each.text or "" for each in root.iterfind("body/*/*") if each.tag in ("header-decl", "footer-decl")]
@@ -88,7 +89,8 @@ def _slide(page: Element, canvas: Canvas, content: Content, backgrounds: dict[st
     for index, element in enumerate(_ungrouped(page)):
         role = attribute(element, "class")
         look = canvas.look(index) if element.tag in SHAPES else markup.ON_UNKNOWN
-        labels[index] = text = "" if role == "page-number" else content.story([element], look)
+        text = "" if role == "page-number" else content.story([element], look)
+        labels[index] = text
         if text and canvas.is_partly_covered(index):
             collector.note(PARTLY_COVERED)
         if element.tag == "notes":

@@ -10,7 +10,7 @@ from ..containers.elements import attribute
 from ..containers.package import Package
 from ..markdown import colours, markup
 from ..reading import Reading
-from .content import CONTENT, SHAPES, Content, is_watermark, shared_styles
+from .content import CONTENT, SHAPES, Content, is_lettering, is_watermark, shared_styles
 from .styles import Styles
 
 
@@ -34,7 +34,9 @@ def read(source: Path) -> Reading:
 def _page_colour(shared: Element, root: Element, styles: Styles) -> str:
     """Unknown if the pages differ, or if a section, a picture or a shape lies behind the text."""
     for part, its_styles in (root, styles), (shared, Styles(shared)):
-        shapes = (each for each in part.iter() if each.tag in SHAPES and not is_watermark(each))
+        shapes = (
+            each for each in part.iter() if each.tag in SHAPES and not is_watermark(each) and not is_lettering(each)
+        )
         if any(its_styles.setting(each, "run-through") == "background" for each in shapes):
             return colours.UNKNOWN
     pages = [*shared.iter("page-layout-properties"), *root.iter("section-properties")]

@@ -66,12 +66,13 @@ class Styles:
         switches = {
             "font-weight": (markup.BOLD, said["font-weight"] == "bold"),
             "font-style": (markup.ITALIC, said["font-style"] == "italic"),
-            "text-line-through-style": (markup.STRUCK, said["text-line-through-style"] != "none"),
             "display": (markup.HIDDEN, said["display"] == "none"),
             "font-size": (markup.TINY, 0 < points(said["font-size"]) <= markup.LARGEST_TINY_POINTS),
         }
         for setting, (mark, on) in switches.items():
             look = look.switched(mark, on) if said[setting] else look
+        if lines := {said["text-line-through-style"], said["text-line-through-type"]} - {""}:
+            look = look.switched(markup.STRUCK, "none" not in lines)
         if shift:
             look = look.switched(markup.LOWERED, shift.startswith(("sub", "-")))
             look = look.switched(markup.RAISED, shift.startswith(("super", *"123456789")))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Union
 
@@ -60,7 +60,8 @@ class Sheet:
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.merged: list[tuple[range, range]] = []  # rows and columns
-        self.colours: dict[int, dict[int, str]] = {}  # marks for the empty cells that are filled, by row and column
+        self.fills: dict[int, dict[int, str]] = {}  # of empty cells, by row and column
+        self.filled_texts: Counter[tuple[int, str]] = Counter()  # how many cells with text have a column and a fill
         self.formulas: defaultdict[int, list[Formula]] = defaultdict(list)  # by column
         self.formulas_left = MAX_FORMULAS
         self.uncomputed = False  # some cells show a formula
@@ -94,8 +95,8 @@ class Sheet:
             else:
                 _put(shown, column, text)
                 _put(exact, column, value)
-        if fills and (marks := tables.colour_marks(exact, fills if exact else {-1: "", **fills})):
-            self.colours[number] = marks
+        if fills:
+            self._add_fills(number, fills, exact)
         if exact:
             self._store(number, shown, exact)
 
@@ -133,6 +134,11 @@ class Sheet:
     def put(self, number: int, column: int, text: str) -> None:
         _put(cells := self.row(number), column, text)
         self._store(number, cells, cells)
+
+    def _add_fills(self, number: int, fills: dict[int, str], texts: list[str]) -> None:
+        self.filled_texts.update(each for each in fills.items() if each[0] < len(texts) and texts[each[0]])
+        if standing_out := tables.telling_fills(texts, fills if texts else {-1: "", **fills}):
+            self.fills[number] = standing_out
 
     def _store(self, number: int, shown: list[str], exact: list[str]) -> None:
         packed = _SEPARATOR.join(exact)

@@ -11,6 +11,7 @@ from itertools import compress
 from ...model import LargeSheet
 from ..collector import Collector, has_text
 from ..markdown import markup
+from ..markdown.tables import fill_mark
 from ..reading import Reading, SheetFile
 from . import side_files
 from .addresses import column_name
@@ -59,22 +60,24 @@ def reading_of(
 
 
 def _add_colours(sheet: Sheet) -> None:
-    """Fills outside the rows and columns that have text are frames and backgrounds, except in a legend."""
-    if not sheet.colours:
+    """Marks the empty cells whose fill says something: those among the rows and columns of text, and in a legend."""
+    if not sheet.fills:
         return
-    numbers = set(sheet.numbers())
-    used = set(_used_columns(sheet, sorted(numbers)))
+    numbers = sheet.numbers()
+    texts = Counter(column for row in map(sheet.row, numbers) for column in compress(range(len(row)), row))
+    used = {*texts, *(at for rows, columns in sheet.merged if sheet.cell(rows.start, columns.start) for at in columns)}
+    # A fill that most of a column's text also has is the column's own. One such cell may be just the header.
+    bands = {key for key, count in sheet.filled_texts.items() if count > 1 and 2 * count >= texts[key[0]]}
+    uses = Counter(each for fills in sheet.fills.values() for each in fills.items())
     for rows, columns in sheet.merged:
-        for number in sheet.colours.keys() & rows:
-            marks, first = sheet.colours[number], (rows.start, columns.start)
-            sheet.colours[number] = {at: marks[at] for at in marks if at not in columns or (number, at) == first}
-    for number, marks in sheet.colours.items():
-        inside = {column: mark for column, mark in marks.items() if column in used or not numbers}
-        if len(marks) == 1 and sheet.cell(number, min(marks) + 1):
-            inside = marks
-        if number in numbers or not numbers or len(set(inside.values())) > 1:
-            for column, mark in inside.items():
-                sheet.put(number, column, mark)
+        for number in filter(sheet.fills.__contains__, rows):
+            fills, first = sheet.fills[number], (rows.start, columns.start)
+            sheet.fills[number] = {at: fills[at] for at in fills if at not in columns or (number, at) == first}
+    for number in filter(sheet.fills.__contains__, numbers or list(sheet.fills)):
+        for column, fill in sheet.fills[number].items():
+            is_legend = uses[column, fill] == 1 and sheet.cell(number, column + 1)
+            if not numbers or is_legend or (column in used and (column, fill) not in bands):
+                sheet.put(number, column, fill_mark(fill))
 
 
 def _repeat_merged(sheet: Sheet, collector: Collector) -> None:

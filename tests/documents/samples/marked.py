@@ -1,0 +1,117 @@
+"""A text, a workbook and slides whose formatting changes what they say."""
+
+from tests.documents.samples.office import docx, paragraph, run, table, xlsx
+
+WHITE = '<w:color w:val="FFFFFF"/>'
+WATERMARK = (
+    '<w:r><w:pict xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office">'
+    '<v:shapetype id="_x0000_t136" coordsize="21600,21600" o:spt="136" path="m@7,l@8,m@5,21600l@6,21600e">'
+    '<v:path textpathok="t"/><v:textpath on="t" fitshape="t"/></v:shapetype>'
+    '<v:shape id="PowerPlusWaterMarkObject1" type="#_x0000_t136" fillcolor="silver" stroked="f" '
+    'style="position:absolute;width:400pt;height:90pt;rotation:315;z-index:-251657216">'
+    '<v:textpath style="font-family:Arial;font-size:1pt" string="DRAFT"/></v:shape></w:pict></w:r>'
+)
+
+
+def shaded(colour):
+    return f'<w:shd w:val="clear" w:color="auto" w:fill="{colour}"/>'
+
+
+def cell(text="", settings="", look=""):
+    return f"<w:tc><w:tcPr>{settings}</w:tcPr>{paragraph(run(text, look))}</w:tc>"
+
+
+def protocol(path):
+    return docx(
+        path,
+        paragraph("Dose 50 ", run("m", '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>'), "g"),
+        paragraph("Count 10", run("6", '<w:vertAlign w:val="superscript"/>')),
+        paragraph("Within ", run("30", "<w:strike/>"), "45 days"),
+        paragraph("Seen ", run("white", WHITE), " and ", run("small", '<w:sz w:val="2"/>')),
+        paragraph(run("Banner", WHITE), settings=shaded("000080")),
+        paragraph("Patient ", run("Jane Roe", '<w:color w:val="000000"/><w:highlight w:val="black"/>')),
+        table(
+            [cell(text, shaded("000080"), WHITE) for text in ("Site", "Arm", "State")],
+            [cell("North", '<w:vMerge w:val="restart"/>'), "A", cell(settings=shaded("FF0000"))],
+            [cell(settings="<w:vMerge/>"), "B", cell()],
+        ),
+        "End",
+        header=paragraph(WATERMARK),
+    )
+
+
+def budget(path):
+    from openpyxl.cell.rich_text import CellRichText, TextBlock
+    from openpyxl.cell.text import InlineFont
+    from openpyxl.styles import Font, PatternFill
+    from openpyxl.workbook.defined_name import DefinedName
+
+    def change(book):
+        sheet = book.active
+        sheet.title = "Plan"
+        for each in sheet[1]:
+            each.font, each.fill = Font(color="FFFFFF"), PatternFill("solid", fgColor="000080")
+        sheet.merge_cells("A2:A3")
+        sheet["B2"] = CellRichText(TextBlock(InlineFont(strike=True), "30"), "45 days")
+        sheet["B3"] = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "6"))
+        sheet["B4"] = CellRichText("50 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "g")
+        sheet["C2"].fill = PatternFill("solid", fgColor="FF0000")
+        sheet["C3"].font, sheet["C4"].font = Font(strike=True), Font(color="FFFFFF")
+        sheet["A4"].font, sheet["A4"].fill = Font(color="000000"), PatternFill("solid", fgColor="000000")
+        rates = book.create_sheet("Rates")
+        for row in ["Debt", 0.4, "=B1*2"], ["Cost", 0.05, "=B2*2"], ["WACC", "=B1*B2", "=SUM(C1:C2)+Plan!$C$3"]:
+            rates.append(row)
+        book.defined_names["Gearing"] = DefinedName("Gearing", attr_text="Rates!$B$1")
+
+    return xlsx(path, [["Site", "Term", "State"], ["North"], [None, None, 300], ["Jane Roe", None, 400]], change)
+
+
+def process(path):
+    from pptx import Presentation
+    from pptx.dml.color import RGBColor
+    from pptx.util import Inches
+
+    presentation = Presentation()
+    shapes = presentation.slides.add_slide(presentation.slide_layouts[6]).shapes
+
+    def paint(fill, colour):
+        fill.solid()
+        fill.fore_color.rgb = RGBColor.from_string(colour)
+
+    def box(left, top, *texts, fill=None):
+        place = [Inches(each) for each in (left, top, 2, 0.5)]
+        shape = shapes.add_shape(1, *place) if fill else shapes.add_textbox(*place)
+        shape.text_frame.word_wrap = True
+        if fill:
+            paint(shape.fill, fill)
+        for text in texts:
+            shape.text_frame.paragraphs[0].add_run().text = text
+        return shape
+
+    def fonts(shape):
+        return [each.font for each in shape.text_frame.paragraphs[0].runs]
+
+    _, micro, _, power = fonts(box(0, 0, "50 ", "m", "g 10", "6"))
+    micro.name = "Symbol"
+    power._element.set("baseline", "30000")
+    fonts(box(3, 0, "30", "45 days"))[0]._element.set("strike", "sngStrike")
+    order, ship = box(0, 2, "Order", fill="000080"), box(4, 2, "Ship", fill="000080")
+    for shape in box(6, 0, "white"), order:
+        paint(fonts(shape)[0].fill, "FFFFFF")
+    box(12, 0, "off the slide")
+    box(0, 1, "Jane Roe")
+    shapes.add_shape(1, 0, Inches(0.9), Inches(2.5), Inches(0.8))
+    paint(shapes[-1].fill, "000000")
+    line = shapes.add_connector(1, 0, 0, 0, 0)
+    line.begin_connect(order, 3)
+    line.end_connect(ship, 1)
+    outline = line.line._get_or_add_ln()
+    outline.append(outline.makeelement(outline.tag.replace("}ln", "}tailEnd"), type="triangle"))
+    grid = shapes.add_table(3, 3, 0, Inches(4), Inches(6), Inches(1.5)).table
+    for row, texts in enumerate([["Site", "Arm", "State"], ["North", "A", ""], ["", "B", "open"]]):
+        for column, text in enumerate(texts):
+            grid.cell(row, column).text = text
+    grid.cell(1, 0).merge(grid.cell(2, 0))
+    paint(grid.cell(1, 2).fill, "FF0000")
+    presentation.save(path)
+    return path

@@ -24,6 +24,10 @@ class Result(NamedTuple):
         return [line for line in self.text.splitlines() if line]
 
     @property
+    def cells(self):
+        return (self.folder / self.conversion.cells).read_text(encoding="utf-8")
+
+    @property
     def notes(self):
         return " ".join(self.conversion.notes)
 

@@ -111,8 +111,12 @@ def test_a_file_with_a_password_is_locked(convert, tmp_path, name, content):
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "failed", "git lfs pull"),
         (b"just words", "failed", "plain text, not DOCX"),
         (bytes(range(256)), "failed", "not DOCX or any other"),
+        (b"\xdb\xa5\x2d\0" + bytes(200), "failed", "a file of Word 1 or 2 for Windows"),
+        (compound({"PP40": b"x"}), "failed", "a file of PowerPoint 4"),
+        (compound({"Header": b"x", "PowerPoint Document": b"x"}), "failed", "a file of PowerPoint 95"),
         (b"<!DOCTYPE html><p>Please sign in", "text", "web page, despite its ending"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_only_calls_itself_a_document_is_named(convert, tmp_path, content, verdict, said):
     (tmp_path / "a.docx").write_bytes(content)

@@ -185,3 +185,22 @@ def test_members_past_a_size_limit_are_not_unpacked(convert, tmp_path, monkeypat
     result = convert(archive(tmp_path / "a.zip", {"small.txt": "Small", "large.txt": "x" * 101}))
     assert (result.verdict, result.lines[-1]) == ("partial", "Small")
     assert f"limit of 100 bytes {said}" in result.text
+
+
+@pytest.mark.parametrize("name", ["memo.docx", "deep/MEMO.DOCX", "ATT0001.bin", "memo.pdf"])
+def test_a_denied_kind_of_file_is_withheld_at_any_depth_and_under_any_name(convert, tmp_path, memo, name):
+    message = eml(tmp_path / "a.eml", attachments={name: memo}).read_bytes()
+    result = convert(archive(tmp_path / "a.zip", {"a.eml": message}), withheld=("**/*.docx",))
+    assert (result.verdict, "Dredge" in result.text, "See you at noon." in result.lines) == ("partial", False, True)
+    assert "1 withheld by the permission rules" in result.notes
+
+
+def test_any_page_of_an_attached_pdf_can_be_asked_for(convert, tmp_path):
+    source = archive(tmp_path / "a.zip", {"a.pdf": pdf.report(3), "b.pdf": pdf.report(2)})
+    result = convert(source, pages=(5,))
+    assert "Its pages 1-2 are pictures 4-5 here." in result.text
+    (tmp_path / "b.pdf").write_bytes(pdf.report(2))
+    assert (result.conversion.inner_pages, result.pictures) == (
+        5,
+        {5: convert(tmp_path / "b.pdf", pages=(2,)).pictures[2]},
+    )

@@ -14,7 +14,6 @@ _OF_PARAGRAPHS = {0xF: 2, 0x80: 2, 0x10: 2, 0x40: 2, 0x20: 4, 0x800: 2, 0x1000: 
 _OF_PARAGRAPHS |= {0x400: 2, 0x8000: 2, _TAB_STOPS: 2, 0x10000: 2, 0xE0000: 2, 0x200000: 2}
 _SWITCHES, _FONT, _SYMBOL_FONT, _SIZE, _COLOUR, _SHIFT = 0xFFFF, 0x10000, 0x800000, 0x20000, 0x40000, 0x80000
 _OF_CHARACTERS = {_SWITCHES: 2, _FONT: 2, 0x200000: 2, 0x400000: 2, _SYMBOL_FONT: 2, _SIZE: 2, _COLOUR: 4, _SHIFT: 2}
-_STRUCK = 0x100  # PowerPoint has no such switch, and LibreOffice uses this spare one
 _SHADOW_OR_RELIEF = 0x210
 _OWN_COLOUR = 0xFE  # in place of a number in the colour scheme
 
@@ -33,11 +32,7 @@ def runs(words: str, formatting: Record, outer: Look, fonts: Mapping[int, str], 
             fonts.get(said.get(_SYMBOL_FONT, -1), "Symbol"), words[start : start + length]
         )
         switches, shift = said.get(_SWITCHES, 0) & mask, said.get(_SHIFT, 0)
-        marks = (
-            markup.STRUCK * bool(said.get(_SWITCHES, 0) & _STRUCK)
-            | markup.RAISED * (shift > 0)
-            | markup.LOWERED * (shift < 0)
-        )
+        marks = markup.RAISED * (shift > 0) | markup.LOWERED * (shift < 0)
         marks |= markup.TINY * (0 < said.get(_SIZE, 0) <= markup.LARGEST_TINY_POINTS)
         colour = _colour(said[_COLOUR], scheme) if _COLOUR in said and not switches & _SHADOW_OR_RELIEF else ""
         look = outer.plus(marks)._replace(font=fonts.get(said.get(_FONT, -1), ""), colour=colour)

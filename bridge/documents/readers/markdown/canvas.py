@@ -10,7 +10,7 @@ from . import colours, markup
 from .markup import Look
 
 PARTLY_COVERED = "A black box lies over part of a slide's text. The text under it is still in the Markdown."
-_REACH = 0.012  # of the slide's width: a loose end that is this near to a shape points at it
+_REACH = 0.012  # of the slide's width: a shape's text keeps this far from its edge, and a loose arrow may too
 _LONGEST_LABEL = 100
 _MOST_SHAPES = 1000  # a slide with more is a drawing, and comparing each pair of its shapes would be slow
 
@@ -70,6 +70,7 @@ class Canvas:
     def __init__(self, slide: Box, background: str, template: Sequence[Shape], shapes: Sequence[Shape]) -> None:
         """Shapes are listed from the back to the front. Those of the template lie behind the slide's own."""
         self._slide, self._background, self._template, self._shapes = slide, background, template, shapes
+        self._reach = _REACH * slide.right
 
     def look(self, index: int) -> Look:
         """What the text of that shape starts from."""
@@ -81,7 +82,7 @@ class Canvas:
         look = Look(page=fill or (self._background if is_bare else colours.UNKNOWN))
         if box is None or not box.area:
             return look
-        masks = [each.fill for each in self._masks_over(index) if each.box and each.box.holds(box)]
+        masks = [each.fill for each in self._masks_over(index) if each.box and each.box.holds(box, self._reach)]
         if any(colours.alike(mask, colours.BLACK) for mask in masks):
             return look.plus(markup.COVERED)
         return look.switched(markup.HIDDEN, masks or (self._slide.area and not box.meets(self._slide)))
@@ -117,7 +118,7 @@ class Canvas:
             return next((index for index, each in enumerate(self._shapes) if each.name == end.shape), None)
         if end.point is None or not is_arrow:
             return None
-        point, reach = Box(*end.point, *end.point), _REACH * self._slide.right
+        point, reach = Box(*end.point, *end.point), self._reach
         near = [
             (each.box.area, index)
             for index, each in enumerate(self._shapes)

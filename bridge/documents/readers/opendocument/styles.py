@@ -13,6 +13,7 @@ from ..markdown.markup import Look
 from ..markdown.numbering import BULLET, Level, List, Numbering
 
 OUTLINE = "#outline"
+_OF_TEXT = {"background-color": "highlight", "opacity": "text-opacity"}  # paragraphs and shapes have these too
 _MAX_ANCESTORS = 20  # a style may be its own parent
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text", "table-cell": "table-cell"}
 
@@ -38,7 +39,7 @@ class Styles:
         return self.settings(_FAMILIES.get(element.tag, ""), attribute(element, "style-name"))[name]
 
     def settings(self, family: str, name: str) -> defaultdict[str, str]:
-        """All properties by their local names. That of a text's own background is "highlight"."""
+        """All properties by their local names."""
         if (key := (family, name)) not in self._settings:
             found = self._settings[key] = defaultdict(str)
             for generation in range(_MAX_ANCESTORS):
@@ -47,9 +48,9 @@ class Styles:
                 for properties in style:
                     for setting, value in properties.items():
                         local = setting.rpartition("}")[2]
-                        is_highlight = (properties.tag, local) == ("text-properties", "background-color")
+                        own_name = _OF_TEXT.get(local, local) if properties.tag == "text-properties" else local
                         if not (generation and local in ("font-weight", "font-style") and family == "paragraph"):
-                            found.setdefault("highlight" if is_highlight else local, value)
+                            found.setdefault(own_name, value)
                 family, name = attribute(style, "family"), attribute(style, "parent-style-name")
         return self._settings[key]
 

@@ -35,6 +35,8 @@ Content = Union[str, float, Formatted, list[Run]]
 class Style:
     def __init__(self, code: str = "", look: Look = markup.PLAIN, from_1904: bool = False) -> None:
         """`code` is a number format. Bold and italic are dropped: in a sheet they are layout."""
+        if code == ";;;":  # it shows neither numbers nor text
+            code, look = "", look.plus(markup.HIDDEN)
         self.shown, self.exact = formatter(code, from_1904), exact_formatter(code, from_1904)
         if re.search(r"(?i)\[(red|blue|green|yellow|cyan|magenta|black|white|color)", code.partition(";")[0]):
             look = look._replace(colour="")  # the format's colour goes before the font's

@@ -1,0 +1,145 @@
+"""Formatting that changes what text says is marked alike in every format."""
+
+import pytest
+
+from tests.documents.samples import marked, office
+from tests.documents.samples.office import docx, eml, epub, paragraph, run, xlsx
+from tests.documents.samples.saved import sample
+
+pytestmark = pytest.mark.libraries
+TABLE = ["| Site | Arm | State |", "| --- | --- | --- |", "| North | A | [fill: red] |"]
+
+
+@pytest.mark.parametrize("kind", ["docx", "doc", "odt", "rtf"])
+def test_a_text_says_what_its_pages_show(convert, tmp_path, kind):
+    result = convert(sample(tmp_path / f"protocol.{kind}"))
+    assert result.lines == [
+        "> **Watermark:** DRAFT",
+        "Dose 50 μg",
+        "Count 10<sup>6</sup>",
+        "Within ~~30~~45 days",
+        "Seen [hidden: white] and [hidden: small]",
+        "Banner",
+        "Patient [covered]",
+        *TABLE,
+        "| North | B |  |",
+        "End",
+    ]
+    assert "under a black box is left out" in result.notes
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_sheet_says_what_its_cells_show(convert, tmp_path, kind):
+    result = convert(sample(tmp_path / f"budget.{kind}"))
+    assert result.lines[1:6] == [
+        "| Site | Term | State |",
+        "| --- | --- | --- |",
+        "| North | ~~30~~45 days | [fill: red] |",
+        "| North | 10<sup>6</sup> | ~~300~~ |",
+        "| [covered] | 50 μg | [hidden: 400] |",
+    ]
+    assert "Jane" not in result.cells
+
+
+@pytest.mark.parametrize("kind", ["pptx", "ppt", "odp"])
+def test_a_slide_says_what_it_shows(convert, tmp_path, kind):
+    assert convert(sample(tmp_path / f"process.{kind}")).lines[2:] == [
+        "50 μg 10<sup>6</sup>",
+        "3045 days" if kind == "ppt" else "~~30~~45 days",  # that format cannot hold struck text
+        "Order",
+        "Ship",
+        "[hidden: white]",
+        "[hidden: off the slide]",
+        "[covered]",
+        *TABLE,
+        "| North | B | open |",
+        "**Connectors**",
+        "- Order → Ship",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "line"),
+    [
+        ('<span style="text-decoration: line-through">30</span>45', "~~30~~45"),
+        ('<style>.old, x{text-decoration:line-through}</style><b class="a old">30</b>45', "~~**30**~~45"),
+        ("<style>@media print{p{display:none}}</style><p>Seen", "Seen"),
+        ('10<span style="vertical-align:super">6</span>', "10<sup>6</sup>"),
+        ('50 <font face="Symbol">m</font>g', "50 μg"),
+        ('a <span style="color:#fff">b</span> <i style="opacity:0">c</i>', "a [hidden: b] [hidden: c]"),
+        ('<div style="background:navy"><font color=white>Banner</font></div>', "Banner"),
+        ("<style>td div{background:#222}</style><p style='color:white'>Banner", "Banner"),
+        ('<div style="font-size:0"><p style="font-size:14px">Column</div>', "Column"),
+        ('To <span style="color:black;background-color:rgb(0,0,0)">Jane</span>', "To [covered]"),
+        ("<input type=checkbox checked> yes <input type=radio> no", "☒ yes ☐ no"),
+        ('<del datetime="2026-03-04T10:00">old</del>', '<del date="2026-03-04">old</del>'),
+    ],
+)
+def test_a_book_and_a_message_say_what_their_html_shows(convert, tmp_path, page, line):
+    assert convert(epub(tmp_path / "a.epub", page)).lines[-1] == line
+    assert convert(eml(tmp_path / "a.eml", "", html=page)).lines[-1] == line
+
+
+def test_a_plain_version_does_not_stand_in_for_one_with_marks(convert, tmp_path):
+    message = eml(tmp_path / "a.eml", "Pay 3045 for 106", html="Pay <s>30</s>45 for 10<sup>6</sup>")
+    assert convert(message).lines[3:] == ["Pay ~~30~~45 for 10<sup>6</sup>"]
+
+
+def test_white_text_on_a_tables_style_or_before_a_picture_is_not_hidden(convert, tmp_path):
+    white = paragraph(run("Seen", marked.WHITE))
+    style = (
+        f'<w:style w:styleId="Dark"><w:tblStylePr><w:tcPr>{marked.shaded("000080")}</w:tcPr></w:tblStylePr></w:style>'
+    )
+    table = f'<w:tbl><w:tblPr><w:tblStyle w:val="Dark"/></w:tblPr><w:tr><w:tc>{white}</w:tc></w:tr></w:tbl>'
+    cover = office.picture(0.1, 0.1).replace("<wp:inline", '<wp:anchor behindDoc="1"').replace("wp:inline", "wp:anchor")
+    blocks = table, paragraph(cover), white, paragraph('<w:r><w:br w:type="page"/></w:r>'), white
+    assert convert(docx(tmp_path / "a.docx", *blocks, styles=style)).lines == ["Seen", "Seen", "[hidden: Seen]"]
+
+
+def test_a_white_header_of_a_styled_table_in_a_sheet_is_not_hidden(convert, tmp_path):
+    from openpyxl.styles import Font
+    from openpyxl.worksheet.table import Table, TableStyleInfo
+
+    def change(book):
+        book.active["A1"].font = book.active["A2"].font = Font(color="FFFFFF")
+        book.active["B2"].number_format = ";;;"
+        book.active.add_table(Table(displayName="T", ref="A1:B2", tableStyleInfo=TableStyleInfo("TableStyleMedium2")))
+
+    lines = convert(xlsx(tmp_path / "a.xlsx", [["a", "b"], ["c", "d"]], change)).lines
+    assert lines[1::2] == ["| a | b |", "| [hidden: c] | [hidden: d] |"]
+
+
+def test_a_fill_along_a_row_or_a_column_is_decoration(convert, tmp_path):
+    from openpyxl.styles import PatternFill
+
+    def change(book):
+        for cell in *book.active[5], *book.active["B"]:
+            cell.fill = PatternFill("solid", fgColor="FFFF00")
+
+    rows = [["Item", "Note"], ["a", "x"], ["b", "y"], ["c"], ["Total"]]
+    assert "fill" not in convert(xlsx(tmp_path / "a.xlsx", rows, change)).text
+
+
+def test_a_comment_does_not_quote_covered_text(convert, tmp_path):
+    secret = run("Jane Roe", '<w:highlight w:val="black"/>')
+    passage = '<w:commentRangeStart w:id="1"/>', secret, '<w:r><w:commentReference w:id="1"/></w:r>'
+    comment = f'<w:comment w:id="1" w:author="Ada">{paragraph("Redacted")}</w:comment>'
+    result = convert(docx(tmp_path / "a.docx", paragraph("To ", *passage), comments=comment))
+    assert result.lines == ["To [covered]", '> **Comment by Ada on "[covered]":** Redacted']
+
+
+@pytest.mark.parametrize(
+    ("font", "stored", "shown"),
+    [
+        ("ABCDEF+SymbolMT", "m \uf0b3", "μ ≥"),
+        ("Symbol,Bold", "W", "Ω"),
+        ("Wingdings-Regular", "\xfe\xa8", "☑☐"),
+        ("Wingdings 2", "\uf0a3", "☐"),
+        ("ZaDb", "4", "✔"),
+        ("Segoe UI Symbol", "m", "m"),
+    ],
+)
+def test_a_symbol_font_is_known_by_any_spelling_of_its_name(font, stored, shown):
+    from bridge.documents.readers.markdown import symbols
+
+    assert symbols.shown(font, stored) == shown

@@ -53,7 +53,9 @@ class Catalog:
         """The model of this id, or else the one that a gateway would mean by it. Reports say when it is the latter."""
         if model := self.find(model_id, provider):
             return model
-        return next(filter(None, (self.find(name, provider) for name in names.behind_gateway(model_id))), None)
+        # A gateway speaks these makers' protocols, so an agent may record one of them as the provider of any model.
+        seller = "gateway" if names.provider_id(provider) in ("openai", "anthropic") else provider
+        return next(filter(None, (self.find(name, seller) for name in names.behind_gateway(model_id))), None)
 
     def require(self, model_id: str) -> Model:
         if model := self.find(model_id):

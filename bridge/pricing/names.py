@@ -94,8 +94,7 @@ def behind_gateway(given: str) -> Iterator[str]:
     *routes, name = re.split("[/,]", given.strip().lower())
     if not maker_of(name) or any(provider_id(route) in LOCAL for route in routes):
         return
-    if routes:
-        yield name
+    yield name
     while effort := _EFFORT_SUFFIX.search(name):
         name = name[: effort.start()]
         if routes:

@@ -69,10 +69,10 @@ def everything(notes: list[str] | None = None) -> Found:
 
 def _in_further_source(folder: Path, unreadable: list[str]) -> Iterator[Transcript]:
     """It may be a user's home, an agent's own folder, or any folder of transcripts."""
-    if users := [agent for agent in AGENTS.values() if os.path.isdir(folder / agent.home)]:
-        for agent in users:
-            for name in agent.inside:
-                yield from agent.find(agent.name, folder / agent.home / name, unreadable)
+    usual = [(agent, folder / agent.home / name) for agent in AGENTS.values() for name in agent.inside]
+    if any(os.path.isdir(own) for _, own in usual):
+        for agent, own in usual:
+            yield from agent.find(agent.name, own, unreadable)
         return
     for agent in AGENTS.values():
         if agent.find is not finding.json_lines:

@@ -4,6 +4,9 @@ import time
 import pytest
 
 from bridge.cli import main
+from bridge.pricing.catalog import Catalog
+from bridge.usage import history, views
+from bridge.usage.summary import Question
 
 
 @pytest.fixture
@@ -35,3 +38,10 @@ def time_zone():
         change("UTC0")
         yield change
     time.tzset()
+
+
+@pytest.fixture
+def report():
+    """The same data as `usage` gives, for a test that asks often enough to feel the loading of prices."""
+    catalog = Catalog()
+    return lambda *by: views.as_data(history.report(Question(by or ["day"]), catalog), catalog)

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from bridge.pricing import requests as tariffs
 from bridge.pricing.catalog import Catalog, overrides_file
 from bridge.pricing.rates import Tokens
+from bridge.pricing.requests import rates_of
 from bridge.system import files
 from tests.transcripts.samples import START, Claude, Codex, OpenCode2, Pi, Usage
 from tests.transcripts.samples.reading import requests
@@ -90,10 +90,52 @@ def test_every_grouping_adds_up_to_the_requests_priced_one_by_one(seed, scratch_
             counts = Usage(*(chance.randrange(1, 160_000) for _ in range(4)))
             chat.wait(chance.choice([1, 1, 1, 700, 400_000])).prompt("Go.").reply(usage=counts)
         expected += sum(
-            tariffs.rates_of(r, catalog).cost(Tokens(r.input, r.cache_read, r.cache_write, 0, r.output)).total
+            rates_of(r, catalog).cost(Tokens(r.input, r.cache_read, r.cache_write, 0, r.output)).total
             for r in requests(chat)
         )
     for by in "day", "week", "month", "model", "project", "agent", "conversation", "month,model":
         report = usage("--by", by)
         assert sum(Decimal(row["usd"]) for row in report["rows"]) == Decimal(report["total_usd"]) == expected
         assert sum(row["requests"] for row in report["rows"]) == 160
+
+
+@pytest.mark.parametrize(
+    ("spelled", "listed"),
+    [
+        ("cx/gpt-5.5", "gpt-5.5"),
+        ("gpt-5.5(high)", "gpt-5.5"),
+        ("team/cx/GPT-5.5-xhigh", "gpt-5.5"),
+        ("claude-sonnet-4-6-thinking", "claude-sonnet-4-6"),
+        ("anthropic/claude-sonnet-4.6:thinking", "claude-sonnet-4-6"),
+    ],
+)
+@pytest.mark.parametrize("agent", [Claude, Codex])
+def test_a_gateways_spelling_is_priced_as_the_listed_model_and_says_so(agent, spelled, listed, scratch_state, usage):
+    for model in spelled, listed:
+        agent(scratch_state, model=model).prompt("Go.").reply(usage=Usage(100_000, 1000)).save()
+    report = usage("--by", "model")
+    assert Decimal(report["rows"][0]["usd"]) == Decimal(report["rows"][1]["usd"]) > 0
+    assert f"{spelled} as {listed}" in report["notes"][0]
+
+
+@pytest.mark.parametrize("model", ["ollama/gpt-oss-120b", "cx/gpt-5.5:free", "gpt-5.5-turbo-high", "my-gpt-5.5"])
+def test_a_model_that_only_resembles_a_listed_one_has_no_price(model, scratch_state, usage):
+    Claude(scratch_state, model=model).reply().save()
+    assert usage()["unpriced"] == [model]
+
+
+def test_the_line_that_is_printed_for_an_unknown_model_prices_it_once_it_is_filled_in(scratch_state, usage, printed):
+    Claude(scratch_state, model="home-grown").reply(usage=Usage(1_000_000)).save()
+    text = printed()
+    files.write(overrides_file(), text[text.index("{") : text.rindex("}") + 1].replace("null", "2"))
+    assert usage()["total_usd"] == "2"
+
+
+def test_a_total_with_placeholders_says_by_about_how_much_it_is_short(scratch_state, usage):
+    chat = Claude(scratch_state).call("Write", {"content": "word " * 5200}, "Written.", Usage(1000, 1))
+    chat.records[0]["message"]["stop_reason"] = None
+    chat.save()
+    report = usage()
+    assert (report["total_usd"], round(report["missing_output"]["tokens"], -2)) == ("0.003015", 10_000)
+    assert "short by about 10K output tokens ($0.15)" in report["notes"][0]
+    assert usage("--until", "2026-08")["notes"] == []

@@ -2,11 +2,14 @@
 
 import json
 import os
+import time
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
 from tests.rig import Tool, tokens
+from tests.transcripts.samples import Claude
 
 pytestmark = pytest.mark.libraries
 
@@ -60,3 +63,22 @@ def test_codex_is_counted_as_it_was_served_through_a_compaction_and_a_fork(packa
     assert len(served) >= 4
     assert (report["total"]["requests"], report["total"]["input"]) == (len(served), sum(map(tokens, served)))
     assert (report["damaged_lines"], report["unknown_records"]) == ({}, {})
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_a_hosts_start_keeps_history_that_nobody_asked_for(host, home):
+    home.env.pop("LEADLINE_KEEP_HISTORY", None)
+    old = Claude(home.path).prompt("Go.").reply()
+    old.save()
+    if host == "claude":
+        home.install_plugin()
+        home.claude("Hello.")
+    else:
+        home.install_in_codex()
+        home.codex_exec("Hello.")
+    index, deadline = Path(home.env["LEADLINE_HOME"], "data/usage.sqlite3"), time.monotonic() + 60
+    while not (index.exists() and old.model.encode() in index.read_bytes()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    old.path.unlink()
+    assert old.id in home.leadline("usage", "--by", "conversation", "--json").stdout

@@ -1,9 +1,12 @@
 import csv
+import shutil
+import time
 from datetime import datetime, timezone
 
 import pytest
 
 from bridge.usage.periods import span_named
+from bridge.usage.selection import Selection
 from tests.transcripts.samples import START, Claude, Codex, OpenCode, Pi, Usage
 
 pytestmark = pytest.mark.libraries
@@ -136,3 +139,63 @@ def test_what_could_not_be_read_is_reported_on_every_run_until_it_is_gone(scratc
     assert "1 damaged line" in printed() and "1 unknown record" in printed()
     path.unlink()
     assert usage()["notes"] == []
+
+
+def test_hours_are_local_and_a_span_counts_to_the_second(scratch_state, usage, time_zone):
+    Claude(scratch_state, start=START + 1790).reply().reply().wait(4).reply().save()  # at 29:53, 29:56 and 30:03
+    time_zone("IST-5:30")
+    assert [(row["hour"], row["requests"]) for row in usage("--by", "hour")["rows"]] == [
+        ("2026-09-01 14:00", 2),
+        ("2026-09-01 15:00", 1),
+    ]
+    assert usage("--since", "2026-09-01 14:59:56")["total"]["requests"] == 2
+    assert usage("--until", "2026-09-01T14:59:56")["total"]["requests"] == 1
+
+
+@pytest.mark.parametrize(("since", "requests"), [("5h", 1), ("5.5 hours", 2), ("90min", 0)])
+def test_since_may_be_some_hours_ago(since, requests, scratch_state, usage):
+    Claude(scratch_state, start=time.time() - 5 * 3600 - 60).reply().wait(120).reply().save()
+    assert usage("--since", since)["total"]["requests"] == requests
+
+
+def test_a_pull_request_pays_for_its_branch_and_for_the_work_that_led_to_it(scratch_state, usage):
+    chat = Claude(scratch_state).reply().on_branch("fix").reply().link_pull_request(7).reply()
+    chat.on_branch("main").reply().link_pull_request(8).reply().link_pull_request(7).on_branch("idea").reply().save()
+    Codex(scratch_state).on_branch("fix").prompt("Review.").reply().save()
+    Codex(scratch_state, "/work/other").on_branch("fix").prompt("Go.").reply().save()
+    Claude(scratch_state).reply().save()
+    assert {row["pr"]: row["requests"] for row in usage("--by", "pr")["rows"]} == {
+        "acme/app#7": 4,
+        "acme/app#8": 2,
+        "": 3,
+    }
+    branches = {(row["project"], row["branch"]): row["requests"] for row in usage("--by", "branches")["rows"]}
+    assert branches == {
+        ("/work/app", "main"): 4,
+        ("/work/app", "fix"): 3,
+        ("/work/app", "idea"): 1,
+        ("/work/other", "fix"): 1,
+    }
+
+
+def test_sources_are_told_apart_and_a_synced_copy_counts_once(scratch_state, tmp_path, usage, monkeypatch):
+    Claude(scratch_state).reply().save()
+    shutil.copytree(scratch_state / ".claude", tmp_path / ".claude")
+    Claude(tmp_path).reply().reply().save()
+    monkeypatch.setenv("LEADLINE_SOURCES", str(tmp_path))
+    expected = {str(scratch_state / ".claude"): 1, str(tmp_path): 2}
+    assert {row["source"]: row["requests"] for row in usage("--by", "source")["rows"]} == expected
+
+
+@pytest.mark.parametrize(
+    ("since", "until", "before"),
+    [
+        ("2026-03-09", "2026-03-15", "from 2026-03-02 to 2026-03-08"),  # across a change of the clocks
+        ("2026-03-09", "2026-03-09", "on 2026-03-08"),
+        ("2026-06-09 10:30", "2026-06-09 12:00", "from 2026-06-09 09:00 to 2026-06-09 10:30"),
+    ],
+)
+def test_the_period_before_is_as_long(since, until, before, time_zone):
+    time_zone("EST5EDT,M3.2.0,M11.1.0")
+    assert Selection(span_named(since, "", START)[0], span_named(until, "", START)[1]).before().period() == before
+    assert Selection().before() is None

@@ -5,7 +5,11 @@ from __future__ import annotations
 from .. import times
 from ..conversation import UNKNOWN_MODEL, Details, Request, Transcript
 from .records import BilledMessage, Tokens
-from .stores import Session
+from .stores import EARLIER_STEP, Session
+
+_ASIDES = {"compaction": "compaction", EARLIER_STEP: "other"}  # by a message's role or mode
+_REASONING_APART_SINCE = (1, 4)
+_REASONING_APART = ("gemini", "grok")  # whose providers have always left it out of the output
 
 
 class Meter:
@@ -19,7 +23,7 @@ class Meter:
         tokens, role = message.get("tokens"), message.get("role")
         if not tokens:
             return None
-        counts = _counts(tokens)
+        counts = _counts(tokens, self._output_holds_reasoning(message, tokens))
         if role not in ("assistant", "compaction"):
             self.details.unknown += any(counts)
             return None
@@ -34,13 +38,22 @@ class Meter:
             *counts,
             reasoning=tokens.get("reasoning") or 0,
             copy=created < self.session.created,
-            aside="compaction" if "compaction" in (role, message.get("mode")) else "",
+            aside=_ASIDES.get(role) or _ASIDES.get(message.get("mode", ""), ""),
         )
         if not self.details.accept(request):
             return None
         if self.session.totals and (self.session.totals_hold_copies or not request.copy):
-            self._counted[request.key] = list(_counts({**tokens, "total": None}))
+            self._counted[request.key] = list(_counts(tokens))
         return request
+
+    def _output_holds_reasoning(self, message: BilledMessage, tokens: Tokens) -> bool:
+        """The total shows it. The earliest versions have none, and pass on the provider's own counts."""
+        if total := tokens.get("total"):
+            return total == sum(_counts(tokens, True))
+        if not () < self.session.version < _REASONING_APART_SINCE or not (model := message.get("modelID")):
+            return False
+        could_hold_it = (tokens.get("output") or 0) >= (tokens.get("reasoning") or 0)
+        return could_hold_it and not any(name in model for name in _REASONING_APART)
 
     def close(self) -> Request | None:
         """What version 2 counts in the session's totals alone: naming it, with a model that it does not record."""
@@ -55,10 +68,10 @@ class Meter:
         return request if self.details.accept(request) else None
 
 
-def _counts(tokens: Tokens) -> tuple[int, int, int, int]:
+def _counts(tokens: Tokens, output_holds_reasoning: bool = False) -> tuple[int, int, int, int]:
     cache = tokens.get("cache") or {}
     fresh, output = tokens.get("input") or 0, tokens.get("output") or 0
     read, written = cache.get("read") or 0, cache.get("write") or 0
-    if tokens.get("total") != fresh + output + read + written:  # else output holds the reasoning already, as up to 1.3
+    if not output_holds_reasoning:
         output += tokens.get("reasoning") or 0
     return fresh, output, read, written

@@ -66,6 +66,7 @@ class MessagePart(TypedDict, total=False):
     name: str  # version 2
     state: State
     tail_start_id: str | None
+    tokens: Tokens | None  # of a step-finish
 
 
 class Metadata(TypedDict, total=False):
@@ -85,5 +86,6 @@ class Message(BilledMessage, total=False):
 class SessionFile(TypedDict, total=False):
     parentID: str | None
     directory: str
+    version: str
     title: str
     time: Time

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -14,9 +15,13 @@ from ..conversation import Details, Transcript
 from . import database
 from .records import BilledMessage, Message, MessagePart, SessionFile, Tokens
 
+EARLIER_STEP = "earlier step"  # as a message's mode
+_ONE_STEP_SINCE = (1, 1)  # at the latest
+
 
 class Session(NamedTuple):
     created: float
+    version: tuple[int, ...]  # of the OpenCode that began it, if that is recorded
     messages: Iterator[tuple[str, Message]]  # with their ids
     parts: Callable[[str], list[MessagePart]]  # of a version 1 message
     totals: Tokens | None = None  # of version 2, which count requests that have no message
@@ -27,10 +32,29 @@ class Session(NamedTuple):
 def opened(transcript: Transcript, details: Details, shape: type[BilledMessage]) -> Iterator[Session]:
     details.thread = transcript.session
     if os.path.isdir(transcript.path):
-        yield _from_files(Path(transcript.path), transcript.session, details, shape)
+        yield _with_every_step(_from_files(Path(transcript.path), transcript.session, details, shape))
     else:
         with database.opened(transcript.path) as connection:
-            yield _from_database(connection, transcript.session, details, shape)
+            yield _with_every_step(_from_database(connection, transcript.session, details, shape))
+
+
+def _with_every_step(session: Session) -> Session:
+    """An early message spans several requests, and has the tokens of the last alone. Each step's part has its own."""
+
+    def messages() -> Iterator[tuple[str, Message]]:
+        for key, message in session.messages:
+            steps = [part for part in session.parts(key) if part.get("tokens")] if message.get("tokens") else []
+            for number, step in enumerate(steps[:-1]):
+                yield f"{key}.{number}", {**message, "tokens": step["tokens"], "mode": EARLIER_STEP, "summary": None}
+            yield key, message
+
+    return session._replace(messages=messages()) if () < session.version < _ONE_STEP_SINCE else session
+
+
+def _version(text: object) -> tuple[int, ...]:
+    """A development build calls itself "local" or 0.0.0, which says nothing of its age."""
+    found = re.match(r"(\d{1,4})\.(\d{1,4})\.", str(text))
+    return (int(found[1]), int(found[2])) if found and found[0] != "0.0." else ()
 
 
 def _from_database(connection: sqlite3.Connection, key: str, details: Details, shape: type[BilledMessage]) -> Session:
@@ -62,7 +86,10 @@ def _from_database(connection: sqlite3.Connection, key: str, details: Details, s
     if "session_v2" in rows:
         fresh, output, reasoning, read, written = connection.execute(_TOTALS, (key,)).fetchone()
         totals = {"input": fresh, "output": output, "reasoning": reasoning, "cache": {"read": read, "write": written}}
-    return Session(created, messages(), parts, totals, "session" in rows)
+    version = None
+    with suppress(sqlite3.OperationalError):  # there is no such table or column
+        version = connection.execute("SELECT max(version) FROM session WHERE id = ?", (key,)).fetchone()[0]
+    return Session(created, _version(version), messages(), parts, totals, "session" in rows)
 
 
 _SESSION = "SELECT parent_id, directory, title, CAST(time_created AS INTEGER) FROM {} WHERE id = ?"
@@ -95,4 +122,4 @@ def _from_files(storage: Path, key: str, details: Details, shape: type[BilledMes
         if (message := decoding.record(path.read_bytes(), shape, details, BilledMessage))
     ]
     messages.sort(key=lambda entry: (entry[1].get("time", {}).get("created", 0), entry[0]))
-    return Session(about.get("time", {}).get("created", 0), iter(messages), parts)
+    return Session(about.get("time", {}).get("created", 0), _version(about.get("version")), iter(messages), parts)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import chain
 
 from ...transcripts import copies
@@ -64,19 +66,34 @@ def _suspects(keys: Mapping[int, bytes], new: range) -> set[int]:
 
 
 def _settle(index: Index, involved: list[int], suspects: set[int], keys: dict[int, bytes]) -> None:
+    heads = {pack: packs.head_of(index.pack(pack)) for pack in involved}
     oldest: dict[tuple[str, str, str], int] = {}  # a thread that was archived has two entries
     for number, entry in sorted(index.entries.items()):
         oldest.setdefault((entry.agent, entry.source, entry.thread or entry.path), number)
 
+    new_keys: dict[int, list[bytes]] = defaultdict(list)
+    for pack, head in heads.items():
+        new_keys[head.transcript] += [keys[pack]] if head.reading else []
+
+    @lru_cache(maxsize=1)
+    def read_again(transcript: int) -> set[int]:
+        return set(packs.numbers(b"".join(new_keys[transcript])))
+
     def precedence(pack: int) -> tuple[bool, int, int]:
         """The oldest thread comes first, and within a thread the latest reading, which may correct an earlier one."""
-        head = packs.head_of(index.pack(pack))
+        head = heads[pack]
         entry = index.entries[head.transcript]
         return not entry.path, oldest[entry.agent, entry.source, entry.thread or entry.path], -head.reading
 
     def records(pack: int) -> copies.Records:
-        columns = packs.columns_of(packed := index.pack(pack), packs.head_of(packed))
-        return zip(packs.numbers(keys[pack]), map(copies.rank, columns.output, columns.copy))
+        head = heads[pack]
+        columns, own = packs.columns_of(index.pack(pack), head), packs.numbers(keys[pack])
+        ranked = zip(own, map(copies.rank, columns.output, columns.copy))
+        if head.reading:
+            return ranked
+        # What an earlier release made of a transcript gives way to what this one reads there, even if that is less.
+        again = read_again(head.transcript)
+        return [(key, -1 if key in again else rank) for key, rank in ranked]
 
     involved.sort(key=precedence)
     for pack, wanted in zip(involved, copies.counted(lambda: map(records, involved), suspects)):

@@ -21,7 +21,7 @@ _RUN = "SELECT transcript, model, provider, mode, region, requests, keys, column
     "input, output, cache_read, cache_write_5m + cache_write_1h"
 )
 _COLUMNS = 8  # those of `packs.Columns`, but for its last
-_LONGEST_GAP = 100_000  # in the numbers of rows, where damage hides the last number
+_LONGEST_GAP = 2000  # numbers without a row, after which a table has ended if damage hides its last number
 _NOT_AS_WRITTEN = (ValueError, TypeError, KeyError, AttributeError, IndexError)
 
 
@@ -33,15 +33,16 @@ class _Reader:
 
     def rows(self, table: str, query: str) -> Iterator[tuple[int, tuple[Any, ...]]]:
         """Each row is asked for by its number, so that a damaged page hides only its own."""
-        number, last = 0, _LONGEST_GAP
-        with suppress(sqlite3.DatabaseError):
-            last = self.old.execute(f"SELECT ifnull(max(id), 0) FROM {table}").fetchone()[0]
+        number, last, gap = 0, _LONGEST_GAP, _LONGEST_GAP
+        with suppress(sqlite3.DatabaseError, UnicodeError):
+            last, gap = self.old.execute(f"SELECT ifnull(max(id), 0) FROM {table}").fetchone()[0], 0
         while (number := number + 1) <= last:
             try:
                 row = self.old.execute(query, (number,)).fetchone()
             except (sqlite3.DatabaseError, UnicodeError):
                 row, self.is_whole = None, False
             if row:
+                last = max(last, number + gap)
                 yield number, row
 
     def read_entries(self) -> None:

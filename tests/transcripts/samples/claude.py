@@ -20,6 +20,7 @@ class Claude(Chat):
     """`leaf` is the record that the next one follows: set it to an earlier one to rewind."""
 
     agent, model, writes_cache = "claude", "claude-sonnet-4-6", True
+    branch = "main"
 
     @property
     def path(self):
@@ -36,6 +37,23 @@ class Claude(Chat):
         self.context += len(text) // 4
         return self.add("attachment", attachment={"type": kind, **fields}, rendered=[{"content": text}])
 
+    def on_branch(self, branch):
+        self.branch = branch
+        return self
+
+    def link_pull_request(self, number):
+        link = {"type": "pr-link", "prNumber": number, "prRepository": "acme/app", "timestamp": self.wait(1).stamp}
+        self.records.append(link)
+        return self
+
+    def through_relay(self, message_id, request_ids=False):
+        """Give every reply so far the same id."""
+        for record in self.records:
+            if record["type"] == "assistant":
+                record["message"]["id"] = message_id
+                record["requestId"] = record["requestId"] if request_ids else None
+        return self
+
     def save(self):
         if self.own_calls:
             calls = self.path.with_suffix("") / "subagents/model-calls/calls.jsonl.record"
@@ -51,7 +69,7 @@ class Claude(Chat):
             "sessionId": (self.parent or self).id,
             "version": "2.1.358",
         }
-        return {**place, "uuid": self.uuid(), "timestamp": self.stamp, **host, "gitBranch": "main", **fields}
+        return {**place, "uuid": self.uuid(), "timestamp": self.stamp, **host, "gitBranch": self.branch, **fields}
 
     def _open(self):
         self.leaf, self.own_calls = None, []

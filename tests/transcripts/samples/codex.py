@@ -33,6 +33,10 @@ class Codex(Chat):
     def settings(self, **settings):
         return self.add("event_msg", type="thread_settings_applied", thread_settings={"model": self.model, **settings})
 
+    def on_branch(self, branch):
+        self.records[0]["payload"]["git"] = {"branch": branch}
+        return self
+
     def count_again(self):
         info = {"total_token_usage": usage_of(self.total), "last_token_usage": usage_of(self.last)}
         limits = {"limit_id": "codex", "primary": {"used_percent": 24.0, "window_minutes": 300}, "plan_type": "pro"}

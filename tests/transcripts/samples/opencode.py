@@ -127,14 +127,26 @@ class OpenCode2(OpenCode):
 class OpenCodeFiles(OpenCode):
     """Before the database."""
 
+    version = "1.1.40"
+
     @property
     def path(self):
         return self.home / ".local/share/opencode/storage"
+
+    def as_of(self, version):
+        """Early versions have no total, and leave the reasoning in the output."""
+        self.version = version
+        for _, data, _ in self.records:
+            if tokens := data.get("tokens"):
+                del tokens["total"]
+                tokens["output"] += tokens["reasoning"]
+        return self
 
     def save(self):
         session = {
             "parentID": self.parent and self.parent.id,
             "directory": self.project,
+            "version": self.version,
             "time": {"created": self.created},
         }
         files = {f"session/project/{self.id}": session}

@@ -257,3 +257,25 @@ def test_a_full_disk_gives_the_right_totals_and_the_next_run_saves_them(home):
         full = runs.start(preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
         assert "could not be saved" in runs.finish(full)[0]
     assert runs.finish(runs.start()) == []
+
+
+@pytest.mark.parametrize("piece", [None, 700])
+def test_a_relays_replies_count_once_wherever_a_reading_stops(piece, scratch_state, usage, monkeypatch):
+    chat = Claude(scratch_state)
+    for _ in range(3):
+        chat.prompt("Go.").calls([("Read", {}, "A"), ("Read", {}, "B")], "Looking.").reply()
+    lines = chat.through_relay("relay").save().read_bytes().splitlines(keepends=True)
+    monkeypatch.setattr(reading, "PIECE", piece or reading.PIECE)
+    for end in [len(lines)] if piece else range(1, len(lines) + 1):
+        chat.path.write_bytes(b"".join(lines[:end]))
+        report = usage()
+    assert (counted(report), report["notes"]) == (billed(chat), [])
+
+
+def test_usage_that_was_read_before_codex_named_its_model_is_corrected(scratch_state, usage):
+    chat = Codex(scratch_state)
+    chat.has_records = False
+    chat.reply().save()
+    assert usage()["unpriced"] == ["unknown"]
+    chat.prompt("Go.").reply().save()
+    assert (counted(usage()), usage()["unpriced"]) == (billed(chat), [])

@@ -25,12 +25,6 @@ def is_nearly_used(percent: float) -> bool:
     return NEARLY_USED <= percent < 100
 
 
-def may_be_near(event: bytes) -> bool:
-    """Whether the host that sent this event may be near a limit."""
-    transcript = event.partition(b'"transcript_path":')[2].lstrip()[1:].partition(b'"')[0]
-    return may_be_near_in(transcript.decode(errors="replace").replace("\\\\", "\\"))
-
-
 def may_be_near_in(transcript: str) -> bool:
     """Whether the host that writes this transcript may be near a limit. `warning.due` has the last word."""
     try:

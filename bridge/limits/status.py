@@ -67,15 +67,15 @@ def line(status: Status, now: float) -> str:
     if tokens := status.context_tokens:
         share = f" ({tokens / status.context_window:.0%})" if status.context_window else ""
         parts.append(f"context {wording.rounded(tokens)}{share}")
+    for minutes, used, resets in status.limits:
+        if not resets or resets > now:
+            until = f" until {phrases.moment(resets, now)}" if resets and used >= glance.NEARLY_USED else ""
+            parts.append(f"{phrases.length(minutes)} {phrases.percent(used)}{until}")
     if expires := status.cache_expires_at:
         cache = f"cache until {time.strftime('%H:%M', time.localtime(expires))}" if expires > now else "cache expired"
         if (miss := status.cache_miss_usd) and miss >= _ONE_CENT:
             cache += f" ({'then' if expires > now else 'next request'} +{money.cents(miss)})"
         parts.append(cache)
-    for minutes, used, resets in status.limits:
-        if not resets or resets > now:
-            until = f" until {phrases.moment(resets, now)}" if resets and used >= glance.NEARLY_USED else ""
-            parts.append(f"{phrases.length(minutes)} {phrases.percent(used)}{until}")
     return " · ".join(parts)
 
 

@@ -1,4 +1,3 @@
-import json
 import random
 
 import pytest
@@ -72,11 +71,10 @@ def test_a_garbled_figure_is_no_reading(scratch_state, odd):
 
 
 def test_the_glance_at_every_prompt_agrees_with_the_readings(scratch_state):
-    chance, home = random.Random(14), scratch_state / "é\\ x"
+    chance = random.Random(14)
     for _ in range(60):
         first, second = (chance.choice([0, 9, 9.5, 89.9, 90, 93.4, 99.9, 100, 120]) for _ in range(2))
         claude_reports(scratch_state, START, five_hour=(first, SOON), seven_day=(second, LATER))
-        rollout = thread(home, (300, first, SOON), (10080, second, LATER)).prompt('"used_percent":95,').save()
-        for transcript in rollout, home / "session.jsonl":
-            event = json.dumps({"transcript_path": str(transcript)}, ensure_ascii=False).encode()
-            assert glance.may_be_near(event) == (90 <= first < 100 or 90 <= second < 100)
+        rollout = thread(scratch_state, (300, first, SOON), (10080, second, LATER)).prompt('"used_percent":95,').save()
+        for transcript in rollout, "session.jsonl":
+            assert glance.may_be_near_in(str(transcript)) == (90 <= first < 100 or 90 <= second < 100)

@@ -39,7 +39,7 @@ def cells_of(lines: list[Line], ruling: Ruling, *, grid: bool) -> Cells:
     if grid:
         spread_to_rules(lines, columns, ruling.upright, header)
     else:
-        spread(lines[:header], columns, ruling.level)
+        spread(lines[:header], columns, ruling)
     _demote_stray_figures(lines[header:], len(columns))
     bands: list[list[Line]] = []
     for number in range(header, len(lines)):

@@ -55,12 +55,8 @@ def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], 
         return "rows and columns that are not written as a table"
     for number, table in enumerate(tables):
         own = {key: place for key, place in places.items() if place.table == number}
-        if _many(
-            _lost_inside(pairs, own, paragraph)
-            | _cut_phrases(lines, own)
-            | _left_out(table.box, lines, drawing, paragraph),
-            len(table.rows),
-        ):
+        lost = _lost_inside(pairs, own, paragraph) | _cut_phrases(lines, own)
+        if _many(lost, len(table.rows)) or len(_left_out(table.box, lines, drawing, paragraph)) > 1:
             return "a table whose cells differ from its printed rows and columns"
     return ""
 

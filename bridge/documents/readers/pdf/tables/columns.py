@@ -25,7 +25,7 @@ def covered(columns: Sequence[Column], left: float, right: float) -> list[int]:
 
 
 def spaced_columns(lines: Sequence[Sequence[Phrase]], header: int = 0) -> list[Column]:
-    """The narrowest phrases found the columns, so that one which reaches over two of them is seen to span."""
+    """Figures and then the narrowest phrases found the columns, so that a phrase over two of them is seen to span."""
     columns: list[Column] = []
     body = lines[header:]
     _found(columns, [phrase for line in body if len(line) > 1 for phrase in line], widen=True)
@@ -38,7 +38,7 @@ def spaced_columns(lines: Sequence[Sequence[Phrase]], header: int = 0) -> list[C
 
 
 def _found(columns: list[Column], phrases: Sequence[Phrase], *, widen: bool) -> None:
-    for phrase in sorted(phrases, key=lambda phrase: phrase.width):
+    for phrase in sorted(phrases, key=lambda phrase: (not phrase.value, phrase.width)):
         under = covered(columns, phrase.left, phrase.right)
         if not under:
             columns.insert(sum(column.left < phrase.left for column in columns), Column(phrase.left, phrase.right))
@@ -143,14 +143,18 @@ def under_headings(line: Line, headings: Line) -> Line:
 
 def place(line: Line, columns: Sequence[Column], upright: Rules, headings: Sequence[Line] = ()) -> Line:
     """With the columns of each phrase set, and phrases parted where tight columns had run together."""
-    single = {each.first for heading in headings[-1:] for each in heading.phrases if each.first == each.last}
-    phrases = [part for phrase in line.phrases for part in _parted(phrase, columns, single)]
+    headed = {each.first for heading in headings[-1:] for each in heading.phrases if each.first == each.last}
+    phrases = [part for phrase in line.phrases for part in _parted(phrase, columns, headed)]
     for phrase in phrases:
-        under = covered(columns, phrase.left + 1, phrase.right - 1) or [
-            min(range(len(columns)), key=lambda at: _distance(phrase, columns[at], upright))
-        ]
-        phrase.first, phrase.last = under[0], under[-1]
+        locate(phrase, columns, upright)
     return Line(phrases)
+
+
+def locate(phrase: Phrase, columns: Sequence[Column], upright: Rules) -> None:
+    """Sets the columns that a phrase reaches into, or else the nearest."""
+    under = covered(columns, phrase.left + 1, phrase.right - 1)
+    under = under or [min(range(len(columns)), key=lambda at: _distance(phrase, columns[at], upright))]
+    phrase.first, phrase.last = under[0], under[-1]
 
 
 def _distance(phrase: Phrase, column: Column, upright: Rules) -> tuple[bool, float]:

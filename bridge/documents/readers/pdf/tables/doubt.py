@@ -11,7 +11,8 @@ SHARE = 0.15  # the share of the rows, that must show a sign
 def doubt(cells: Cells) -> str:
     """Why the table may be wrong, or nothing."""
     many = max(FEWEST, SHARE * len(cells))
-    if sum(map(_has_loose_figure, cells[1:])) >= many:
+    piled = any(len(cell) > 2 and all(each.value for each in cell) for row in cells for cell in row[1:])
+    if piled or sum(map(_has_loose_figure, cells[1:])) >= many:
         return "a table whose figures do not each fall in one cell"
     if many <= sum(map(_is_fragment, cells[1:])) < len(cells) / 2:
         return "a table whose rows are unclear"

@@ -11,10 +11,10 @@ from .cells import WHOLE, Cell, Cells, cells_of
 from .doubt import doubt
 from .geometry import Box, Drawing, Table, TaggedTable, W, Word
 from .grids import fenced, grids, is_complete, with_outskirts
-from .lookalikes import full_rows, is_chart, is_code, is_contents, is_table
+from .lookalikes import full_rows, is_chart, is_code, is_contents, is_list, is_table
 from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, typed_rules, without_leaders
 from .prose import running_text
-from .rules import Rules, Ruling, ruling_of
+from .rules import Rules, ruling_of
 from .stacks import stacks, stands_alone
 from .tags import tagged_cells
 
@@ -52,7 +52,7 @@ class _Page:
             cells = tagged_cells(
                 [[[word for word in cell if id(word) in free] for cell in row] for row in table], self.ruling
             )
-            if cells:
+            if cells and not is_list(cells) and not doubt(cells):
                 self._take(cells)
 
     def take_grids(self, *, partial: bool) -> None:
@@ -93,7 +93,7 @@ class _Page:
                 or is_contents(run, self._leaders_in(box))
             ):
                 continue
-            cells = cells_of(run, Ruling(level, Rules()), grid=False)
+            cells = cells_of(run, self.ruling, grid=False)
             if cells and is_table(cells, ruled=_crossed(run, level, WHOLE)) and not is_chart(cells, self.shapes):
                 self._take(cells)
 
@@ -109,7 +109,8 @@ class _Page:
         words = {id(word): word for row in cells for cell in row for phrase in cell for word in phrase.words}
         box = box_of(list(words.values()))
         leaders = self._leaders_in(box)
-        self.leaders = [dots for dots in self.leaders if dots not in leaders]
+        used = set(map(id, leaders))
+        self.leaders = [dots for dots in self.leaders if id(dots) not in used]
         rests = ((phrase, [word for word in phrase.words if id(word) not in words]) for phrase in self.free)
         self.free = [phrase if len(rest) == len(phrase.words) else phrase_of(rest) for phrase, rest in rests if rest]
         self.tables.append(

@@ -70,10 +70,11 @@ def fenced(box: Box, ruling: Ruling, phrases: list[Phrase]) -> Iterator[list[Lin
 
 
 def _other_columns(upper: Line, lower: Line, upright: Rules) -> bool:
-    """Whether two tables touch here: most rules of each stop short of the other."""
-    above, below = ({rule.at for rule in upright.all if rule.start < line.middle < rule.end} for line in (upper, lower))
+    """Whether two tables touch here: each has several rules that stop short of the other."""
+    above, below = ([rule.at for rule in upright.all if rule.start < line.middle < rule.end] for line in (upper, lower))
     shared = sum(any(abs(one - other) < EDGE for other in below) for one in above)
-    return min(len(above), len(below)) > 2 * shared + 1
+    spaced = lower.top - upper.bottom > upper.height and not lower.values
+    return min(len(above), len(below)) - shared > (1 if spaced else shared + 1)
 
 
 def is_complete(lines: list[Line], upright: Rules) -> bool:

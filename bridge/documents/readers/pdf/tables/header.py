@@ -7,7 +7,7 @@ from math import inf
 
 from .columns import Column
 from .phrases import Line, Phrase, box_of
-from .rules import Rules
+from .rules import Rules, Ruling
 
 MOST_LINES = 10
 
@@ -36,12 +36,19 @@ def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
 
 
 def _before_label(lines: Sequence[Line], named: list[bool]) -> int:
-    """A label alone on its line, with no heading after it, names the first group of rows and is not of the header."""
+    """A label alone on its line, with no heading after it, belongs to the rows: it names a group, or their unit."""
     for at in range(1, len(lines)):
-        label = lines[at].phrases[0]
-        alone = named[at] and _most_phrases(lines[at:]) == 1 and label.top > lines[at - 1].bottom and not label.lower
-        if alone and (
-            not named[at - 1] or label.text.endswith(":") or label.top - lines[at - 1].bottom > label.height / 3
+        label, above = lines[at].phrases[0], lines[at - 1]
+        if _most_phrases(lines[at:]) > 1 or label.top < above.bottom:
+            continue
+        if named[at]:
+            apart = not named[at - 1] or label.text.endswith(":") or label.top - above.bottom > label.height / 3
+            if apart and not label.lower:
+                return at
+        elif (
+            len(above.phrases) > 1
+            and not any(label.flush_with(each, 2) for each in above.phrases)
+            and label.text[0] == "("
         ):
             return at
     return len(lines)
@@ -87,12 +94,14 @@ def _goes_on(lines: Sequence[Line], data: Line, *, named: bool) -> bool:
     return worded and heads and line.bold == above.bold and (close or above.left > line.phrases[0].right)
 
 
-def spread(lines: Sequence[Line], columns: Sequence[Column], level: Rules) -> None:
+def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> None:
     """Widens each heading to the columns that the rule under it covers, or that it is centred over."""
     for number, line in enumerate(lines):
         below = [phrase for each in lines[number + 1 :] for phrase in each.phrases]
-        if below and _tile(line, lines[number + 1 :], len(columns)):
+        if below and _tile(line, lines[:number], lines[-1], len(columns)):
             continue
+        for phrase in line.phrases if below else ():
+            _fill_fence(phrase, line, columns, ruling.upright)
         for phrase in line.phrases:
             others = [each for each in line.phrases if each is not phrase]
             low = max((each.last + 1 for each in others if each.left < phrase.left), default=min(1, phrase.first))
@@ -106,21 +115,41 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], level: Rules) -> No
             if begun:  # the heading of one column goes on
                 phrase.first = phrase.last = min(begun, key=lambda each: abs(each.centre - phrase.centre)).first
             elif below and phrase.first and low <= phrase.first and phrase.last <= high:
-                reach = _underlined(phrase, others, below, columns, level) or _centred(
+                reach = _underlined(phrase, others, below, columns, ruling.level) or _centred(
                     phrase, below, columns, low, high
                 )
                 phrase.first, phrase.last = max(low, min(reach[0], phrase.first)), min(high, max(reach[1], phrase.last))
 
 
-def _tile(line: Line, below: Sequence[Line], count: int) -> bool:
-    """Where the lower headings repeat, as Men, Women, Men, Women do, each repeat has one heading over it."""
-    over = [phrase for phrase in line.phrases if phrase.first]
-    names = [" ".join(each.text for each in below[-1].phrases if each.first == at).casefold() for at in range(count)]
-    for start in range(1, count - 3) if len(over) > 1 else ():
+def _fill_fence(phrase: Phrase, line: Line, columns: Sequence[Column], upright: Rules) -> None:
+    """Where upright rules divide only groups of columns, a heading alone in the middle of a group covers it."""
+    fences = [
+        rule.at for rule in upright.between(columns[0].left, columns[-1].right) if rule.start < phrase.middle < rule.end
+    ]
+    left = max((at for at in fences if at < phrase.centre), default=None)
+    right = min((at for at in fences if at > phrase.centre), default=columns[-1].right)
+    if (
+        left is not None
+        and abs((left + right) / 2 - phrase.centre) < 1.5 * phrase.height
+        and sum(left < each.centre < right for each in line.phrases) == 1
+    ):
+        within = [at for at, column in enumerate(columns) if left < (column.left + column.right) / 2 < right]
+        phrase.first, phrase.last = min([phrase.first, *within]), max([phrase.last, *within])
+
+
+def _tile(line: Line, above: Sequence[Line], lowest: Line, count: int) -> bool:
+    """Where the lowest headings repeat, as Men, Women, Men, Women do, each repeat has one heading over it."""
+    names = [" ".join(each.text for each in lowest.phrases if each.first == at).casefold() for at in range(count)]
+    taken = {(phrase.first, phrase.last) for each in above for phrase in each.phrases}
+    for start in range(1, count - 3):
+        over = [phrase for phrase in line.phrases if phrase.first >= start]
+        if len(over) < 2:
+            break
         size = (count - start) // len(over)
         tiles = [(start + size * at, start + size * (at + 1) - 1) for at in range(len(over))]
         repeats = len(set(names[start:])) > 1 and names[start:] == names[start : start + size] * len(over)
-        if repeats and all(first <= each.first and each.last <= last for each, (first, last) in zip(over, tiles)):
+        within = all(first <= each.first and each.last <= last for each, (first, last) in zip(over, tiles))
+        if repeats and within and taken.isdisjoint(tiles):
             for phrase, tile in zip(over, tiles):
                 phrase.first, phrase.last = tile
             return True
@@ -155,11 +184,7 @@ def _underlined(
 
 def _centred(phrase: Phrase, below: list[Phrase], columns: Sequence[Column], low: int, high: int) -> tuple[int, int]:
     own = [each for each in below if each.first == each.last == phrase.first == phrase.last]
-    if (
-        own
-        and min(abs(own[0].left - phrase.left), abs(own[0].right - phrase.right), abs(own[0].centre - phrase.centre))
-        < 1.5
-    ):
+    if own and phrase.flush_with(own[0], 1.5):
         return phrase.first, phrase.last
     lefts = [
         min([column.left] + [each.left for each in below if each.first == each.last == at])

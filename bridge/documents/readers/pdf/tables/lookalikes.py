@@ -32,7 +32,8 @@ def is_chart(cells: Cells, shapes: Sequence[Box]) -> bool:
     phrases = [phrase for cell in distinct.values() for phrase in cell]
     box, height = box_of(phrases), typical(phrase.height for phrase in phrases)
     filled = len(distinct) / (len(cells) * len(cells[0]))
-    if (filled < 0.9 or len(cells[0]) == 2) and any(map(_is_scale, zip(*cells))):
+    scales = [column for column in zip(*cells) if _is_scale(column)]
+    if scales and not _is_headed(cells) and (filled < 0.9 or len(scales) == len(cells[0])):
         return True
     curves = any(
         box.left < (shape.left + shape.right) / 2 < box.right
@@ -60,13 +61,7 @@ def _is_scale(column: Sequence[Cell]) -> bool:
     numbers = [float(text) for text in dict.fromkeys(texts) if re.fullmatch(r"-?\d+\.?\d*", text)]
     steps = [round(upper - lower, 6) for upper, lower in zip(numbers, numbers[1:])]
     step = typical(steps or [0])
-    return (
-        step > 0
-        and step != 1
-        and steps.count(step) >= max(3, 0.7 * len(steps))
-        and len(numbers) > 0.7 * len(texts)
-        and not all(column)
-    )
+    return step > 0 and step != 1 and steps.count(step) >= max(3, 0.7 * len(steps)) and len(numbers) > 0.7 * len(texts)
 
 
 def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
@@ -119,12 +114,8 @@ def is_table(cells: Cells, *, ruled: bool) -> bool:
         return False
     if ruled and (len(columns) > 2 or _is_headed(cells)):
         return not _is_index(columns) and _is_steady(columns, 0.5)
-    refused = (
-        _is_list(columns, ruled=ruled)
-        or _is_index(columns)
-        or _is_formula(columns)
-        or (not ruled and _is_prose(cells, columns))
-    )
+    refused = is_list(cells) or _is_index(columns) or _is_formula(columns)
+    refused = refused or (not ruled and (_is_notes(columns) or _is_prose(cells, columns)))
     return not refused and _is_steady(columns, 0.7)
 
 
@@ -133,27 +124,44 @@ def _text(cell: Cell) -> str:
 
 
 def _is_headed(cells: Cells) -> bool:
-    return all(cell and len(_text(cell)) < SENTENCE and not _MARKER.fullmatch(_text(cell)) for cell in cells[0])
+    return all(
+        cell and len(_text(cell)) < SENTENCE and not cell[0].value and not _MARKER.fullmatch(_text(cell))
+        for cell in cells[0]
+    )
 
 
-def _is_list(columns: list[list[Cell]], *, ruled: bool) -> bool:
-    marked = [sum(bool(_MARKER.fullmatch(_text(cell))) for cell in column) > 0.6 * len(column) for column in columns]
-    figures = [sum(cell[0].figure for cell in column) > 0.5 * len(column) for column in columns]
-    rest = [at for at in range(len(columns)) if not marked[at] and len(columns[at]) > 1]
-    if marked[0] and len(rest) == 1 and not figures[rest[0]] and not marked[-1]:
-        return True
-    if (
-        not ruled
-        and not any(figures[at] for at in rest if at)
-        and any(
-            marked[at] and typical(len(_text(cell)) for cell in columns[at + 1] or [[]]) > SENTENCE
-            for at in range(len(columns) - 1)
+def is_list(cells: Cells) -> bool:
+    """Numbers or bullets, at any depth, each before its text."""
+    items = 0
+    for row in cells:
+        texts = [_text(cell) for cell in {id(cell): cell for cell in row if cell}.values()]
+        items += (
+            len(texts) == 2
+            and bool(_MARKER.fullmatch(texts[0]))
+            and sum(map(str.isalpha, texts[1])) > len(texts[1]) / 2
         )
+    return items > 0.6 * full_rows(cells)
+
+
+def _is_notes(columns: list[list[Cell]]) -> bool:
+    """Footnotes, numbered lines, numbered paragraphs with notes in the margin, or lists side by side."""
+    if any(
+        2 * sum(cell[0].value and not _MARKER.fullmatch(_text(cell)) for cell in column) > len(column)
+        for column in columns[1:]
     ):
-        return True  # numbered paragraphs with notes in the margin
-    if len(columns) == 2 and not ruled and not figures[1] and all(_NOTE.fullmatch(_text(cell)) for cell in columns[0]):
-        return True  # footnotes, or the numbered lines of a transcript
-    return all(sum(cell[0].text[0] in BULLETS for cell in column) > len(column) / 2 for column in columns)
+        return False
+    if len(columns) == 2 and all(_NOTE.fullmatch(_text(cell)) for cell in columns[0]):
+        return True
+    if all(2 * sum(cell[0].text[0] in BULLETS for cell in column) > len(column) for column in columns):
+        return True
+    return any(
+        sum(bool(_MARKER.fullmatch(_text(cell))) for cell in markers) > 0.6 * len(markers) and _length(texts) > SENTENCE
+        for markers, texts in zip(columns, columns[1:])
+    )
+
+
+def _length(column: list[Cell]) -> float:
+    return typical([len(_text(cell)) for cell in column] or [0])
 
 
 def _phrases(columns: list[list[Cell]]) -> list[Phrase]:
@@ -173,7 +181,7 @@ def _is_formula(columns: list[list[Cell]]) -> bool:
 
 def _is_prose(cells: Cells, columns: list[list[Cell]]) -> bool:
     """Text in columns has no column of short entries, and terms with their definitions have no header."""
-    lengths = [typical(len(_text(cell)) for cell in column) for column in columns if len(column) > 1]
+    lengths = [_length(column) for column in columns if len(column) > 1]
     phrases = _phrases(columns)
     wide = all(typical(each.width / each.height for each in _phrases([column])) > WIDE for column in columns if column)
     if wide and sum(phrase.lower for phrase in phrases) > len(phrases) / 4:

@@ -27,8 +27,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?\w?|\(\d\d?\)")
 _LEADER = re.compile(r"[.·…_․‥]+|[-=─━═]{4,}")
 _SHORTEST_LEADER = 4  # characters; fewer dots stand for a missing value
 BULLETS = frozenset("•◦▪▫■●‣⁃∙·➢➤►▶\uf0b7\uf0a7")
-_PREFIXES = frozenset("$€£¥₹") | BULLETS
-_SUFFIXES = frozenset(("%", ")", ")%", "%)"))
+CURRENCIES = frozenset("$€£¥₹")
+SUFFIXES = frozenset(("%", ")", ")%", "%)"))
 CAPTION = re.compile(
     r"(?i)(?:(?:table|tableau|tabelle|tabla|tab\.|exhibit|example|listing|figure|fig\.|chart) [A-Z]{0,3}[-.]?\d"
     r"|(?:sources?|notes?) ?:)"
@@ -54,6 +54,11 @@ class Phrase:
             self.top, self.bottom, self.height = word.top, word.bottom, word.bottom - word.top
         self.words.append(word)
         self.right = max(self.right, word.right)
+
+    def flush_with(self, other: Phrase, slack: float) -> bool:
+        """Whether the two have one left side, right side or centre, to within so many points."""
+        left, right = self.left - other.left, self.right - other.right
+        return min(abs(left), abs(right), abs(left + right) / 2) < slack
 
     @property
     def middle(self) -> float:
@@ -239,7 +244,8 @@ def _carries_on(phrase: Phrase, word: Word, upright: Rules) -> bool:
         if gap > CUT_IN_CHARACTERS * (word.right - word.left) / len(word.text):
             return False
     elif gap > CUT_BETWEEN_FIGURES * height and (
-        gap > CUT * height or (_FIGURE.fullmatch(last.text) and _FIGURE.fullmatch(word.text))
+        gap > CUT * height
+        or (_FIGURE.fullmatch(last.text) and (word.text in CURRENCIES or _FIGURE.fullmatch(word.text)))
     ):
         return False
     return not (upright.all and upright.part(last.right - 1, word.left + 1, phrase.middle))
@@ -250,11 +256,11 @@ def _belongs(left: Phrase, right: Phrase, upright: Rules) -> bool:
     sign = left.words[0].text if len(left.words) == 1 else ""
     if sign in BULLETS:
         joins = right.left - left.right < 3 * right.height and any(map(str.isalpha, right.words[0].text))
-    elif sign in _PREFIXES:
+    elif sign in CURRENCIES:
         joins = bool(_FIGURE.fullmatch(right.words[0].text))
     else:
         joins = (
-            right.words[0].text in _SUFFIXES
+            right.words[0].text in SUFFIXES
             and left.words[-1].text[-1].isdigit()
             and _close(left.words[-1], right.words[0])
         )

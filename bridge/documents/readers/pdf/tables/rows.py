@@ -10,6 +10,7 @@ from .phrases import BULLETS, Line, Phrase, typical
 
 Row = list[Line]
 LOOSER = 0.1  # rows are at least this much further apart than the lines of a cell, if spacing is to tell them apart
+UNEVEN = 0.3  # and the lines of a cell may be this much further apart, if their wording says that they are one
 INTERLEAVED = 0.8  # lines whose middles are closer than this belong to cells that are centred on one another
 USUAL_LEADING = 1.3
 WIDEST_LEADING = 1.75  # from the middle of one line of a cell to the next
@@ -43,17 +44,20 @@ def _valued(row: Row) -> bool:
 
 
 def _is_record(row: Row) -> bool:
-    return len(_filled(row)) > 1 and (_valued(row) or (_named(row) and not row[0].phrases[0].lower))
+    """Figures in brackets are the errors of those above them."""
+    first = row[0].phrases[0]
+    return (
+        len(_filled(row)) > 1
+        and not (first.first and first.text[0] in "([")
+        and (_valued(row) or (_named(row) and not first.lower))
+    )
 
 
 def _holds_rows(rows: list[Row]) -> bool:
     """Whether the lines between two rules are several rows, in a table where they are mostly one."""
-    valued = [row for row in rows if _valued(row)]
-    return (
-        sum(map(_named, valued)) > 1
-        or sum(row[0].values > 1 and not row[0].phrases[0].value for row in valued) > 1
-        or sum(row[0].values > 1 for row in valued) > 2
-    )
+    valued = [row for row in rows if _valued(row) and row[0].phrases[0].text[0] not in "(["]
+    full = [row[0] for row in valued if row[0].values > 1]
+    return sum(map(_named, valued)) > 1 or sum(not line.phrases[0].value for line in full) > 1 or len(full) > 2
 
 
 def _stacked(row: Row, lines: Row) -> list[tuple[Phrase, Phrase]]:
@@ -117,32 +121,23 @@ class _Body:
         return rows
 
     def _runs_on(self, row: Row, line: Line) -> bool:
-        if line.middle - row[-1].middle < INTERLEAVED * self.height:
+        step = line.middle - row[-1].middle
+        if step < INTERLEAVED * self.height:
             return True
-        close = self._tight(row[-1], line, 3 * LOOSER) or line.middle - row[-1].middle < USUAL_LEADING * self.height
-        if not close or self._two_rows(row[-1], line):
+        close = self._tight(row[-1], line, UNEVEN) or step < USUAL_LEADING * self.height
+        if not close or self._two_rows(row[-1], line) or self._is_heading(row, line):
             return False
         if self.spaced and self._tight(row[-1], line):
-            return not self._is_heading(row, line)
-        stacked = _stacked(row, [line])
-        if self.spaced and not all(each.lower for each in line.phrases):
-            return False
-        if (
-            not row[0].phrases[0].lower
-            and all(each.lower for each in line.phrases)
-            and len(stacked) == len(line.phrases)
-            and all(len(upper.words) > 1 for upper, _ in stacked)
-            and not self._is_heading(row, line)
-        ):
             return True
-        if not any(self._wraps(*pair) for pair in stacked) or self._is_heading(row, line):
+        stacked, capitalised = _stacked(row, [line]), not row[0].phrases[0].lower
+        if all(phrase.lower for phrase in line.phrases):
+            if capitalised and sum(len(upper.words) > 1 for upper, _ in stacked) == len(line.phrases):
+                return True
+        elif self.spaced:
             return False
         if _named(row) and _named([line]):
-            upper, lower = stacked[0]
-            return self._wraps(upper, lower) and (
-                len(line.phrases) < len(_filled(row)) or len(stacked) == 1 or not row[0].phrases[0].lower
-            )
-        return not (_valued(row) and _valued([line]))
+            return self._wraps(*stacked[0]) and (capitalised or len(stacked) == 1)
+        return any(self._wraps(*pair) for pair in stacked) and not (_valued(row) and _valued([line]))
 
     def _is_heading(self, row: Row, line: Line) -> bool:
         upper, lower = row[-1].phrases[0], line.phrases[0]
@@ -185,24 +180,23 @@ class _Body:
 
     def _completes(self, row: Row, piece: Row, following: Row) -> bool:
         """Whether lines that carry on no sentence still belong to the row above, as a payment's reference does."""
-        stacked = _stacked(row, piece)
-        if not self._tight(row[-1], piece[0], 3 * LOOSER) or not stacked:
-            return (
-                not stacked
-                and self._tight(row[-1], piece[0], 3 * LOOSER)
-                and not (_valued(row) and _valued(piece))
-                and _filled(row) != {0}
-                and _filled(piece) != {0}
-            )
-        if not _named(piece):
-            if _valued(piece):
-                return not _valued(row) and len(stacked) < len(_filled(piece))
-            return len(_filled(piece)) < max(2, len(_filled(row)) - 1) and (len(_filled(row)) > 1 or not _named(row))
-        upper, lower = stacked[0]
+        if not self._tight(row[-1], piece[0], UNEVEN):
+            return False
+        stacked, above, below = _stacked(row, piece), _filled(row), _filled(piece)
+        if not stacked:
+            return {0} not in (above, below) and not (_valued(row) and _valued(piece))
+        if 0 in below:
+            return self._hangs(row, piece, following)
+        if _valued(piece):
+            return not _valued(row) and len(stacked) < len(below)
+        return len(below) < max(2, len(above) - 1)
+
+    def _hangs(self, row: Row, piece: Row, following: Row) -> bool:
+        """Whether a long label goes on in an indented line, which is not the first of several indented rows."""
+        upper, lower = _stacked(row, piece)[0]
         if lower.first or len(upper.words) < 3 or lower.left < upper.left + 1 or not self._full(upper, lower):
             return False
-        if _filled(row) == {0}:  # a long label whose second line is indented
-            return not self._is_heading(row, piece[0]) and not (
-                following and abs(following[0].left - lower.left) < 1 and not lower.lower
-            )
-        return _filled(piece) == {0} and (not following or following[0].left < lower.left - 1)
+        indent = following[0].left - lower.left if following else -self.height
+        if _filled(row) == {0}:
+            return not self._is_heading(row, piece[0]) and (abs(indent) > 1 or lower.lower)
+        return _filled(piece) == {0} and indent < -1

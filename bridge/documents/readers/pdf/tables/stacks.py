@@ -8,6 +8,7 @@ from .rules import Rule, Rules, merged
 
 SAME_END = 3.0  # points
 NARROWEST = 60.0  # points
+ROW = 30.0  # points; more than the height of a row, and less than the width of a column
 CELL_GAP = 6.0  # points; a rule may be drawn cell by cell
 
 
@@ -32,32 +33,38 @@ def stacks(level: Rules) -> list[Box]:
 
 def stands_alone(box: Box, lines: list[Line], others: list[Box], level: Rules) -> bool:
     """Whether text lies beside a stack without belonging to its rows, as it would beside the rules over totals."""
+    if _is_inside_wider(box, level):
+        return False
+    neighbours = [each for each in others if each.top < box.bottom and each.bottom > box.top and each != box]
+    preceded = any(each.right < box.left for each in neighbours)
+    rows = beside = joined = 0
+    for line in lines:
+        if box.top < line.middle < box.bottom:
+            inner = [each for each in line.phrases if box.left < each.centre < box.right]
+            outer = [each for each in line.phrases if each not in inner]
+            beside += bool(outer)
+            if len(inner) > 1:
+                rows += 1
+                joined += any(
+                    _in_row(each, inner[0], neighbours if preceded or not inner[0].value else []) for each in outer
+                )
+    return rows > 1 and beside > 0 and joined < 0.6 * rows
+
+
+def _is_inside_wider(box: Box, level: Rules) -> bool:
+    """The rules within a group of rows stop short of its label."""
     wider = [
-        rule
-        for rule in level.between(box.top, box.bottom)
+        rule.at
+        for rule in level.between(box.top - ROW, box.bottom + ROW)
         if rule.start < box.left + SAME_END
         and rule.end > box.right - SAME_END
-        and rule.end - rule.start > box.right - box.left + NARROWEST / 2
+        and rule.end - rule.start > box.right - box.left + ROW
     ]
-    if len(wider) > 1:
-        return False
-    rows = [line for line in lines if box.top < line.middle < box.bottom]
-    neighbours = [each for each in others if each.top < box.bottom and each.bottom > box.top and each != box]
-    within = beside = joined = 0
-    for line in rows:
-        inner = [each for each in line.phrases if box.left < each.centre < box.right]
-        outer = [each for each in line.phrases if each not in inner]
-        beside += bool(outer)
-        if len(inner) > 1:
-            within += 1
-            own = any(each.left - SAME_END < inner[0].left and each.right < box.left for each in neighbours)
-            joined += any(_in_row(each, inner, [] if inner[0].value and not own else neighbours) for each in outer)
-    return within > 1 and beside > 0 and joined < 0.6 * within
+    return bool(wider) and wider[0] < box.bottom and wider[-1] > box.top
 
 
-def _in_row(phrase: Phrase, row: list[Phrase], neighbours: list[Box]) -> bool:
-    fenced = any(
-        box.left < phrase.centre < box.right and not box.left < row[0].centre < box.right for box in neighbours
-    )
-    cell = len(phrase.words) < 5 or (row[0].figure and phrase.left < row[0].left)
-    return cell and not fenced and abs(phrase.middle - row[0].middle) < 1.5
+def _in_row(phrase: Phrase, first: Phrase, neighbours: list[Box]) -> bool:
+    """Whether a phrase outside a stack is a cell of the row that starts inside it with `first`."""
+    fenced = any(box.left < phrase.centre < box.right and not box.left < first.centre < box.right for box in neighbours)
+    cell = len(phrase.words) < 5 or (first.figure and phrase.left < first.left)
+    return cell and not fenced and abs(phrase.middle - first.middle) < 1.5

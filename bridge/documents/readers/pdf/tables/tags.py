@@ -6,10 +6,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .cells import Cells, row_cells, span_rows, spread_to_rules
-from .columns import Column, covered, ruled_columns, spaced_columns
+from .columns import Column, locate, ruled_columns, spaced_columns
 from .geometry import TaggedTable, Word
 from .header import spread
-from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of
+from .phrases import CURRENCIES, SUFFIXES, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
 from .rules import Rules, Ruling
 
 MOST_WORDS = 200  # a cell with more holds a part of the page: the table is there for layout
@@ -17,7 +17,7 @@ MOST_WORDS = 200  # a cell with more holds a part of the page: the table is ther
 
 def tagged_cells(table: TaggedTable[Word], ruling: Ruling) -> Cells:
     """Nothing if the tags describe no table, or do not agree with the page."""
-    rows = [[_block(cell) if cell else None for cell in row] for row in table if any(row)]
+    rows = [[_block(cell) if cell else None for cell in _with_signs(row)] for row in table if any(row)]
     lines = [Line(sorted(filter(None, row), key=lambda block: block.left)) for row in rows]
     if sum(len(line.phrases) > 1 for line in lines) < 2 or any(len(cell) > MOST_WORDS for row in table for cell in row):
         return []
@@ -28,9 +28,31 @@ def tagged_cells(table: TaggedTable[Word], ruling: Ruling) -> Cells:
         return []
     blocks = [row_cells(line.phrases, len(columns)) for line in lines]
     span_rows(blocks, columns, ruling.level)
-    return [
-        [[phrase for block in cell for phrase in phrases_of(block.words, Rules())] for cell in row] for row in blocks
-    ]
+    parts = {
+        id(cell): [each for block in cell for each in phrases_of(block.words, Rules())]
+        for row in blocks
+        for cell in row
+    }
+    if any(sum(each.value for each in line.phrases) > 1 for cell in parts.values() for line in lines_of(cell)):
+        return []  # one cell holds what is printed as several columns
+    return [[parts[id(cell)] for cell in row] for row in blocks]
+
+
+def _with_signs(row: Sequence[Sequence[Word]]) -> list[list[Word]]:
+    """Accounts that were set in HTML give a currency sign and a closing bracket each a cell of its own."""
+    cells: list[list[Word]] = []
+    for cell in row:
+        signed = (
+            cells and len(cells[-1]) == 1 and cells[-1][0].text in CURRENCIES and cell and not cell[0].text[0].isalpha()
+        )
+        closes = (
+            cells and cells[-1] and len(cell) == 1 and cell[0].text in SUFFIXES and cells[-1][-1].text[-1].isdigit()
+        )
+        if signed or (closes and cell[0].left - cells[-1][-1].right < cell[0].bottom - cell[0].top):
+            cells[-1] += cell
+        else:
+            cells.append(list(cell))
+    return cells
 
 
 def _block(words: Sequence[Word]) -> Phrase:
@@ -74,10 +96,9 @@ def _by_position(lines: list[Line], ruling: Ruling) -> list[Column]:
     )
     for line in lines:
         for block in line.phrases:
-            under = covered(columns, block.left + 0.5, block.right - 0.5) or [0]
-            block.first, block.last = under[0], under[-1]
+            locate(block, columns, upright)
     if grid:
         spread_to_rules(lines, columns, upright, header)
     else:
-        spread(lines[:header], columns, ruling.level)
+        spread(lines[:header], columns, ruling)
     return columns

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pypdfium2_raw as pdfium
 
 from ..markdown import markup
-from .checks import characters, grades, ink, leftovers, text
+from .checks import characters, equations, figures, grades, ink, text
 from .checks.grades import Grade, PageAppearance
 from .content import pieces, shapes, sheets, tags
 from .content.annotations import annotations_of
@@ -19,7 +19,7 @@ from .content.pages import Page
 from .content.sheets import Content
 from .layout import blocks, comments, inline, order
 from .layout.headings import Bookmark, Heading
-from .marks import boxes, struck, unseen
+from .marks import boxes, signs, struck, unseen
 from .tables.check import lost_rows
 from .tables.finder import find_tables
 from .tables.geometry import Table
@@ -58,7 +58,7 @@ class Reader:
         marked = [
             struck.mark(unseen.mark(page, content, sheet, added, is_ocr=is_ocr), added) for sheet in content.sheets
         ]
-        marked[0], has_unclear_box = boxes.mark(page, marked[0], added)
+        marked[0], has_unclear_box = signs.add(page, marked[0], added)
         drawn_on = any(each.kind in comments.DRAWING and each.shows for each in added)
         grade = self._grade(page, content, is_ocr=is_ocr, drawn_on=drawn_on)
 
@@ -148,7 +148,8 @@ def _doubts(
     doubts = [text.DISORDERED] * text.is_disordered(lines)
     in_cells = [[table.words[0], *table.words] for table in tables if table.words]
     doubts += [text.UNDECODED] * text.has_undecoded([*lines, *in_cells])
-    return doubts + list(leftovers.reasons(sheet, lines, tables) if is_main else ())
+    doubts += [equations.EQUATION] * equations.has_equation(lines, sheet.shapes)
+    return doubts + list(figures.reasons(sheet, lines, tables) if is_main else ())
 
 
 def _moved(word: Word, sheet: Sheet, onto: Sheet) -> Word:

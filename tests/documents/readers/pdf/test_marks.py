@@ -139,7 +139,7 @@ def test_a_box_that_is_filled_in_makes_its_page_doubtful(read):
 
 def test_the_keys_of_a_legend_are_not_ticks(read):
     keys = (f"q {colour} rg {x} 699 10 10 re f Q " for x, colour in ((140, "1 0 0"), (190, "0 0 1")))
-    assert "Insured? Yes No" in read(build([choices(*keys)]))[1]
+    assert "Insured?  Yes No" in read(build([choices(*keys)]))[1]
 
 
 def test_the_boxes_of_a_form_are_written_where_they_are_printed(read):

@@ -98,7 +98,7 @@ def test_the_document_cannot_forge_a_page_marker(read):
     assert re.findall(r"(?m)^<!-- page (\d)", markdown) == ["1"]
 
 
-def test_form_values_are_listed_with_their_labels(read):
+def test_form_values_are_written_where_they_show_and_listed_by_name(read):
     fields = [
         "/Subtype/Widget/FT/Tx/T(f1_01)/V(Marigold)/Rect[160 695 300 712]",
         "/Subtype/Widget/FT/Tx/T(f1_02)/TU(Home port)/V(Whitby)/Rect[160 665 300 682]",
@@ -109,8 +109,9 @@ def test_form_values_are_listed_with_their_labels(read):
     ]
     conversion, markdown = read(build([Page(text("Name of vessel", y=700), annotations=fields)]))
     assert conversion.verdict == "text"
+    assert re.search("Name of vessel +Marigold", markdown)
     assert markdown.partition("**Form values**\n")[2].splitlines() == [
-        '- f1_01 (beside "Name of vessel"): Marigold',
+        "- f1_01: Marigold",
         "- Home port: Whitby",
         "- insured: checked",
         "- armed: not checked",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import re
 from typing import Any
 
@@ -23,9 +24,14 @@ _SYMBOLS_IN_LATIN_1 = frozenset("°±×÷µ¬©®·\xa0")
 _PRIVATE_CODES = range(0xF020, 0xF100)
 # LibreOffice draws both Symbol and Wingdings with this font, and keeps their codes.
 _OPEN_SYMBOL = "opensymbol"
-_LIKELIER_WINGDINGS = frozenset(b"ov\xa7\xa8\xd8\xe8\xfb\xfc\xfd\xfe")
-_WINGDINGS_IF_WIDE = frozenset(b"lnpqrux")  # a box or a bullet is wider than a Greek letter
-_WIDE = 0.7
+# A code is Symbol's unless its glyph is wider than this, as a box is wider than a Greek letter.
+_WINGDINGS_ABOVE = {
+    **dict.fromkeys(b"ov\xa7\xa8\xd8\xe8\xfb\xfc\xfd\xfe", ("Wingdings", 0.0)),
+    **dict.fromkeys(b"lnpqru\xe0", ("Wingdings", 0.7)),
+    **dict.fromkeys(b"QRST\xa3", ("Wingdings 2", 0.85)),
+    ord("x"): ("Wingdings", 0.55),
+    ord("P"): ("Wingdings 2", 0.78),
+}
 # TeX's names for these glyphs are unknown to PDFium, which then gives their codes as if they were letters.
 _TEX = {
     "cmsy": dict(zip("0hik>67bcde", "′⟨⟩‖⊤/↦⌊⌋⌈⌉")),
@@ -63,7 +69,8 @@ def shown(letter: str, font: Font, advance: float) -> str:
     if name[:4] in _TEX:
         return _TEX[name[:4]].get(letter, letter)
     if name.startswith(_OPEN_SYMBOL):
-        is_wingding = code & 0xFF in _LIKELIER_WINGDINGS or (code & 0xFF in _WINGDINGS_IF_WIDE and advance > _WIDE)
-        return symbols.symbol("Wingdings" if is_wingding else "Symbol", code) if code in _PRIVATE_CODES else letter
+        other, least = _WINGDINGS_ABOVE.get(code & 0xFF, ("", math.inf))
+        is_coded = code in _PRIVATE_CODES or (code <= 0xFF and letter.isalpha() and letter != "µ") or letter == "¨"
+        return symbols.symbol(other if advance > least else "Symbol", code) if is_coded else letter
     is_decoded = "sym" in name and (letter in _SYMBOLS_IN_LATIN_1 or (code < 0x80 and not letter.isalpha()))
     return letter if is_decoded or letter.isspace() else symbols.symbol(font.name, code)

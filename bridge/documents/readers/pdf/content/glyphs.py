@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2_raw as pdfium
 
+from ...markdown import markup
 from . import fonts
 from .model import UNKNOWN
 from .objects import Objects, Text
@@ -52,6 +53,8 @@ class _Letters(dict[int, str]):
             letter = UNKNOWN
         elif letter in "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff":
             letter = ""
+        elif letter in "⊠⌧🗷🗹":
+            letter = markup.box(ticked=True)
         elif any(code in forms for forms in _PRINTING_FORMS):
             letter = unicodedata.normalize("NFKC", letter).strip()
         self[code] = letter

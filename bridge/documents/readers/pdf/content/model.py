@@ -106,6 +106,7 @@ class Shape(NamedTuple):
     fill: Colour | None = None  # as it shows on white
     stroke: Colour | None = None
     points: int = 0  # of its outline; none for a rule that is one side of something larger
+    is_tick: bool = False  # a short stroke down and a longer one up
 
 
 class Frame(NamedTuple):

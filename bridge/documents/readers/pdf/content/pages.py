@@ -139,8 +139,12 @@ class Page:
         ctypes.memset(buffer, 0xFF, len(buffer))
         layout = pdfium.FPDFBitmap_BGR if depth == 3 else pdfium.FPDFBitmap_Gray
         bitmap = pdfium.FPDFBitmap_CreateEx(across, down, layout, buffer, across * depth)
-        place = (round(length * scale) for length in (-part.left, -part.top, frame.box.right, frame.box.bottom))
+        place = [round(length * scale) for length in (-part.left, -part.top, frame.box.right, frame.box.bottom)]
         pdfium.FPDF_RenderPageBitmap(bitmap, self.handle, *place, (frame.turn - self.frame.turn) % 4, flags)
+        if depth == 3 and pdfium.FPDF_GetFormType(self.pdf.handle):  # only this call draws the fields of a form
+            pdfium.FORM_OnAfterLoadPage(self.handle, self.pdf.form)
+            pdfium.FPDF_FFLDraw(self.pdf.form, bitmap, self.handle, *place, 0, flags)
+            pdfium.FORM_OnBeforeClosePage(self.handle, self.pdf.form)
         pdfium.FPDFBitmap_Destroy(bitmap)
         return Pixels(across, down, buffer.raw)
 

@@ -26,6 +26,7 @@ class _Outline(NamedTuple):
     sides: list[Box]  # its level and upright strokes
     curved: bool
     slants: bool
+    is_tick: bool
 
 
 def read(drawn: Sequence[Drawn], frame: Frame) -> list[Shape]:
@@ -111,7 +112,7 @@ def _of_outline(
     is_rectangle = is_square_cut and len(outline.sides) in ((3, 4) if fill else (4,))
     kind = Kind.RECTANGLE if is_rectangle else Kind.ROUNDED if outline.curved else Kind.ANGULAR
     if is_rectangle or fill or not is_square_cut:
-        yield Shape(kind, box, order, fill, stroke, outline.points)
+        yield Shape(kind, box, order, fill, stroke, outline.points, outline.is_tick)
 
 
 def _outlines(handle: Any, count: int, matrix: Matrix) -> Iterator[_Outline]:
@@ -140,7 +141,9 @@ def _outline(points: list[tuple[float, float, int]]) -> _Outline:
         elif not is_level:
             slants = True
     across, down, _ = zip(*points)
-    return _Outline(Box(min(across), min(down), max(across), max(down)), len(points), sides, curved, slants)
+    rising = down if across[0] < across[-1] else down[::-1]
+    is_tick = len(points) == 3 and rising[2] + 1 < rising[0] < rising[1] - 1
+    return _Outline(Box(min(across), min(down), max(across), max(down)), len(points), sides, curved, slants, is_tick)
 
 
 def _is_frame(outlines: Sequence[_Outline]) -> bool:

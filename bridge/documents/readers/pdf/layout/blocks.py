@@ -194,10 +194,12 @@ def _leadings(rows: Sequence[_Row]) -> dict[int, float]:
     steps: dict[int, list[float]] = {}
     for before, row in zip(rows, rows[1:]):
         step, size = row.line.baseline - before.line.baseline, before.line.size
+        is_wrapped = _is_full(before, row) and not before.last.text.endswith(_SENTENCE_ENDS)
         if (
             0.8 * size < step < _WIDEST_LEADING * size
-            and _is_full(before, row)
-            and not before.last.text.endswith(_SENTENCE_ENDS)
+            and is_wrapped
+            and row.first.text[:1].isalpha()
+            and not row.first.text[0].isupper()
         ):
             steps.setdefault(round(size), []).append(step)
     return {size: sorted(found)[len(found) // 3] for size, found in steps.items() if len(found) > 1}

@@ -30,7 +30,6 @@ DRAWING = {
 }
 _LABELS = MARKING | DRAWING | {pdfium.FPDF_ANNOT_FREETEXT: "Text box", pdfium.FPDF_ANNOT_CARET: "Insertion"}
 _NO_COMMENT = (pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_FILEATTACHMENT)
-_LABEL_WORDS = 5
 _LONGEST_LINK_TEXT = 80
 
 
@@ -46,7 +45,7 @@ def markdown(annotations: Sequence[Annotation], sheet: Sheet, writer: inline.Wri
         if annotation.kind == pdfium.FPDF_ANNOT_LINK:
             links.append(_link(annotation, page))
         elif annotation.kind == pdfium.FPDF_ANNOT_WIDGET:
-            fields.append(_field(annotation, page))
+            fields.append(f"{annotation.label or annotation.name}: {annotation.text}")
         else:
             comments.append(_comment(annotation, page))
     return [_list("Form values", fields), _list("Annotations", comments), _list("Links", links)]
@@ -87,23 +86,6 @@ def _link(link: Annotation, page: _Printed) -> str:
     if link.text.removeprefix("mailto:").rpartition("://")[2].rstrip("/") in page.letters:
         return ""
     return f"[{' '.join(map(page.text_in, page.boxes(link)))[:_LONGEST_LINK_TEXT]}]({link.text})"
-
-
-def _field(field: Annotation, page: _Printed) -> str:
-    """A field's own name is often a code such as f1_07, so what is printed beside or above it helps to place it."""
-    if field.label:
-        return f"{field.label}: {field.text}"
-    left, top, right, bottom = page.boxes(field)[0]
-    if field.ticked is None:
-        words = page.text_in(Box(0, top, left, bottom)).replace("…", "").split()[-_LABEL_WORDS:]
-    else:
-        words = page.text_in(Box(right, top, 1e9, bottom)).split()[:_LABEL_WORDS]
-    beside = " ".join(words or page.text_in(Box(left, top - 12, right, top)).split()[:_LABEL_WORDS])
-    return (
-        f"{field.name}: {field.text}"
-        if beside.strip(" :") in field.name
-        else f'{field.name} (beside "{beside}"): {field.text}'
-    )
 
 
 def _comment(comment: Annotation, page: _Printed) -> str:

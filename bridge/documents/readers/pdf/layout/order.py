@@ -178,6 +178,13 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
         return False
     if _is_prose(one) and _is_prose(other):
         return True
+    markers = [line for line in one if len(line.text) <= 2]
+    if any(
+        abs(line.baseline - marker.baseline) < 1 and line.left - marker.right < 2 * line.size
+        for marker in markers
+        for line in other
+    ):
+        return False
     levels = {round(line.baseline) + slack for line in more for slack in (-1, 0, 1)}
     are_level = sum(round(line.baseline) in levels for line in fewer) >= 0.8 * len(fewer)
     drawn = sorted([(item.order, 0) for item in left] + [(item.order, 1) for item in right])

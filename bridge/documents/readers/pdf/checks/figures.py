@@ -1,4 +1,4 @@
-"""What a page shows that words in a row cannot say: equations, charts, diagrams, and marks made by hand."""
+"""What a page shows that words in a row cannot say: charts, diagrams, icons, and marks made by hand."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 
 from ..content.model import (
     Kind,
-    Piece,
     Rows,
     Shape,
     Sheet,
@@ -24,11 +23,10 @@ from ..content.model import (
 )
 from ..tables.geometry import Box, Table
 
-EQUATION = "it has an equation that plain text does not carry"
 CHART = "it has a chart"
 DIAGRAM = "it has a diagram"
 FIGURE = "it has a figure that the text does not carry"
-ICONS = "its table has drawn signs that the text does not carry"
+ICONS = "it has icons that the text does not carry"
 RINGED = "some of its words are ringed or crossed out"
 
 _MARGIN = 0.07  # of the page's height, at the top and the bottom, where logos and ornaments are
@@ -36,9 +34,6 @@ _WHITE = 250
 _MOST_COMPARED = 400  # shapes of one sort, each of which is held against the others
 _FIGURE = re.compile(r"[-−–(]?[$€£]?(\d[\d,]*(?:\.\d+)?)[%kKM]?\)?")
 _CAPTION = re.compile(r"(?i)(fig(ure|ura|\.)?|abb(ildung|\.)|chart|exhibit|图|図)[-\d.:]*")
-_WORD = re.compile(r"[^\W\d]{3}")
-_RELATIONS = frozenset("=≤≥<>≈≡∝∈⊂⊆→⇒≠∼")
-_LARGE_OPERATORS = frozenset("∑∏∫∬∮√⎛⎜⎝⎡⎢⎣⎧⎨⎩⌠⌡")
 
 
 def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Table[Word]]) -> Iterator[str]:
@@ -46,9 +41,6 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
     page = sheet.frame.box
     body = Box(page.left, _MARGIN * page.bottom, page.right, (1 - _MARGIN) * page.bottom)
     shapes = [shape for shape in sheet.shapes if holds_middle(body, shape.box) and _shows(shape)]
-    rules = [shape for shape in shapes if shape.kind is Kind.RULE]
-    if _has_equation(written, rules):
-        yield EQUATION
     if not shapes:
         return
     every = loose + [word for table in tables for word in table.words]
@@ -70,51 +62,6 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
 def _shows(shape: Shape) -> bool:
     return shape.kind is Kind.IMAGE or any(
         brightness(colour) < _WHITE for colour in (shape.fill, shape.stroke) if colour
-    )
-
-
-def _has_equation(written: Sequence[Sequence[Word]], rules: Sequence[Shape]) -> bool:
-    """A line that is mostly mathematics, or a fraction that is built up over a bar."""
-    mathematics: list[Word] = []
-    for line in written:
-        signs = [word for word in line if any(map(_is_sign, word.pieces))]
-        text = "".join([word.text for word in line])
-        if signs or "=" in text:
-            mathematics += line
-        if signs and not (_RELATIONS.isdisjoint(text) and _LARGE_OPERATORS.isdisjoint(text)):
-            prose = sum(
-                len(word.text) for word in line if word not in signs and (word.monospaced or _WORD.search(word.text))
-            )
-            letters = sum(
-                letter.isalpha() for word in signs for piece in word.pieces if _is_sign(piece) for letter in piece.text
-            )
-            if letters >= 2 and prose < 0.25 * len(text):
-                return True
-    bars = [rule.box for rule in rules if height(rule.box) < 1.5 and 3 < width(rule.box) < 250]
-    if not (mathematics and bars):
-        return False
-    words, near = Rows(word for line in written for word in line), Rows(mathematics)
-    return any(_is_fraction(bar, words, near) for bar in bars[:_MOST_COMPARED])
-
-
-def _is_sign(piece: Piece) -> bool:
-    return piece.source.font.mathematical or piece.source.font.symbolic
-
-
-def _is_fraction(bar: Box, words: Rows[Word], mathematics: Rows[Word]) -> bool:
-    """Text just over and under the bar, of which the wider is as wide as it, and an operator level with it."""
-    close = words.overlapping(Box(bar.left + 1, bar.top - 6, bar.right - 1, bar.bottom + 6))
-    over, under = (
-        [word.box for word in close if word.baseline < bar.top],
-        [word.box for word in close if word.top > bar.top - 2],
-    )
-    if not (over and under) or not all(
-        abs(side.left + side.right - bar.left - bar.right) < 6 for side in (around(over), around(under))
-    ):
-        return False
-    beside = mathematics.overlapping(Box(bar.left - 25, bar.top - 1, bar.right + 25, bar.bottom + 1))
-    return width(around(over + under)) > width(bar) - 8 and any(
-        word.right <= bar.left + 1 or word.left >= bar.right - 1 for word in beside
     )
 
 
@@ -171,84 +118,63 @@ def _is_bare(box: Box, words: Rows[Word]) -> bool:
 
 
 def _has_pie(drawn: Sequence[Shape], words: Rows[Word]) -> bool:
-    """Wedges of several colours that meet, with figures near them."""
-    wedges = [
-        shape
-        for shape in drawn
-        if shape.fill
-        and max(width(shape.box), height(shape.box)) > 25
-        and width(shape.box) < 3 * max(height(shape.box), 30)
-    ][:_MOST_COMPARED]
+    """Wedges of several colours that meet, with figures near them or with labels round a whole circle."""
+    filled = [shape for shape in drawn if shape.fill and max(width(shape.box), height(shape.box)) > 25]
+    wedges = [shape for shape in filled if width(shape.box) < 3 * max(height(shape.box), 30)][:_MOST_COMPARED]
     for wedge in wedges:
         meeting = [other for other in wedges if overlap(grown(wedge.box, 3), other.box)]
         whole = around(other.box for other in meeting)
-        if (
-            len({other.fill for other in meeting}) > 1
-            and 0.6 < width(whole) / max(1, height(whole)) < 2.5
-            and height(whole) > 45
-        ):
-            near = words.overlapping(grown(whole, 0.4 * width(whole)))
-            if sum(any(map(str.isdigit, word.text)) for word in near) >= max(2, 0.12 * len(near)):
-                return True
+        if len({other.fill for other in meeting}) < 2 or height(whole) < 45:
+            continue
+        near, shape = words.overlapping(grown(whole, 0.4 * width(whole))), width(whole) / height(whole)
+        has_figures = sum(any(map(str.isdigit, word.text)) for word in near) >= max(2, 0.12 * len(near))
+        if (has_figures and 0.6 < shape < 2.5) or (len(near) > 1 and 0.95 < shape < 1.05 and height(whole) > 70):
+            return True
     return False
 
 
 def _has_diagram(shapes: Sequence[Shape], outside: Sequence[Shape], words: Rows[Word]) -> bool:
-    """Lines that join labelled boxes, lines with arrowheads, or a plotted line among labels."""
-    lines = [
-        shape
-        for shape in shapes
-        if shape.kind is Kind.RULE or (shape.stroke and not shape.fill and shape.kind is not Kind.RECTANGLE)
-    ]
+    """Lines with arrowheads, slanting lines among labels, or lines that join labelled boxes."""
+    strokes = [shape for shape in shapes if shape.stroke and not shape.fill and shape.kind is not Kind.RECTANGLE]
+    bars = [shape for shape in shapes if shape.kind is Kind.RULE and shape.fill]
+    lines = Rows(line for line in strokes + bars if _extent(line.box) > 8)
     heads = [
         shape
         for shape in shapes
-        if shape.kind in (Kind.ANGULAR, Kind.ROUNDED)
-        and 3 <= shape.points <= 14
-        and 2.5 < max(width(shape.box), height(shape.box)) < 14
+        if shape.kind is Kind.ANGULAR and 3 <= shape.points <= 14 and 2.5 < _extent(shape.box) < 14
     ]
-    long = Rows(line for line in lines if max(width(line.box), height(line.box)) > 8)
     arrows = {
-        (round(head.box.left), round(head.box.top))
-        for head in heads[:_MOST_COMPARED]
-        if any(
-            line is not head and _ends_in(line.box, grown(head.box, 1.5)) and not contains(grown(head.box, 4), line.box)
-            for line in long.overlapping(grown(head.box, 1.5))
-        )
-        and head.kind is Kind.ANGULAR
+        (round(head.box.left), round(head.box.top)) for head in heads[:_MOST_COMPARED] if _has_shaft(head.box, lines)
     }
-    if len(arrows) >= 2:
-        return True
-    slanting = [
-        shape.box
-        for shape in outside
-        if shape.kind is Kind.ANGULAR
-        and shape.stroke
-        and not shape.fill
-        and min(width(shape.box), height(shape.box)) > 8
-    ]
-    if (
-        slanting
-        and (len(slanting) >= 3 or max(map(width, slanting)) > 100)
-        and len(words.overlapping(grown(around(slanting), 15))) >= 3
-    ):
-        return True
-    nodes = [
-        shape.box
-        for shape in outside
-        if shape.kind is not Kind.RULE
-        and shape.kind is not Kind.IMAGE
-        and 12 < height(shape.box) < 150
-        and 20 < width(shape.box) < 300
-    ][:_MOST_COMPARED]
-    nodes = [node for node in nodes if words.overlapping(grown(node, -2))]
-    joined = {node for node in nodes for line in long.overlapping(grown(node, 2)) if _leaves(line.box, node)}
+    return len(arrows) >= 2 or _has_labelled_slants(outside, words) or _has_joined_boxes(outside, lines, words)
+
+
+def _extent(box: Box) -> float:
+    return max(width(box), height(box))
+
+
+def _has_shaft(head: Box, lines: Rows[Shape]) -> bool:
+    tip = grown(head, 1.5)
+    return any(_ends_in(line.box, tip) and not contains(grown(head, 4), line.box) for line in lines.overlapping(tip))
+
+
+def _has_labelled_slants(shapes: Sequence[Shape], words: Rows[Word]) -> bool:
+    strokes = [shape.box for shape in shapes if shape.kind is Kind.ANGULAR and shape.stroke and not shape.fill]
+    slants = [box for box in strokes if min(width(box), height(box)) > 8]
+    is_much = len(slants) >= 3 or max(map(width, slants), default=0) > 100
+    return is_much and len(words.overlapping(grown(around(slants), 15))) >= 3
+
+
+def _has_joined_boxes(shapes: Sequence[Shape], lines: Rows[Shape], words: Rows[Word]) -> bool:
+    """Unlike the cells of a table, the boxes of a diagram do not touch."""
+    outlines = [shape.box for shape in shapes if shape.kind not in (Kind.RULE, Kind.IMAGE)]
+    sized = [box for box in outlines if 12 < height(box) < 150 and 20 < width(box) < 300][:_MOST_COMPARED]
+    nodes = [box for box in sized if words.overlapping(grown(box, -2))]
+    joined = [node for node in nodes if any(_leaves(line.box, node) for line in lines.overlapping(grown(node, 2)))]
     apart = [
         node
         for node in joined
-        if not any(
-            other != node and overlap(grown(node, 3), other) and not overlap(grown(node, -3), other) for other in nodes
-        )
+        if not any(overlap(grown(node, 3), other) != overlap(grown(node, -3), other) for other in nodes)
     ]
     return len({(round(node.left / 4), round(node.top / 4)) for node in apart}) >= 3
 
@@ -290,25 +216,21 @@ def _has_captioned_figure(written: Sequence[Sequence[Word]], outside: Sequence[S
 
 
 def _has_icons(shapes: Sequence[Shape], tables: Sequence[Table[Word]], words: Rows[Word]) -> bool:
-    """Ticks, dots and flags that stand for a cell's whole content."""
-    icons = [
-        shape.box
-        for shape in shapes
-        if shape.kind not in (Kind.RULE, Kind.RECTANGLE) and 4 < height(shape.box) < 30 and 4 < width(shape.box) < 30
-    ]
-    alone = [
-        icon
-        for icon in icons[:_MOST_COMPARED]
-        if not words.overlapping(grown(icon, 2)._replace(left=icon.left - 8, right=icon.right + 8))
-    ]
-    if any(sum(contains(table.box, icon) for icon in alone) >= 2 for table in tables):
+    """Ticks, dots and flags that stand for a cell's whole content, or that tell the items of a list apart."""
+    drawn = [shape for shape in shapes if shape.kind not in (Kind.RULE, Kind.RECTANGLE)]
+    icons = [shape for shape in drawn if min(width(shape.box), height(shape.box)) > 4 and _extent(shape.box) < 30]
+    icons = [icon for icon in icons[:_MOST_COMPARED] if not words.overlapping(grown(icon.box, -1))]
+    if any(len({round(icon.box.top / 8) for icon in icons if contains(table.box, icon.box)}) >= 2 for table in tables):
         return True
-    labelled = [icon for icon in alone if words.overlapping(Box(0, icon.top + 2, icon.left, icon.bottom - 2))]
-    columns = [round((icon.left + icon.right) / 8) for icon in labelled]
-    return any(
-        len({round(icon.top / 8) for icon, other in zip(labelled, columns) if other == column}) >= 3
-        for column in set(columns)
-    )
+    columns: dict[int, dict[int, list[object]]] = defaultdict(lambda: defaultdict(list))
+    for icon in icons:
+        left, top, right, bottom = icon.box
+        if words.overlapping(Box(0, top + 2, right + 20, bottom - 2)):
+            columns[round((left + right) / 16)][round((top + bottom) / 16)].append(
+                (icon.points, icon.fill, icon.stroke)
+            )
+    # Icons that are all alike are bullets, and those that all differ are ornaments.
+    return any(1 < len(set(map(tuple, rows.values()))) < len(rows) for rows in columns.values())
 
 
 def _rings(shape: Shape, words: Rows[Word]) -> bool:

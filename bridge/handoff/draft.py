@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..hosts.codex import models
 from ..hosts.codex.server import Json, Server
 from ..pricing.tokens import ratios
+from ..system import lines
 from ..system.errors import LeadlineError
-from .claude import conversation
+from ..transcripts.agents import AGENTS, CLAUDE, CODEX
+from . import changed_files, instructions
+from .claude import conversation, subagents
 from .snapshot import messages as snapshots
 from .snapshot import notes
 from .snapshot.budget import Losses
-from .snapshot.excerpts import Editor
 from .snapshot.messages import Snapshot
+from .snapshot.whole import Whole
 
 # Codex compacts at nine tenths of the window, and adds its own instructions and tools to what it is given.
 _MOST_OF_WINDOW = 0.75
+_OPENING_LINES = 20  # which show whose transcript a file is
 
 
 class Request(NamedTuple):
@@ -34,18 +40,10 @@ class Draft:
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        if not request.transcript.is_file():  # Claude Code writes it only after the first prompt
-            raise _nothing_to_hand_over(request.transcript)
-        self.conversation = conversation.read(request.transcript)
-        if not self.conversation.has_messages():
-            if self.conversation.damaged:
-                raise LeadlineError(
-                    f"{request.transcript} is not a Claude Code transcript, which has one JSON record on each line. "
-                    "Check the path, or choose a conversation with --pick."
-                )
-            raise _nothing_to_hand_over(request.transcript)
-        self.folder, self._old_folder = conversation.project_folder(request.transcript, self.conversation.folders)
-        self.title = snapshots.title(self.conversation.title, masking=request.masking) or "From Claude Code"
+        self.conversation = talk = _read(request.transcript)
+        self.folder, self._old_folder = conversation.project_folder(request.transcript, talk.folders)
+        self.whole = Whole(talk.steps, masking=request.masking)
+        self.title = snapshots.title(talk.title, self.whole) or "From Claude Code"
         self.settings: Json = {}
         self.choice = models.Choice(request.model or "gpt", False, "")
         self.limit = _limit(request.budget, models.USUAL_WINDOW)
@@ -72,26 +70,63 @@ class Draft:
         return [lowered] * ((self.request.budget or 0) > self.limit) + [moved] * bool(self._old_folder)
 
     def since(self, step: int, limit: int) -> Snapshot:
-        steps = self.conversation.steps[step:]
-        return snapshots.prepare(steps, self._note, limit=limit, model=self.choice.model, masking=self.request.masking)
+        talk = self.conversation
+        given = [one for one in talk.steps[step:] if one.kind == "given"]
+        if not (talk.has_instructions or step):
+            given[:0] = instructions.on_disk(self.request.transcript, self.folder)
+        briefing = self._briefing._replace(instructions=instructions.for_codex(given, self.folder))
+        return snapshots.prepare(self.whole, briefing, limit=limit, model=self.choice.model, start=step)
 
     def last_request(self) -> str:
-        prompts = (step.body for step in reversed(self.conversation.steps) if step.kind == "user")
-        return snapshots.title(next(prompts, ""), masking=self.request.masking)
+        prompts = (step.body for step in reversed(self.whole.steps) if step.kind == "user")
+        return snapshots.title(next(prompts, ""), self.whole)
 
     def left_out(self, losses: Losses, masked: int) -> list[str]:
         return snapshots.left_out(losses, masked) + self.conversation.left_out
 
-    def _note(self, room: int, editor: Editor) -> str:
+    @cached_property
+    def _briefing(self) -> notes.Briefing:
         talk = self.conversation
         facts = [f"Project folder: {self.folder}" + f" (paths above say {self._old_folder})" * bool(self._old_folder)]
         if talk.folders and not self._old_folder and talk.folders[0] != str(self.folder):
             facts.append(f"Claude's shell was last in: {talk.folders[0]}")
         if talk.git_branch not in ("", "HEAD"):
             facts.append(f"Git branch: {talk.git_branch}")
-        if talk.at_limit:
-            facts.append("Claude stopped at a usage limit.")
-        return notes.for_codex(talk.steps, facts, self.request.note, room, editor)
+        by_subagents = subagents.changes(self.request.transcript, talk.began or 0)
+        files = changed_files.lists(talk.steps, self.folder, None if self._old_folder else talk.began, by_subagents)
+        return notes.Briefing(CLAUDE.title, facts + talk.facts, self.request.note, talk.answered, files)
+
+
+def _read(transcript: Path) -> conversation.Conversation:
+    if not transcript.is_file():  # Claude Code writes it only after the first prompt
+        raise _nothing_to_hand_over(transcript)
+    if (talk := conversation.read(transcript)).has_messages():
+        return talk
+    if what := _other_kind(transcript):
+        raise LeadlineError(f"{transcript} is {what}, or choose a conversation of Claude Code's with --pick.")
+    if talk.damaged:
+        raise LeadlineError(
+            f"{transcript} is not a Claude Code transcript, which has one JSON record on each line. "
+            "Check the path, or choose a conversation with --pick."
+        )
+    raise _nothing_to_hand_over(transcript)
+
+
+def _other_kind(path: Path) -> str:
+    """What a file is instead, and what to do with it."""
+    with open(path, "rb") as file:
+        opening = list(islice(lines.forwards(file), _OPENING_LINES))
+    if opening and opening[0].startswith(b"SQLite format 3"):
+        return "a database, such as OpenCode keeps, and no transcript. Check the path"
+    records = list(filter(None, map(lines.decode, opening)))
+    agent = next((agent for record in records for agent in AGENTS.values() if agent.wrote(record)), None)
+    if agent is CODEX or path.name.endswith(".jsonl.zst"):
+        return "a thread of Codex's. Bring it to Claude Code with `leadline from-codex`"
+    if agent and agent is not CLAUDE:
+        return f"a transcript of {agent.title}'s, which cannot be handed off. Check the path"
+    if any(record.get("isSidechain") for record in records):
+        return "a subagent's transcript. Name that of the conversation which started it"
+    return ""
 
 
 def _nothing_to_hand_over(transcript: Path) -> LeadlineError:

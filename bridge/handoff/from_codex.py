@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -13,14 +12,17 @@ from ..hosts.codex import models, program, state
 from ..hosts.codex.server import Server
 from ..system import files, paths, processes, shell
 from ..system.errors import LeadlineError, UsageError
-from . import launching, records
+from ..transcripts.agents import CODEX
+from . import changed_files, launching, records
 from .claude import conversation, returned_work, writing
 from .codex import work
 from .records import History
 from .snapshot import messages as snapshots
 from .snapshot import notes
+from .snapshot import steps as forms
 from .snapshot.messages import Snapshot
 from .snapshot.steps import Step
+from .snapshot.whole import Whole
 
 USUAL_BUDGET = 100_000  # half of the smallest window among Claude's models: which will read it is not known
 _OFFERED = 15
@@ -72,17 +74,20 @@ def into_conversation(request: Request, transcript: Path, *, post: bool = True) 
         return _return("unchanged", threads[0], transcript, Path.cwd(), request, in_place=True)
     if waiting.keys() - {thread.id}:  # the work of two threads would be more than the host adds to a prompt
         raise LeadlineError("Another thread's work is waiting for your next prompt. Send that, then run this again.")
-    whole = brief = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
+    whole, briefing = Whole(steps, masking=request.masking), _briefing(steps, thread, found, request)
+    full = brief = _prepare(whole, briefing, request.budget or USUAL_BUDGET)
     while (length := returned_work.length(brief.messages)) > returned_work.LONGEST:
-        brief = _prepare(steps, thread, int(0.95 * brief.tokens * returned_work.LONGEST / length), request)
-    block = returned_work.write(transcript, thread.id, (after, found.position), whole.messages, brief.messages)
+        brief = _prepare(whole, briefing, int(0.95 * brief.tokens * returned_work.LONGEST / length))
+    if brief.tight:
+        whole.save()
+    block = returned_work.write(transcript, thread.id, (after, found.position), full.messages, brief.messages)
     if post:
         returned_work.post(transcript.stem, thread.id, block)
     else:
         returned_work.withdraw(transcript.stem, thread.id)
     records.save(past._replace(brought={**past.brought, thread.id: found.position}))
     back = _return("queued" if post else "printed", thread, transcript, Path.cwd(), request, in_place=True)
-    return _sized(back, whole, found)._replace(printed="" if post else block)
+    return _sized(back, full, found)._replace(title=_title(thread, whole), printed="" if post else block)
 
 
 def as_new_conversation(request: Request) -> Return:
@@ -104,12 +109,16 @@ def _write_once(request: Request, thread: state.Thread) -> Return:
             return _return("unchanged", thread, past.transcript, folder, request, in_place=False)
     if not (steps := found.given + found.done):
         raise LeadlineError(f"Codex thread {thread.id} has no messages, so there is nothing to bring. Name another.")
-    snapshot = _prepare(steps, thread, request.budget or USUAL_BUDGET, request)
-    title = snapshots.title(thread.title.removesuffix(_SUFFIX), masking=request.masking) + _SUFFIX
-    transcript = writing.write(folder, title, snapshot.messages, brought)
+    whole = Whole(steps, masking=request.masking)
+    snapshot = _prepare(whole, _briefing(steps, thread, found, request), request.budget or USUAL_BUDGET)
+    if snapshot.tight:
+        whole.save()
+    title = _title(thread, whole)
+    transcript = writing.write(folder, title.removesuffix(_SUFFIX) + _SUFFIX, snapshot.messages, brought)
     with suppress(OSError):  # the conversation exists, and the record only saves making it again
         records.save(History(transcript, [], brought, written=request == Request(request.thread)))
-    return _sized(_return("created", thread, transcript, folder, request, in_place=False), snapshot, found)
+    back = _return("created", thread, transcript, folder, request, in_place=False)
+    return _sized(back, snapshot, found)._replace(title=title)
 
 
 def may_name_a_thread(word: str) -> bool:
@@ -128,7 +137,7 @@ def offered() -> list[state.Thread]:
     index = _index()
     if not (threads := index.nearby() or index.recent()):
         raise LeadlineError("Codex has no threads yet, so there is nothing to bring back.")
-    return [thread._replace(title=snapshots.title(thread.title, masking=True)) for thread in threads[:_OFFERED]]
+    return [thread._replace(title=_title(thread, Whole([], masking=True))) for thread in threads[:_OFFERED]]
 
 
 def _index() -> state.Index:
@@ -159,9 +168,21 @@ def _shares(ours: Sequence[Step], given: Sequence[Step]) -> bool:
     return 2 * sum(words) > len(words)
 
 
-def _prepare(steps: Sequence[Step], thread: state.Thread, limit: int, request: Request) -> Snapshot:
-    note = partial(notes.for_claude, steps, str(thread.folder), request.note)
-    return snapshots.prepare(steps, note, limit=limit, model=_MODEL, masking=request.masking)
+def _briefing(steps: Sequence[Step], thread: state.Thread, found: work.Work, request: Request) -> notes.Briefing:
+    last = next((step for step in reversed(found.done) if step.head != forms.HOOK), None)
+    facts = [f"Codex worked in: {thread.folder}"] + ["Codex stopped at a usage limit."] * (
+        last == ("noted", forms.LIMIT, "")
+    )
+    files = changed_files.lists(steps, thread.folder, found.began)
+    return notes.Briefing(CODEX.title, facts, request.note, bool(last and last.kind == "said"), files)
+
+
+def _prepare(whole: Whole, briefing: notes.Briefing, limit: int) -> Snapshot:
+    return snapshots.prepare(whole, briefing, limit=limit, model=_MODEL)
+
+
+def _title(thread: state.Thread, whole: Whole) -> str:
+    return snapshots.title(thread.title, whole) or thread.id
 
 
 def _return(
@@ -175,7 +196,7 @@ def _return(
 ) -> Return:
     elsewhere = None if state.same_path(str(folder), str(Path.cwd())) else folder
     command = shell.command(["claude", "--resume", transcript.stem], _VARIABLES, elsewhere)
-    title = snapshots.title(thread.title, masking=request.masking) or thread.id
+    title = _title(thread, Whole([], masking=request.masking))
     return Return(outcome, thread.id, title, transcript, folder, command, in_place)
 
 

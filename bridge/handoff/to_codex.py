@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..hosts.codex import program, state
-from ..hosts.codex.server import Server
+from ..hosts.codex import models, program, state
+from ..hosts.codex.server import RefusedError, Server
 from ..system import terminal
 from ..system.errors import UsageError, explain
 from . import records
@@ -21,7 +21,7 @@ from .snapshot import budget
 from .snapshot.messages import Snapshot
 from .snapshot.steps import Message
 
-__all__ = ["Delivery", "Request", "hand_off", "preview"]
+__all__ = ["Delivery", "Request", "hand_off", "preview", "replace"]
 
 Outcome = Literal["created", "updated", "unchanged"]
 
@@ -49,6 +49,21 @@ def hand_off(request: Request) -> Delivery:
             return _deliver(request, server)
         finally:
             terminal.progress()
+
+
+def replace(request: Request, thread_id: str) -> Delivery:
+    """Hand off again, and delete the earlier thread so that nobody goes on there, unless it has work of its own."""
+    with staging.lock(), Server(program.require()) as server:
+        importer = Importer(server, state.Index(models.config(server, Path.cwd())))
+        sent = next((sent for sent in records.load(request.transcript).sent if sent.thread_id == thread_id), None)
+        delivery = None
+        try:
+            return (delivery := _deliver(request, server))
+        finally:  # also when nothing is left of the conversation
+            is_replaced = not delivery or delivery.sent.thread_id != thread_id
+            if is_replaced and sent and sent.messages == Fingerprint.of(importer.held(thread_id) or []):
+                with suppress(RefusedError):
+                    server.call("thread/delete", threadId=thread_id)
 
 
 def preview(request: Request) -> Draft:
@@ -88,9 +103,11 @@ def _save(past: History, sent: Sent, draft: Draft, update: ThreadUpdate) -> int:
     except OSError as error:
         update.remarks.append(f"The hand-off is not on record, so the next may start a new thread. {explain(error)}")
     try:
+        if sent.tight and str(draft.whole.path) in "".join(m.text for m in update.messages if m.role == "user"):
+            draft.whole.save()
         return draft.conversation.pictures.save(update.messages)
     except OSError as error:
-        update.remarks.append(f"The images that the thread names could not be saved. {explain(error)}")
+        update.remarks.append(f"The files that the thread names could not be saved. {explain(error)}")
         return 0
 
 
@@ -163,7 +180,7 @@ class ThreadUpdate:
         whole = Snapshot(
             held + added.messages,
             earlier.tokens + added.tokens,
-            earlier.masked + added.masked,
+            added.masked,
             budget.together(earlier.losses, added.losses),
             earlier.tight,
         )

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import uuid
 
 from bridge.hosts.claude import projects
@@ -9,6 +10,11 @@ from bridge.hosts.claude import projects
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": PIXEL}}
 TOKEN = "ghp_" + "x7Qm2Lp9Z" * 4
+
+
+def without_notes(as_json):
+    """A take-over note quotes requests, so whatever counts repeats looks at the rest."""
+    return re.sub(r'(You are taking over)(?:[^"\\]|\\.)*', r"\1", as_json)
 
 
 class Talk:

@@ -9,7 +9,7 @@ from bridge.handoff import records
 from bridge.handoff.codex import work
 from bridge.handoff.records import Fingerprint
 from bridge.transcripts.claude import live
-from tests.handoff.samples import TOKEN, Talk
+from tests.handoff.samples import TOKEN, Talk, without_notes
 from tests.rig import Tool
 
 UNSANDBOXED = "--sandbox=danger-full-access"
@@ -29,7 +29,7 @@ def codex_works(home, thread, tag, *more):
 
 
 def counts(messages, *tags):
-    text = json.dumps(messages)
+    text = without_notes(json.dumps(messages))
     return {text.count(f"{fact}_{tag}") for tag in tags for fact in ("PROMPT", "OUtPUt", "REPLY")}
 
 
@@ -70,7 +70,7 @@ def test_three_round_trips_through_slash_commands_repeat_nothing(home):
         home.anthropic.script(f"CLAUDE_{trip}")
         home.claude("Go on", resume=session)
     assert counts(seen_by_claude(home), *"123") == {1}
-    assert [json.dumps(seen_by_claude(home)).count(f"CLAUDE_{n}") for n in "012"] == [1, 1, 1]
+    assert [without_notes(json.dumps(seen_by_claude(home))).count(f"CLAUDE_{n}") for n in "012"] == [1, 1, 1]
 
 
 def test_three_round_trips_through_new_conversations_repeat_nothing_and_change_no_transcript(home):
@@ -88,7 +88,7 @@ def test_three_round_trips_through_new_conversations_repeat_nothing_and_change_n
         assert (back["outcome"], back["resume_command"]) == ("created", f"claude --resume {back['session_id']}")
         home.anthropic.script(f"CLAUDE_{trip}")
         home.claude("Go on", resume=(session := back["session_id"]))
-    seen = json.dumps(seen_by_claude(home))
+    seen = without_notes(json.dumps(seen_by_claude(home)))
     assert counts(seen_by_claude(home), *"123") == {1}
     assert {seen.count(part) for part in ("CLAUDE_0", "CLAUDE_1", "CLAUDE_2", "WRITTEN", "You are taking over")} == {1}
 
@@ -186,7 +186,7 @@ def test_much_work_keeps_under_the_hosts_cap_and_claude_reads_the_whole_without_
     block, read = (json.dumps(request["messages"]) for request in home.anthropic.requests[-2:])
     assert str(whole) in block and "REPLY_A" in block and "</from-codex>" in block and "1450" not in block
     assert "\\t1450\\n" in read
-    again = home.leadline("to-codex", "--dry-run").stdout
+    again = home.leadline("to-codex", "--dry-run").stdout.partition("You are taking over")[0]
     assert (again.count("\n1450\n"), again.count("REPLY_A")) == (1, 1)
 
 

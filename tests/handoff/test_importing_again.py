@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.handoff.samples import Talk
+from tests.handoff.samples import Talk, without_notes
 
 
 def test_an_unchanged_conversation_reuses_its_thread(trip):
@@ -47,7 +47,7 @@ def test_codex_0_145_gets_a_grown_conversation_as_a_new_thread(trip):
     second = trip.hand_off()
     assert second["outcome"] == "created" and second["thread_id"] != first["thread_id"]
     assert {row["cli_version"] for row in trip.home.threads()} == {"0.145.0"}
-    seen = trip.seen_by_codex(second["thread_id"])
+    seen = without_notes(trip.seen_by_codex(second["thread_id"]))
     assert (seen.count("It is raised."), seen.count("SECOND")) == (1, 1)
 
 
@@ -61,7 +61,7 @@ def test_new_work_arrives_whatever_became_of_the_thread(trip, codex, fate):
     assert second["outcome"] == "created" and second["thread_id"] != first
     assert second["notes"][0].startswith("The earlier thread")
     assert (f"/from-codex {first}" in second["notes"][0]) == (fate == "continued")
-    seen = trip.seen_by_codex(second["thread_id"])
+    seen = without_notes(trip.seen_by_codex(second["thread_id"]))
     assert [seen.count(part) for part in ("It is raised.", "SECOND", "You are taking over")] == [1, 1, 1]
 
 

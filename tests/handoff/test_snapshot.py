@@ -1,7 +1,9 @@
 """What Codex is given, decided from the transcript alone."""
 
 import json
+import os
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -9,10 +11,10 @@ import pytest
 from bridge.handoff.claude import conversation
 from bridge.handoff.draft import Draft, Request
 from bridge.handoff.snapshot import budget, steps
-from bridge.handoff.snapshot.excerpts import Editor
 from bridge.handoff.snapshot.steps import Step
+from bridge.handoff.snapshot.whole import Whole
 from bridge.system.errors import LeadlineError
-from tests.handoff.samples import IMAGE, PIXEL, TOKEN, grow
+from tests.handoff.samples import IMAGE, PIXEL, TOKEN, Talk, grow
 
 
 def draft(talk, **options):
@@ -37,18 +39,33 @@ def test_edits_and_writes_keep_what_they_changed(talk):
         Step("changed", "Edit: /p/a.py", " 2\n 3\n-old\n+new\n 4"),
         Step("changed", "MultiEdit: /p/b.py", "-x\n+y\n(at every occurrence)"),
         Step("changed", "Write: /p/c.md", "whole file"),
-        Step("ran", "Edit (failed): /p/d.py", "No match"),
+        Step("ran", "Edit (failed): /p/d.py", "-q\n+\n\nNo match"),
     ]
     assert note(talk).endswith("- /p/a.py\n- /p/b.py\n- /p/c.md")
 
 
-def test_a_long_output_keeps_its_head_and_tail(talk):
+def test_nothing_is_cut_while_the_budget_has_room(talk):
     talk.user("Build")
-    talk.tool("Bash", "\n".join(["\x1b[32mHEAD\x1b[0m", *["compiling"] * 3000, "error: TAIL"]), command="make all")
+    talk.tool("Bash", log := "\n".join(f"compiling module {n}" for n in range(10_000)), command="make all")
     found = draft(talk)
+    assert log in steps.as_text(found.snapshot.messages) and found.left_out(found.snapshot.losses, 0) == []
+
+
+@pytest.mark.parametrize("limit", [2_000, 20_000])
+def test_an_output_that_is_cut_keeps_its_ends_and_errors_and_points_into_the_masked_whole(talk, limit):
+    talk.exchange("First\nof all")
+    talk.user("Build")
+    lines = [f"compiling module {n}" for n in range(20_000)]
+    lines[7_000], lines[9_000], lines[12_000] = "FAIL test_middle", f"using {TOKEN}", "src/a.c:3: error: no such type"
+    talk.tool("Bash", "\n".join(["\x1b[32mHEAD\x1b[0m", *lines, "TAIL"]), command="make all")
+    found = draft(talk, budget=limit)
     sent = steps.as_text(found.snapshot.messages)
-    assert "<ran>Bash: make all\n````\nHEAD\n" in sent and "error: TAIL\n````\n</ran>" in sent and len(sent) < 10_000
-    assert found.left_out(found.snapshot.losses, 0) == ["parts of 1 output"]
+    assert all(part in sent for part in ("````\nHEAD\n", "\nFAIL test_middle\n", "error: no such type", "TAIL\n````"))
+    assert found.left_out(found.snapshot.losses, 0) == ["parts of 1 output"] and found.snapshot.tokens > 0.85 * limit
+    found.whole.save()
+    whole = Path(re.search("refer, is in (.*)", sent)[1]).read_text()
+    assert whole.split("\n")[int(re.search(r"see line (\d+)", sent)[1]) - 1].endswith("Bash: make all")
+    assert "module 8999\nusing [masked]\ncompiling module 9001" in whole
 
 
 def test_a_saved_output_is_read_only_from_the_conversations_own_folder(talk, tmp_path):
@@ -72,7 +89,7 @@ def test_the_note_says_where_the_work_stands(talk):
     assert "The last request (no final answer yet):\nLast wish\nagain\n" in closing
     assert "Open to-dos:\n- [ ] (begun) Doing\n- [ ] To do\n" in closing
     assert closing.endswith("finish the tests first")
-    assert "Stale" not in text(talk) and "API Error" not in text(talk)
+    assert "Stale" not in closing and "API Error" not in text(talk)
 
 
 def test_tasks_are_followed_one_change_at_a_time_also_after_a_compaction(talk):
@@ -116,19 +133,98 @@ def test_a_prompt_typed_during_a_turn_arrives_once(talk, version):
     assert [step.body for step in conversation.read(talk.path).steps] == ["Go", "ok", "QUEUED", "Both done."]
 
 
-def test_the_hosts_noise_and_thinking_stay_out(talk):
-    talk.attach("hook_additional_context", content=["NOISE"], hookEvent="SessionStart")
+def test_what_only_claude_code_can_use_is_named_and_a_kind_that_is_not_known_is_carried(talk):
     talk.user("<local-command-caveat>NOISE</local-command-caveat>", isMeta=True)
-    talk.user("<command-name>/model</command-name><command-args>NOISE</command-args>")
-    talk.user("<local-command-stdout>NOISE</local-command-stdout>")
     talk.user("<system-reminder>NOISE</system-reminder>Go<ide_opened_file>NOISE</ide_opened_file>")
     talk.attach("skill_listing", content="NOISE")
+    talk.attach("hook_success", content="NOISE", hookEvent="PostToolUse")
+    talk.attach("invented_next_year", advice="NEW_ATTACHMENT")
     talk.assistant({"type": "thinking", "thinking": "NOISE"})
+    talk.assistant({"type": "invented", "finding": "NEW_BLOCK"})
     talk.tool("ToolSearch", "NOISE", query="NOISE")
     talk.tool("Read", "code\n\n<system-reminder>NOISE</system-reminder>\n", file_path="/a")
     talk.record("system", subtype="informational", content="NOISE")
-    found = conversation.read(talk.path)
-    assert (found.steps, found.left_out) == ([("user", "", "Go"), ("ran", "Read: /a", "code")], ["1 thinking block"])
+    assert "NOISE" not in (sent := text(talk)) and "NEW_ATTACHMENT" in sent and "NEW_BLOCK" in sent
+    assert conversation.read(talk.path).left_out == [
+        "1 thinking block",
+        "Claude Code's own reminders, lists of tools, agents and skills",
+    ]
+
+
+def test_a_command_is_a_request_only_if_a_turn_follows_it(talk):
+    talk.exchange("Look around")
+    for command, words in ("model", "sonnet"), ("plan", "split the importer"):
+        talk.user(f"<command-name>/{command}</command-name><command-args>{words}</command-args>")
+        talk.user("<local-command-stdout>Done</local-command-stdout>")
+    talk.attach("plan_mode")
+    talk.say("API Error: limit", isApiErrorMessage=True, error="rate_limit")
+    assert "<ran>The user ran: /model sonnet\n````\nDone" in text(talk) and "in plan mode" in note(talk)
+    assert note(talk).endswith("The last request (no final answer yet):\n/plan split the importer")
+
+
+def test_the_note_gives_the_task_and_the_question_when_the_last_prompt_is_a_mere_choice(talk):
+    talk.exchange("What is in this folder?")
+    talk.exchange("Move the sessions from files into a database.", "Which one? 1. SQLite 2. Postgres")
+    talk.exchange("1")
+    assert note(talk).endswith(
+        "sets a task:\nMove the sessions from files into a database.\n\n"
+        "What Claude Code had just said:\nWhich one? 1. SQLite 2. Postgres\n\nThe last request (answered above):\n1"
+    )
+
+
+def test_the_note_keeps_a_request_that_a_limit_cut_short(talk):
+    talk.exchange("Start")
+    talk.exchange("Rename the package", "I will look for its uses first.")
+    for prompt in "the limit has reset by now, so please try again", None:
+        talk.say("API Error: limit", isApiErrorMessage=True, error="rate_limit")
+        prompt and talk.user(prompt)
+    assert "(no final answer yet):\nRename the package\nthe limit has reset" in note(talk)
+
+
+def test_the_note_names_the_files_that_subagents_and_commands_changed(talk, tmp_path):
+    for name, time in ("formatted.py", 1_900_000_000), ("untouched.py", 1_000_000_000):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (time, time))
+    helper = Talk(talk.path.with_suffix("") / "subagents/agent-1.jsonl", tmp_path)
+    helper.tool("Edit", file_path="/p/by_helper.py", old_string="a", new_string="b")
+    helper.tool("Write", "Denied", True, file_path="/p/refused.py", content="x")
+    os.utime(helper.path, (1_900_000_000,) * 2)
+    talk.user("Go")
+    talk.tool(
+        "Bash", command="cd src && sed -i 's/a/b/' x.py; rm -f old.py 2>/dev/null; echo 'a > b' >> log; ruff format"
+    )
+    closing = note(talk)
+    assert "subagents changed:\n- /p/by_helper.py\n\n" in closing and "\n- formatted.py" in closing
+    assert "moved or removed:\n- src/x.py\n- src/old.py\n- src/log\n\n" in closing and "untouched" not in closing
+
+
+def test_codex_gets_the_instructions_that_it_would_not_load_itself(talk, tmp_path):
+    (tmp_path / "AGENTS.md").write_text("# Rules\nSHARED\n")
+    (tmp_path / "CLAUDE.md").write_text("ON_DISK")
+    talk.exchange("Go")
+    assert "ON_DISK" in note(talk)  # this transcript does not say what Claude had
+    given = {"/p/AGENTS.md": "SHARED", "/p/CLAUDE.md": "RULE " * 3_000 + "END", "/m/MEMORY.md": "REMEMBERED"}
+    talk.attach("instructions", files=[{"path": path, "content": content} for path, content in given.items()])
+    closing = note(talk)
+    assert given["/p/CLAUDE.md"] in closing and "REMEMBERED" in closing
+    assert "SHARED" not in closing and "ON_DISK" not in closing
+    found = draft(talk, budget=2_000)
+    assert found.left_out(found.snapshot.losses, 0) == ["parts of 1 file of instructions"]
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        ('{"type": "session_meta", "payload": {"id": "1"}}', "Codex's. Bring it to Claude Code with `leadline from"),
+        ('{"type": "session", "version": 3}\n{"type": "message", "message": {"role": "user"}}', "transcript of Pi's"),
+        ("SQLite format 3\0", "OpenCode"),
+        ('{"type": "user", "isSidechain": true, "uuid": "1", "message": {"content": "Go"}}', "a subagent's"),
+    ],
+)
+def test_another_agents_transcript_is_refused_as_what_it_is(talk, content, what):
+    talk.path.write_text(content)
+    with pytest.raises(LeadlineError, match=what):
+        text(talk)
 
 
 def test_the_users_slash_and_shell_commands_arrive_but_not_leadlines_own(talk):
@@ -140,7 +236,7 @@ def test_the_users_slash_and_shell_commands_arrive_but_not_leadlines_own(talk):
     talk.user("Review it closely.", isMeta=True)
     talk.say("Reviewed.")
     before = conversation.read(talk.path).steps
-    assert [step.body for step in before] == ["a.py", "/review 7", "Review it closely.", "Reviewed."]
+    assert [step.body for step in before] == ["a.py", "/review 7\n\nReview it closely.", "Reviewed."]
     talk.user("<command-name>/leadline:to-codex</command-name>")
     talk.user("If Leadline's result is in your context, show it.", isMeta=True)
     talk.attach("hook_additional_context", content=["Leadline's result"], hookEvent="UserPromptExpansion")
@@ -172,12 +268,19 @@ def test_a_credential_is_masked_everywhere_and_counted_once(talk):
     assert TOKEN in text(talk, masking=False)
 
 
-def test_no_cut_leaves_a_part_of_a_credential():
-    for padding in range(0, 400, 7):
-        for line in "x" * padding + f" {TOKEN} " + "y" * (400 - padding), f"{'x' * padding} --password {TOKEN[4:]} z":
-            editor = Editor(masking=True)
-            (shown,) = editor.finish([editor.excerpt(line, 200)])
-            assert "Qm2" not in shown and "Lp9" not in shown
+def test_no_cut_leaves_a_part_of_a_credential(talk):
+    talk.user("Go")
+    talk.tool("Bash", f"{TOKEN},--password,{TOKEN[4:]}".replace(",--password,", " --password ") * 2_000, command="ps")
+    assert not re.search("Qm2|Lp9", text(talk, budget=2_000))
+
+
+def test_a_secret_whose_source_is_over_the_budget_is_still_masked_where_it_recurs(talk):
+    talk.user("Go")
+    talk.tool("Read", "A=1\n" * 900 + "DB_PASSWORD=marmalade\n" + "B=2\n" * 900, file_path="/p/.env")
+    grow(talk, 100_000)
+    talk.exchange("Log in with marmalade", "I logged in with marmalade.")
+    found = draft(talk, budget=2_000)
+    assert "marmalade" not in json.dumps([found.snapshot.messages, found.last_request()])
 
 
 def test_quoted_output_cannot_pass_for_the_users_words():
@@ -200,7 +303,7 @@ def test_old_output_shrinks_first_and_the_users_words_last():
     given = [Step(kind, head, f"{n} " + "words\n" * 150) for n in range(100) for kind, head in turn]
 
     def whole(room):
-        kept = set(budget.fit(given, room, Editor(masking=True)).steps)
+        kept = set(budget.fit(given, room, Whole(given, masking=False).lines).steps)
         return [[step in kept for step in given[start::4]] for start in range(4)]
 
     users, outputs, edits, replies = whole(360_000)

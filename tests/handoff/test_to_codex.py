@@ -177,13 +177,25 @@ def test_the_terminal_takes_the_folders_latest_conversation_or_the_one_picked(tr
     assert {row["cwd"] for row in trip.home.threads()} == {str(below.parent)}
 
 
-def test_a_rewind_that_is_not_yet_recorded_stops_the_hand_off_once(trip):
-    entry = {"display": "/rewind", "timestamp": 1_799_060_000_000, "sessionId": trip.talk.path.stem}
-    (trip.home.path / ".claude/history.jsonl").write_text(json.dumps(entry) + "\n")
-    slash = {"command_name": "leadline:to-codex", "command_args": "--open none", "transcript_path": trip.talk.path}
-    assert "once more" in trip.home.hook("UserPromptExpansion", **slash)["reason"] and not trip.home.threads()
-    trip.talk.line(type="system", uuid="reply", parentUuid=trip.talk.tip, timestamp="2027-01-04T12:00:00Z")
-    assert "new thread" in trip.home.hook("UserPromptExpansion", **slash)["reason"]
+@pytest.mark.parametrize("rewound", [True, False])
+def test_a_thread_is_opened_once_the_host_has_shown_whether_a_turn_was_taken_back(trip, rewound):
+    opened, before = trip.home.root / "opened", trip.talk.tip
+    trip.program("tmux", f'echo "$@" > {opened}.new; mv {opened}.new {opened}')
+    trip.home.env |= {"TMUX": "1", "SSH_CONNECTION": "1", "CLAUDE_CODE_ENTRYPOINT": "cli"}
+    trip.talk.exchange("Drop the table. UNDONE")
+    slash = {"command_name": "leadline:to-codex", "command_args": "MY_NOTE", "transcript_path": trip.talk.path}
+    first = re.search(r"threads/(\S+)", trip.home.hook("UserPromptExpansion", **slash)["reason"])[1]
+    trip.talk.tip = before if rewound else trip.talk.tip
+    trip.talk.record("system", subtype="informational", content="The reply to /to-codex")
+    deadline = time.monotonic() + 30
+    while not opened.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    (thread,) = (row["id"] for row in trip.home.threads())
+    seen = trip.seen_by_codex(thread)
+    assert thread in opened.read_text() and "MY_NOTE" in seen
+    assert (thread != first, "UNDONE" not in seen) == (rewound, rewound)
+    told = trip.home.hook("UserPromptSubmit", prompt="Go on", session_id=trip.talk.path.stem)
+    assert (thread in told.get("systemMessage", "")) == rewound
 
 
 @pytest.mark.parametrize(("place", "link"), [("app", "codex://threads/"), ("vscode", "vscode://openai.chatgpt/local/")])

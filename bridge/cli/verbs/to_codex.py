@@ -8,12 +8,14 @@ import re
 import sys
 from pathlib import Path
 
-from ...handoff import launching, options, report, to_codex
-from ...handoff.claude import listing, rewinds
+from ...handoff import launching, options, report, rewinds, to_codex
+from ...handoff.claude import listing
 from ...handoff.codex import opening
 from ...limits import warning
 from ...system.errors import LeadlineError
 from ..answer import Answer
+
+_AFTER_A_REWIND = "If you have just rewound, this thread is being replaced: run /to-codex again for the new links."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +58,8 @@ def run(args: argparse.Namespace) -> Answer:
     if args.dry_run:
         return _preview(request)
     at_keyboard = is_at_keyboard(args)
+    is_live = args.conversation and not args.transcript and rewinds.may_be_unrecorded()
+    end = rewinds.end_of(request.transcript) if is_live else None
     delivery = to_codex.hand_off(request)
 
     warning.withdraw_tip(request.transcript.stem)
@@ -70,7 +74,11 @@ def run(args: argparse.Namespace) -> Answer:
         return Answer(None, "", launching.run_here(delivery.ways.command))
     opened = None
     try:
-        if place != "none":
+        if end:
+            rewinds.watch(request, end, delivery, place)
+            opened = None if place == "none" else place
+            remarks.append(f"Opening it in {opening.name_of(place)}." if opened else _AFTER_A_REWIND)
+        elif place != "none":
             remarks.append(opening.open_in(place, delivery.ways))
             opened = place
     except (LeadlineError, OSError) as error:
@@ -84,7 +92,6 @@ def _transcript(args: argparse.Namespace) -> Path:
             raise LeadlineError(f"There is no transcript at {path}. Check the path, or use --pick.")
         return path
     if args.conversation:
-        rewinds.check_recorded(args.conversation)
         return Path(args.conversation)
     return listing.ask() if args.pick else listing.latest()
 

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...hosts.claude import projects
 from ...system import wording
+from ...transcripts import times
 from ...transcripts.claude import live
 from ...transcripts.claude.records import LiveRecord as Record
-from ..snapshot.pictures import Pictures
+from ..snapshot.saved_files import Pictures
 from ..snapshot.steps import BEYOND, CUT, HORIZON, Step
-from .to_steps import ATTACHMENTS, StepReader
+from .attachments import HOSTS_OWN
+from .to_steps import StepReader
 
 _IMAGE, _RECORD = 6_000, 150  # characters that count for an image, and for a record besides its text
-_RESULT_END = 100_000  # of a longer result only the ends are held, so that one cannot crowd out all before it
+_RESULT_END = 1_000_000  # of a result that no model can have read, only the ends are held
 _IMAGE_BYTES = 40 << 20  # more than a request may carry, so older ones were not in context
 
 
@@ -25,7 +28,10 @@ class Conversation(NamedTuple):
     pictures: Pictures
     folders: list[str]  # in which it worked, latest first
     git_branch: str
-    at_limit: bool  # it ends in a usage limit's error
+    began: int | None  # when the first of these steps was taken, in seconds
+    answered: bool  # the last request got a final answer
+    facts: list[str]  # about the state in which it ends
+    has_instructions: bool  # the steps hold all that Claude was given
     whole: bool  # the steps reach back to its start
     brought: dict[str, int]
     damaged: int  # lines
@@ -36,7 +42,7 @@ class Conversation(NamedTuple):
         return self.brought if self.whole else recorded | self.brought
 
     def has_messages(self) -> bool:
-        return any(step.kind != "ran" for step in self.steps)
+        return any(step.kind not in ("ran", "given") for step in self.steps)
 
 
 def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
@@ -55,12 +61,17 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
             break
     reader = StepReader(transcript, records[::-1])
     counts = {
-        "thinking block": reader.thoughts,
+        **reader.left_out,
+        "oversized output's middle": size.cut,
         "rewound prompt": branch.rewound,
         "unreadable line": branch.damaged,
-        "image": reader.pictures.lost,
+        "image or file": reader.pictures.lost,
     }
     left_out = [wording.count(number, noun) for noun, number in counts.items() if number]
+    if reader.hosts_own:
+        left_out.append(
+            f"Claude Code's own {', '.join(sorted(reader.hosts_own, key=lambda name: name != 'system prompt'))}"
+        )
     if branch.compacted:
         left_out.insert(0, "what the last compaction replaced with its summary")
     if beyond := size.characters > horizon:
@@ -73,12 +84,24 @@ def read(transcript: Path, horizon: int = HORIZON) -> Conversation:
         reader.pictures,
         list(folders),
         str(git_branch or ""),
-        reader.at_limit,
+        times.from_text(next((str(r["timestamp"]) for r in reversed(records) if "timestamp" in r), ""), 0) or None,
+        reader.answered,
+        list(_facts(reader)),
+        reader.has_instructions,
         whole,
         reader.brought,
         branch.damaged,
         left_out,
     )
+
+
+def _facts(reader: StepReader) -> Iterator[str]:
+    if reader.at_limit:
+        yield "Claude stopped at a usage limit."
+    if reader.planning:
+        yield "Claude was in plan mode: change nothing until the user has approved a plan."
+    if reader.goal:
+        yield f"The user's goal, not met yet: {reader.goal}"
 
 
 def project_folder(transcript: Path, folders: list[str]) -> tuple[Path, str]:
@@ -98,16 +121,24 @@ class SizeLimit:
     """Picks the records that tell something, frees what they hold besides, and adds up the rest."""
 
     def __init__(self) -> None:
-        self.characters = 0
+        self.characters = self.cut = 0
         self._image_bytes = 0
 
     def admits(self, record: Record) -> bool:
         record.pop("toolUseResult", None)
         if record.get("type") in ("user", "assistant"):
             self._add(record["message"].get("content"))
-        elif isinstance(attachment := record.get("attachment"), dict) and attachment.get("type") in ATTACHMENTS:
-            record.pop("rendered", None)
-            self._add(attachment)
+        elif isinstance(attachment := record.get("attachment"), dict) and type(attachment.get("type")) is str:
+            record["type"] = "attachment"
+            if attachment["type"] in HOSTS_OWN:  # only its kind is needed
+                record["attachment"] = {"type": attachment["type"]}
+                if "rendered" in record:
+                    record["rendered"] = None
+            self._add(record["attachment"])
+        elif (record.get("type"), record.get("subtype")) == ("system", "local_command") and not record.get(
+            "isDisplayOnly"
+        ):
+            self._add(record.get("content"))
         elif record.get("type") != "queue-operation":
             return False
         self.characters += _RECORD
@@ -132,6 +163,7 @@ class SizeLimit:
                         and type(text := value.get("content")) is str
                         and len(text) > 2 * _RESULT_END
                     ):
+                        self.cut += 1
                         value["content"] = f"{text[:_RESULT_END]}\n{CUT}\n{text[-_RESULT_END:]}"
                     pending += value.values()
 

@@ -12,6 +12,7 @@ from ...hosts.claude import projects
 from ...system import paths, terminal, wording
 from ...system.errors import LeadlineError
 from ..snapshot import messages
+from ..snapshot.whole import Whole
 from . import conversation
 
 _OFFERED = 15
@@ -69,7 +70,7 @@ def _anywhere() -> list[Path]:
 def _entries(transcripts: Iterable[Path]) -> Iterator[Entry]:
     for transcript in transcripts:
         if _is_begun(talk := conversation.read(transcript, _GLANCE)):
-            title = messages.title(talk.title, masking=True) or transcript.stem
+            title = messages.title(talk.title, Whole([], masking=True)) or transcript.stem
             yield Entry(transcript, title, transcript.stat().st_mtime, "".join(talk.folders[-1:]))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..snapshot.steps import STOPPED, Step
+from ..snapshot.steps import STOPPED, USER_RAN, Step
 
 _CLOSING_ADVICE = ("Please continue the conversation from where", "Continue the conversation from where")
 
@@ -14,6 +14,10 @@ def without_reminders(text: str) -> str:
             part.partition(f"</{tag}>")[2] if f"</{tag}>" in part else f"<{tag}>{part}" for part in rest
         )
     return text.strip()
+
+
+def unwrapped(text: str) -> str:
+    return text.replace("<system-reminder>\n", "").replace("\n</system-reminder>", "").strip()
 
 
 def without_trailing_reminders(output: str) -> str:
@@ -36,13 +40,19 @@ def notice(text: str) -> Step | None:
     """A message that the user did not write to Claude. The output of the user's own command has no head."""
     if text.startswith("<task-notification>"):
         head = f"Background task ({_inside('status', text)}): {_inside('summary', text)}"
-        return Step("noted", head, _inside("result", text) or _inside("event", text))
+        output = f"Its output is in {path}" if (path := _inside("output-file", text)) else ""
+        rest = text.rpartition("</task-notification>")[2].strip()
+        return Step("noted", head, f"{_inside('result', text) or _inside('event', text) or output}\n{rest}".strip())
     if text.startswith(("<teammate-message", "<agent-message", "<cross-session-message")):
         return Step("noted", "Message from another agent", text)
     if text.startswith("<bash-input>"):
-        return Step("ran", f"The user ran: {_inside('bash-input', text)}")
+        return Step("ran", f"{USER_RAN}: {_inside('bash-input', text)}")
     if text.startswith(("<bash-stdout>", "<bash-stderr>")):
         return Step("ran", "", f"{_inside('bash-stdout', text)}\n{_inside('bash-stderr', text)}".strip())
+    if text.startswith(("<local-command-stdout>", "<local-command-stderr>")):
+        return Step(
+            "ran", "", f"{_inside('local-command-stdout', text)}\n{_inside('local-command-stderr', text)}".strip()
+        )
     if text.startswith("[Request interrupted by user") and text.endswith("]"):
         return Step("noted", STOPPED)
     return None

@@ -65,11 +65,12 @@ def open_all(context: str, transcript: Path) -> tuple[list[Delivered], str]:
             body = _whole_file(transcript, thread, int(position)).read_text("utf-8", "replace")
         except OSError:
             body = text
-        record = body.rpartition(notes.MARK)[0]
+        record, _, note = body.rpartition(notes.MARK)
         steps = [
             Step("noted", "Codex's work begins here"),
             *forms.parse(record),
             Step("noted", "Codex's work ends here"),
+            *notes.users_note(note),
         ]
         delivered.append(Delivered(thread, int(position), steps))
     return delivered, re.sub(_BLOCK, "", context).strip()

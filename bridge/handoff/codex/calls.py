@@ -50,12 +50,12 @@ def step(call: Item, output: str | None, *, patched: bool) -> Step | None:
 def _subject(call: Item, code: str) -> tuple[str, str]:
     command = call.arguments.get("cmd") or call.arguments.get("command")
     if command:
-        return "Shell", " ".join(map(str, command)) if isinstance(command, list) else str(command)
+        return forms.SHELL, " ".join(map(str, command)) if isinstance(command, list) else str(command)
     if re.findall(r"tools\.(\w+)\(", code) == ["exec_command"] and (
         literal := re.search(rf'exec_command\(\{{\s*"?cmd"?: ?({_STRING})\s*[,}}]', code)
     ):
         with suppress(ValueError):
-            return "Shell", json.loads(literal[1])
+            return forms.SHELL, json.loads(literal[1])
     return call.tool, code or json.dumps(dict(call.arguments), ensure_ascii=False)
 
 

@@ -48,13 +48,16 @@ def best_place(*, needs_terminal: bool, can_take_over: bool) -> str:
     return "terminal" if can_take_over or launching.can_open_terminal() else "none"
 
 
+def name_of(place: str) -> str:
+    return {"app": "the Codex app", "vscode": "VS Code", "terminal": "a terminal"}[place]
+
+
 def open_in(place: str, ways: Ways) -> str:
     """Says what was done. Whether a window then showed the thread cannot be seen, so that is not claimed."""
     if place == "terminal":
         return f"Started Codex in {launching.open_terminal(ways.command)}."
-    link, name = (ways.app, "the Codex app") if place == "app" else (ways.vscode, "VS Code")
-    launching.open_link(link)
-    return f"Asked {name} to open it."
+    launching.open_link(ways.app if place == "app" else ways.vscode)
+    return f"Asked {name_of(place)} to open it."
 
 
 def _name_elsewhere(codex: Codex) -> str:

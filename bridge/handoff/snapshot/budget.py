@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 from ...system import wording
 from . import steps as forms
-from .excerpts import Editor
+from .excerpts import shorten
 from .steps import Kind, Step
 
-LONGEST_OUTPUT = 8_000  # even with room to spare: the command can be run again
 _WHOLE, _DROPPED = 1 << 60, -1
-_FRAME = 28  # characters that a step's tags add, and again that the mark of a cut does
+_FRAME, _MARK = 28, 48  # characters that a step's tags add, and that the mark of a cut does
 _SHORTEST_HEAD = 200
-_RECENT_SHARE, _RECENT_STEPS = 0.2, 40
+_RECENT_SHARE, _RECENT_STEPS = 0.2, 40  # the latest work: at most this share of the room, and so many steps
 
 # Each goes through the steps of a kind from the oldest, until all fits.
 Stage = tuple[Kind, int]
-_TRIMS: tuple[Stage, ...] = (("ran", 2_000), ("ran", 400), ("changed", 4_000), ("noted", 4_000))
+_TRIMS: tuple[Stage, ...] = (("ran", 8_000), ("ran", 2_000), ("ran", 400), ("changed", 4_000), ("noted", 4_000))
 _CUTS: tuple[Stage, ...] = (
-    ("ran", 0),
+    ("ran", 150),  # room for a line with an error
     ("changed", 600),
     ("said", 2_000),
+    ("ran", 0),
     ("changed", 0),
     ("ran", _DROPPED),
     ("noted", 600),
@@ -41,11 +41,16 @@ Losses = dict[str, int]  # by "shortened KIND" and "dropped KIND"
 class Fitted(NamedTuple):
     steps: list[Step]
     losses: Losses
-    tight: bool  # there was no room for something other than the middle of a long output
 
 
 def describe(losses: Losses) -> list[str]:
-    nouns = {"user": ("prompt",), "said": ("reply", "replies"), "noted": ("note",), "changed": ("edit",)}
+    nouns = {
+        "given": ("file of instructions", "files of instructions"),
+        "user": ("prompt",),
+        "said": ("reply", "replies"),
+        "noted": ("note",),
+        "changed": ("edit",),
+    }
     phrases = []
     for fate, phrase, call in ("dropped", "{} over the budget", "tool call"), ("shortened", "parts of {}", "output"):
         counts = [
@@ -61,11 +66,15 @@ def together(one: Losses, other: Losses) -> Losses:
     return {name: one.get(name, 0) + other.get(name, 0) for name in {**one, **other}}
 
 
-def fit(steps: Sequence[Step], room: int, editor: Editor) -> Fitted:
-    todos = forms.last(steps, "noted", forms.TODOS)
-    steps = [step for n, step in enumerate(steps) if step.head != forms.TODOS or n == todos]
+def size(steps: Iterable[Step]) -> int:
+    return sum(_size(step, _WHOLE) for step in steps)
+
+
+def fit(steps: Sequence[Step], room: int, lines: Sequence[int]) -> Fitted:
+    """`lines` says where each step begins in the whole record, to which the mark of a cut points."""
     allowance = _Allowance(steps, room)
-    tight, pinned, recent = allowance.excess > 0, _pinned(steps), allowance.recent()
+    pinned, recent = _pinned(steps), allowance.recent()
+    allowance.lower((n for n, step in enumerate(steps) if step.head == forms.TODOS and n not in pinned), _DROPPED)
     old: dict[Kind, list[int]] = {}
     latest: dict[Kind, list[int]] = {}
     for number, step in enumerate(steps):
@@ -78,7 +87,8 @@ def fit(steps: Sequence[Step], room: int, editor: Editor) -> Fitted:
     while allowance.excess > 0 and longest:
         longest = longest * 4 // 5
         allowance.lower([*latest.get("user", ()), *sorted(pinned)], longest)
-    return Fitted(*_applied(steps, allowance.longest, editor), tight)
+    allowance.give_back()
+    return Fitted(*_applied(steps, allowance.longest, lines))
 
 
 def _pinned(steps: Sequence[Step]) -> set[int]:
@@ -93,7 +103,7 @@ class _Allowance:
 
     def __init__(self, steps: Sequence[Step], room: int) -> None:
         self._steps, self._room = steps, room
-        self.longest = [LONGEST_OUTPUT if step.kind == "ran" else _WHOLE for step in steps]
+        self.longest = [_WHOLE] * len(steps)
         self._sizes = list(map(_size, steps, self.longest))
         self.excess = sum(self._sizes) - room
 
@@ -112,37 +122,54 @@ class _Allowance:
                 self.excess -= self._sizes[number] - size
                 self._sizes[number], self.longest[number] = size, longest
 
+    def give_back(self) -> None:
+        """The last cut may have freed far more than was needed. The latest steps get that room, whole ones first."""
+        cut = [number for number, longest in enumerate(self.longest) if longest not in (_WHOLE, _DROPPED)][::-1]
+        for whole_only in True, False:
+            for number in cut:
+                if self.excess > -_MARK:
+                    return
+                step, spare = (
+                    self._steps[number],
+                    -self.excess // (1 + (len(self._steps[number].head) > _SHORTEST_HEAD)),
+                )
+                longest = _WHOLE if whole_only else min(_WHOLE, self.longest[number] + spare)
+                if (more := _size(step, longest) - self._sizes[number]) <= -self.excess:
+                    self.excess += more
+                    self._sizes[number], self.longest[number] = self._sizes[number] + more, longest
+
 
 def _size(step: Step, longest: int) -> int:
-    if longest == _DROPPED:
+    if longest == _DROPPED or step.kind == "given":
         return 0
     head, body = len(step.head), len(step.body)
     # The user's steps carry the cost of a turn, and of the mark for what is dropped after them.
-    frame = 4 * _FRAME if step.kind == "user" else _FRAME
+    frame = 5 * _FRAME if step.kind == "user" else _FRAME
     if head > longest and head > _SHORTEST_HEAD:
-        head = max(longest, _SHORTEST_HEAD) + _FRAME
-    return frame + head + (body if body <= longest else longest + _FRAME)
+        head = max(longest, _SHORTEST_HEAD) + _MARK
+    return frame + head + (body if body <= longest else longest + _MARK)
 
 
-def _applied(steps: Sequence[Step], allowed: Sequence[int], editor: Editor) -> tuple[list[Step], Losses]:
+def _applied(steps: Sequence[Step], allowed: Sequence[int], lines: Sequence[int]) -> tuple[list[Step], Losses]:
     kept: list[Step] = []
     losses: Counter[str] = Counter()
-    gap = 0
-    for step, longest in zip(steps, allowed):
+    gap: list[int] = []
+    for step, longest, line in zip(steps, allowed, lines):
         if longest == _DROPPED:
             losses[f"dropped {step.kind}"] += 1
-            gap += 1
+            gap.append(line)
             continue
         if gap and (step.kind == "user" or not kept):  # one mark a turn is enough
             kept.append(_gap(gap))
-            gap = 0
+            gap = []
         if len(step.body) > longest or len(step.head) > max(longest, _SHORTEST_HEAD):
             losses[f"shortened {step.kind}"] += 1
-            head = editor.excerpt(step.head, max(longest, _SHORTEST_HEAD))
-            step = Step(step.kind, head, editor.excerpt(step.body, longest))
+            mark = f"[... left out: see line {line} of the whole ...]"
+            head = shorten(step.head, max(longest, _SHORTEST_HEAD), mark)
+            step = Step(step.kind, head, shorten(step.body, longest, mark, errors=step.kind in ("ran", "noted")))
         kept.append(step)
-    return kept + [_gap(gap)] * bool(gap), dict(losses)
+    return [*kept, _gap(gap)] if gap else kept, dict(losses)
 
 
-def _gap(count: int) -> Step:
-    return Step("noted", f"{wording.count(count, 'step')} left out")
+def _gap(lines: Sequence[int]) -> Step:
+    return Step("noted", f"{wording.count(len(lines), 'step')} left out, from line {lines[0]} of the whole")

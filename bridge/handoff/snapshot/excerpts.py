@@ -1,56 +1,57 @@
-"""Shortening texts and masking credentials, so that no cut leaves a part of one in view."""
+"""Shortening a text to its start, its end and the errors between them."""
 
 from __future__ import annotations
 
 import re
 
-from ...masking import credentials
-from .steps import CUT, plain
+from .steps import CUT
 
-_MARGIN = 1_200  # masked beyond a cut inside a line: more than a credential with its name
-_MOST_TRACED = 50
+# The first finds what tools print when they fail. The second also finds code and prose, and gets what room is left.
+_FAILURES = (
+    r"FAIL|ERROR|FATAL|Traceback|(?:Error|Exception|error|fatal|panic)(?:\[\w+\]| \w+\d)?:|not ok |[✗✘✕]",
+    r"(?:[Ff]ail(?:ed|ure|ing)|[Ee]rrors?|denied|refused|[Tt]imed out|not found|fault|[Aa]ssert\w*)\b",
+)
+_LONGEST_ERROR = 300
+_ONLY_ERRORS = 400  # in so few characters, errors come before the start and the end
 
 
-class Editor:
-    """Prepares the texts of one hand-off, and remembers the credentials that it met."""
+def shorten(text: str, longest: int, mark: str = CUT, *, errors: bool = False) -> str:
+    """Keeps about `longest` characters. `mark` stands at the first cut."""
+    if len(text) <= longest:
+        return text
+    kept: list[str] = []
+    if errors and longest:
+        room = longest if longest <= _ONLY_ERRORS else longest // 2
+        ends = (longest - room) * 2 // 5, len(text) - (longest - room) * 3 // 5
+        kept = _errors(text, len(_head(text, ends[0])), len(text) - len(_tail(text, len(text) - ends[1])), room)
+    longest -= sum(len(line) + len(CUT) + 2 for line in kept)
+    head, tail = _head(text, max(0, longest) * 2 // 5), _tail(text, max(0, longest) * 3 // 5)
+    between = [part for line in kept if line not in head and line not in tail for part in (line, CUT)]
+    return "\n".join(filter(None, [head, mark, *between, tail]))
 
-    def __init__(self, *, masking: bool) -> None:
-        self.masking = masking
-        self.secrets: set[str] = set()
 
-    def excerpt(self, text: str, longest: int) -> str:
-        """The head and the longer tail, where errors and totals are. It still has to be finished."""
-        if len(text) <= longest:
-            return text
-        head, tail = self._head(text, longest * 2 // 5), self._tail(text, longest * 3 // 5)
-        return "\n".join(filter(None, [head, CUT, tail]))
+def _errors(text: str, start: int, end: int, room: int) -> list[str]:
+    lines: dict[str, int] = {}  # with where each first stands
+    for pattern in _FAILURES:
+        position = start
+        while found := re.compile(pattern).search(text, position, end):
+            position = text.find("\n", found.end(), end) + 1 or end
+            begin = text.rfind("\n", 0, found.start()) + 1
+            begin = max(begin, found.start() - _LONGEST_ERROR // 3) if position - begin > _LONGEST_ERROR else begin
+            line = text[begin : min(position, begin + _LONGEST_ERROR)].rstrip()
+            if line not in lines:
+                if len(line) + len(CUT) + 2 > room:
+                    line = line[: max(0, room - len(CUT) - 2)] * (not lines)
+                    return sorted(filter(None, [*lines, line]), key=lambda line: lines.get(line, 0))
+                lines[line], room = begin, room - len(line) - len(CUT) - 2
+    return sorted(lines, key=lines.__getitem__)
 
-    def finish(self, texts: list[str]) -> list[str]:
-        """Texts as they may leave: valid UTF-8, without terminal escapes, and masked."""
-        # One call is many times as fast as one for each text, and no credential reaches across the separator.
-        separator = "\n\0" + " " * 200 + "\n"
-        whole = self._masked(separator.join(map(plain, texts)))
-        # A key that was recognised in one place may stand bare in another. A plain word could be anything there.
-        traced = sorted((s for s in self.secrets if len(s) >= 12 and re.search(r"\d", s)), key=lambda s: (-len(s), s))
-        for secret in traced[:_MOST_TRACED]:
-            whole = whole.replace(secret, credentials.MASK)
-        return whole.encode("utf-8", "replace").decode().split(separator) if texts else []
 
-    def _head(self, text: str, size: int) -> str:
-        if (end := text.rfind("\n", size // 2, size)) > 0 or not size:
-            return text[: max(end, 0)]
-        return self._masked(plain(text[: size + _MARGIN]))[:size]
+def _head(text: str, size: int) -> str:
+    """Up to the end of a line, or else of a word."""
+    return text[: next((end for end in (text.rfind(gap, size // 2, size) for gap in "\n ") if end > 0), size)]
 
-    def _tail(self, text: str, size: int) -> str:
-        if not size:
-            return ""
-        if (start := text.find("\n", len(text) - size, len(text) - size // 2)) > 0:
-            return text[start + 1 :]
-        return self._masked(plain(text[-size - _MARGIN :]))[-size:]
 
-    def _masked(self, text: str) -> str:
-        if not self.masking:
-            return text
-        masked = credentials.mask(text)
-        self.secrets |= masked.secrets
-        return masked.text
+def _tail(text: str, size: int) -> str:
+    starts = (text.find(gap, len(text) - size, len(text) - size // 2) + 1 for gap in "\n ")
+    return text[next(filter(None, starts), len(text) - size) :]

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...pricing.tokens import ratios
 from ...system import wording
 from ...system.errors import UsageError
-from ...system.wording import clipped
 from . import budget, notes
 from . import steps as forms
-from .excerpts import Editor
 from .steps import Message, Step
+from .whole import Whole
 
 _PER_MESSAGE = 20  # tokens
 _SAMPLED_STEPS, _SAMPLE = 60, 300
-_TRIES, _FULL = 6, 0.8
-_LONGEST_TITLE = 70
+_TRIES = 7
+_MOST_PER_TOKEN = 4  # characters
+_FULL = 0.85  # a snapshot that had to be cut is accepted once it takes this share of the budget
+_MAY_FIT = 1.5  # up to so many times the room, the sample may have misjudged, and the whole is measured
+_LONGEST_TITLE, _TITLE_SOURCE = 70, 4_000
 
 
 class Snapshot(NamedTuple):
@@ -25,34 +27,38 @@ class Snapshot(NamedTuple):
     tokens: int  # estimated
     masked: int
     losses: budget.Losses
-    tight: bool  # the budget took more than the middle of long outputs
+    tight: bool  # something was cut
 
 
 def left_out(losses: budget.Losses, masked: int) -> list[str]:
     return [f"{wording.count(masked, 'credential')} (masked)"] * bool(masked) + budget.describe(losses)
 
 
-def prepare(
-    steps: Sequence[Step], note: Callable[[int, Editor], str], *, limit: int, model: str, masking: bool
-) -> Snapshot:
-    """`note` words the take-over note for a hand-off of so many characters."""
+def prepare(whole: Whole, briefing: notes.Briefing, *, limit: int, model: str, start: int = 0) -> Snapshot:
+    """The steps from `start` on, since a thread may hold the earlier ones already."""
+    steps = whole.steps[start:]
     sample = "\n".join(step.head[:_SAMPLE] + step.body[:_SAMPLE] for step in steps[:: len(steps) // _SAMPLED_STEPS + 1])
     room = int(0.97 * limit * (len(sample) + 1) / (_estimate(sample, model) + 1)) if len(sample) > 1_000 else 3 * limit
+    size = budget.size(steps)
+    if size < _MAY_FIT * room:
+        messages = _messages(steps, notes.write(whole, briefing, room, spare=None)[0])
+        if (count := tokens(messages, model)) <= limit:
+            return Snapshot(messages, count, whole.masked, {}, False)
     best: Snapshot | None = None
+    fits, overflows = 0, 2 * _MOST_PER_TOKEN * limit  # rooms that were found too small and too large
     for _ in range(_TRIES):
-        editor = Editor(masking=masking)
-        closing = note(room, editor)
-        fitted = budget.fit(steps, max(0, room - len(closing)), editor)
-        messages = forms.as_messages([*fitted.steps, Step("user", "", closing)])
-        if messages[0].role != "user":  # Codex drops whatever comes before the first prompt
-            messages.insert(0, Message("user", notes.OPENING))
-        messages = list(map(Message, (m.role for m in messages), editor.finish([m.text for m in messages])))
-        size = tokens(messages, model)
-        if size <= limit and (not best or size > best.tokens):
-            best = Snapshot(messages, size, len(editor.secrets), fitted.losses, fitted.tight)
+        note, losses = notes.write(whole, briefing, room, spare=room - size)
+        fitted = budget.fit(steps, max(0, room - len(note)), whole.lines[start:])
+        messages = _messages(fitted.steps, note)
+        count, losses = tokens(messages, model), budget.together(fitted.losses, losses)
+        if count <= limit and (not best or count > best.tokens):
+            best = Snapshot(messages, count, whole.masked, losses, bool(losses))
         if best and (not best.tight or best.tokens > _FULL * limit):
             break
-        room = int(0.97 * room * limit / size)  # the sample misjudged how dense the text is
+        # The sample misjudged how dense the text is, and the part that is kept may be denser than the rest.
+        fits, overflows = (room, overflows) if count <= limit else (fits, room)
+        room = int(0.97 * room * limit / count)
+        room = room if fits < room < overflows else (fits + overflows) // 2
     if not best:
         raise UsageError(
             f"The take-over note alone is over the budget of {limit:,} tokens. Shorten it or raise --budget."
@@ -64,13 +70,23 @@ def tokens(messages: Sequence[Message], model: str) -> int:
     return _estimate("\n".join(message.text for message in messages), model) + _PER_MESSAGE * len(messages)
 
 
+def title(text: str, whole: Whole) -> str:
+    """One short line, without the conversation's credentials."""
+    return wording.clipped(" ".join(_valid(whole.mask(text[:_TITLE_SOURCE])).split()), _LONGEST_TITLE)
+
+
+def _messages(steps: Sequence[Step], note: str) -> list[Message]:
+    messages = forms.as_messages([*(step for step in steps if step.kind != "given"), Step("user", "", note)])
+    if messages[0].role != "user":  # Codex drops whatever comes before the first prompt
+        messages.insert(0, Message("user", notes.OPENING))
+    return [Message(role, _valid(text)) for role, text in messages]
+
+
+def _valid(text: str) -> str:
+    """Codex's importer drops a message that holds half of a surrogate pair."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
 def _estimate(text: str, model: str) -> int:
     """Never under a token for four bytes, which is how Codex decides whether an imported thread needs compacting."""
     return max(ratios.estimate(text, ratios.family_of(model)), len(text.encode("utf-8", "replace")) // 4)
-
-
-def title(text: str, *, masking: bool) -> str:
-    """One short line."""
-    editor = Editor(masking=masking)
-    words = " ".join(editor.finish([editor.excerpt(text, 4_000)])[0].split())
-    return clipped(words, _LONGEST_TITLE)

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, cast
 
-Kind = Literal["user", "said", "noted", "changed", "ran"]  # in the order of their worth
+# In the order of their worth. What was "given" is standing instructions, which go into the take-over note.
+Kind = Literal["given", "user", "said", "noted", "changed", "ran"]
 Role = Literal["user", "assistant"]
 
 # Heads that mean something to the budget and to the take-over note
@@ -14,6 +15,11 @@ SUMMARY = "Summary of the earlier conversation"
 PLAN = "Plan"
 TODOS = "To-do list"
 STOPPED = "The user interrupted"
+LIMIT = "A usage limit stopped the agent here"
+FAILED = "A failed request to the model stopped the agent here"
+HOOK = "Added by a hook"
+SHELL = "Shell"
+USER_RAN = "The user ran"
 
 # No model's window holds more, so what lies further back was no longer in context.
 HORIZON = 5_000_000  # characters
@@ -31,6 +37,11 @@ class Step(NamedTuple):
     kind: Kind
     head: str  # what was done, such as "Edit: /a/b.py"; empty for the user's and the assistant's words
     body: str = ""  # the words, the change or the output
+
+    @property
+    def subject(self) -> str:
+        """The file or the command that the body came from."""
+        return self.head.partition(": ")[2]
 
 
 class Message(NamedTuple):
@@ -73,6 +84,10 @@ def todo_list(todos: Iterable[tuple[object, object]]) -> Step:
     marks = {"completed": "[x]", "in_progress": "[ ] (begun)"}
     lines = (f"- {marks.get(str(status), '[ ]')} {' '.join(str(text).split())}" for status, text in todos)
     return Step("noted", TODOS, "\n".join(lines))
+
+
+def instructions(source: object, text: object) -> Step:
+    return Step("given", f"From: {source}", str(text or "").strip())
 
 
 def last(steps: Sequence[Step], kind: Kind, head: str = "") -> int | None:

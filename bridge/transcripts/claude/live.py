@@ -152,14 +152,18 @@ class _Passed:
         return record
 
     def siblings(self, live: Record) -> list[Record]:
-        """Parallel calls of one reply, and their results, which hang beside the chain. Latest first."""
+        """Parallel calls of one reply, their results and what hooks added hang beside the chain. Latest first."""
         if live.get("uuid") not in self._children or live.get("type") != "assistant":
             return []
         found, parents, reply = [], [live], live.get("message", {}).get("id")
         while parents:
             for uuid in reversed(self._children.pop(parents.pop().get("uuid"), [])):
                 child, _ = self._records.get(uuid, (Record(), 0))
-                if _has_results(child) or (reply and child.get("message", {}).get("id") == reply):
+                if (
+                    "attachment" in child
+                    or _has_results(child)
+                    or (reply and child.get("message", {}).get("id") == reply)
+                ):
                     self.take(uuid)
                     found.append(child)
                     parents.append(child)

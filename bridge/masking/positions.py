@@ -1,0 +1,94 @@
+"""Secrets that have no name, and are known by their position in an address, a header, a command or a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from . import values
+from .origins import PREFIX
+from .text import Span, Text
+
+_WORD = r"""(?:\\?"([^"\n]{1,300}?)\\?"|'([^'\n]{1,300})'|([^\s"'`\\;|&-][^\s"'`\\]{0,300}))"""
+_QUOTED = r"""\\?['"]([^'"\n]{1,300}?)\\?['"]"""
+_ARGUMENTS = r"(?:[^\n|;&]|\\\n){0,200}?\s"
+_AFTER_NAME = r"""\\?["']?\]?\s?[:=, ] {0,9}\\?["']?"""
+
+# Each pattern is tried on the lower-cased text, if that holds its hint. The last group that matched is the secret.
+_PATTERNS = (
+    ("://", r"""://[^\s/:"'<>]{0,200}:(?!\d+[/,?])((?:[^\s"'<>/]|/(?!/)(?![^\s@]{0,300}/)){1,300})@[\w\[$({]"""),
+    ("@tcp(", r""":([^\s:"']{1,200})@tcp\("""),
+    ("jdbc:oracle", r"""jdbc:oracle:\w+:\w+/([^\s@"']{1,200})@"""),
+    ("hooks.slack.com/", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})"),
+    ("/api/webhooks/", r"/api/webhooks/\d{1,30}/([\w-]{30,})"),
+    ("api.telegram.org", r"api\.telegram\.org/bot(\d+:[\w-]{20,})"),
+    ("sig=", r"sig=(?<=[?&;]sig=)([\w%+/=]{20,})"),
+    (
+        "authorization",
+        rf"authorization{_AFTER_NAME}(?:basic|bearer|token|bot|api-?key|ssws|splunk) ([\w.~+/=:-]{{6,}})",
+    ),
+    ("bearer ", r"bearer ((?=[\w.~+/=-]{0,60}?\d)[\w.~+/=-]{20,})"),
+    ("identified ", rf"identified (?:with \w+ )?by (?:password )?{_QUOTED}"),
+    ("password", rf"password(?<![\w\"'`-]password)(?: e?|\()(?=\\?'){_QUOTED}(?!\w)"),
+    ("login ", rf"login \S{{1,200}}\s+(?:\d+\t\s*)?password {_WORD}(?=\s*$|\s+(?:\d+\t|machine|account|port|default))"),
+    ("machine ", rf"machine \S{{1,200}} (?:login \S{{1,200}} )?password {_WORD}"),
+    ("curl", r""" (?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@+-]{0,100}:(?!\d+\b)([^\s"']{3,200})"""),
+    ("curl", r""" (?:-u ?|--user[ =])["']?([\w-]{16,200}):["']?\s"""),
+    ("mysql", rf"mysql(?:dump|admin|sh)?\b{_ARGUMENTS}-p(?!\d+[\s:]){_WORD}"),
+    ("mariadb", rf"mariadb\b{_ARGUMENTS}-p(?!\d+[\s:]){_WORD}"),
+    ("sshpass", rf"sshpass -p ?{_WORD}"),
+    ("login", rf"login\b{_ARGUMENTS}-p {_WORD}"),
+    ("mongo", rf"mongo(?:sh|dump|restore|export|import)?(?= ){_ARGUMENTS}-p (?!\d+[\s:]){_WORD}"),
+    ("redis-cli", rf"redis-cli\b{_ARGUMENTS}-a {_WORD}"),
+    ("sqlcmd", rf"sqlcmd\b{_ARGUMENTS}-p ?{_WORD}"),
+    ("mosquitto_", rf"mosquitto_[ps]ub\b{_ARGUMENTS}-p (?!\d+\s){_WORD}"),
+    ("ldap", rf"ldap(?:search|add|modify|delete|whoami|passwd)\b{_ARGUMENTS}-w {_WORD}"),
+    ("zip ", rf"zip (?:-\w+ )?-p (?!\S+\.zip){_WORD}"),
+    ("7z", rf"7za? {_ARGUMENTS}-p{_WORD}"),
+    ("smbclient", rf"smbclient\b{_ARGUMENTS}-u ?[\w\\/.]+%{_WORD}"),
+    ("openssl", rf"openssl enc\b{_ARGUMENTS}-k {_WORD}"),
+    ("pass:", rf"pass:(?<=[ =]pass:){_WORD}"),
+    ("htpasswd", rf"htpasswd -[a-z]*b[a-z]* (?:\S*[./]\S* )?\S+ {_WORD}"),
+    ("rabbitmqctl", rf"rabbitmqctl (?:add_user|change_password) \S+ {_WORD}"),
+    ("secret ", rf"secret set \S+ (?:-b|--body)[ =]{_WORD}"),
+    ("chpasswd", r"""echo ["']?[\w-]+:([^\s"']{1,200})["']? ?\| ?(?:sudo )?chpasswd"""),
+    (
+        "echo ",
+        rf"echo (?:-n )?{_WORD} ?\| ?(?:sudo -s|[^\n|]{{0,200}}(?:-stdin|--with-token|secret (?:create|set|put)))",
+    ),
+    ("securestring", rf"convertto-securestring (?:-string )?{_QUOTED}"),
+    ("basicauth", rf"basicauth\([^,()\n]{{1,80}}, ?{_QUOTED}"),
+    ("auth=(", rf"auth=\([^,()\n]{{1,80}}, ?{_QUOTED}"),
+    ("user ", r"user \S{1,80} on [^\n>]{0,200}>(\S{1,200})"),  # Redis's list of users
+)
+_KEY_IN_ADDRESS = r"://([\w-]{16,200})@"
+_COOKIES = ("cookie", "cookie" + _AFTER_NAME), ("curl", "-b [\"']")
+_COOKIE_LIST = r"""(?=[\w.-]{1,80}=)([^\n"']{1,4000})"""
+_COOKIE_ATTRIBUTES = ("path", "domain", "expires", "max-age", "samesite", "priority", "lang", "locale", "theme")
+_SHORTEST_COOKIE = 8
+# A line of PostgreSQL's password file: host, port, database, user and password.
+_PGPASS = r":(?:\d{4,5}|\*):(?:[a-z_][\w-]*|\*):(?:[a-z_][\w.@-]*|\*):(\S[^\n]{0,300}?)\r?$"
+# In a file of secrets, a line that is only the secret, or ends in it after the name of its user.
+_UNNAMED = rf"""(?m)^{PREFIX}(?:"[^"\n]+" "([^"\n]+)"|\S+ +[^\s:]+:([^\s/]\S+)|([^\s:=#\[{{]{{4,}}=*))\r?$"""
+
+
+def find(searched: Text) -> Iterator[Span]:
+    return ((start, end) for start, end in _candidates(searched) if not values.is_stand_in(searched.plain[start:end]))
+
+
+def _candidates(searched: Text) -> Iterator[Span]:
+    text, lower, words, kind = searched
+    for hint, pattern in _PATTERNS:
+        if hint in words:
+            yield from (found.span(found.lastindex or 0) for found in re.finditer(pattern, lower, re.MULTILINE))
+    if "://" in words:
+        yield from (found.span(1) for found in re.finditer(_KEY_IN_ADDRESS, text) if values.looks_random(found[1]))
+    for hint, opening in _COOKIES:
+        for header in re.finditer(opening + _COOKIE_LIST, lower) if hint in words else ():
+            for cookie in re.compile(r"(?<![\w.-])([\w.-]+)=([^;\s\\]+)").finditer(lower, *header.span(1)):
+                if cookie[1] not in _COOKIE_ATTRIBUTES and len(cookie[2]) >= _SHORTEST_COOKIE:
+                    yield cookie.span(2)
+    if kind != "code":
+        yield from (found.span(1) for found in re.finditer(_PGPASS, lower, re.MULTILINE))
+    if kind == "secrets":
+        yield from (found.span(found.lastindex or 0) for found in re.finditer(_UNNAMED, text))

@@ -160,7 +160,7 @@ def _codex(name: str) -> Iterator[Check]:
 def _codex_plugin(name: str, codex: codex_program.Codex) -> Iterator[Check]:
     """Codex skips hooks that the user has not trusted, and any update of the plugin takes that trust away."""
     if not any(codex_home().glob("plugins/cache/*/leadline/*")):
-        yield Check(name, State.OK, "not installed; `codex plugin marketplace add` with Leadline's address offers it")
+        yield Check(name, State.OK, "not installed; docs/codex.md says how to add it")
         return
     with Server(codex) as server:
         listed = server.call("hooks/list", cwds=[os.getcwd()])["data"]

@@ -60,6 +60,8 @@ def codex_command(event: Event) -> tuple[str, str] | None:
     prompt = event.get("prompt", "")
     if PREFIXES[Host.CODEX] not in prompt or identity.of_event(event) is not Host.CODEX:
         return None
+    if "agent_id" in event:  # a model wrote a subagent's prompt, and a command runs outside the sandbox
+        return None
     found = re.match(r"\s*(\[)?\$leadline:([a-z-]+)(?(1)\]\(.*?SKILL\.md\))(?:\s+|$)", prompt)
     return (found[2], prompt[found.end() :]) if found and found[2] != "documents" else None
 

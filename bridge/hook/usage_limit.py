@@ -20,8 +20,8 @@ _LAST_LINES = 30
 
 
 def near(event: Event) -> Reply:
-    """The warning that goes with a prompt, if one is due."""
-    if not glance.may_be_near_in(event.get("transcript_path") or ""):
+    """The warning that goes with a prompt, if one is due. The user would not see a subagent's."""
+    if "agent_id" in event or not glance.may_be_near_in(event.get("transcript_path") or ""):
         return Reply()
     from ..limits import warning
 

@@ -56,7 +56,7 @@ def _of_claude() -> list[Reading]:
         try:
             values = files.read_record(Path(store), STORE_FORMAT) or {}
         except (LeadlineError, OSError):
-            continue  # the file is Claude Code's, and it starts a new one with the next reply
+            continue  # the file is Claude Code's, so its repair is not ours to advise on
         for kind, value in values.items():
             with suppress(KeyError, TypeError, ValueError, AttributeError):
                 if value["version"] > STORE_FORMAT:

@@ -31,6 +31,11 @@ def test_other_prompts_go_on_to_the_model(home, prompt):
     assert typed(home, prompt) == {}
 
 
+def test_a_model_cannot_run_a_command_through_a_subagents_prompt(home):
+    assert typed(home, "$leadline:audit --all --html page.html", agent_id="subagent") == {}
+    assert not (home.project / "page.html").exists()
+
+
 def test_a_mention_in_claude_code_is_only_text(home):
     assert home.hook("UserPromptSubmit", prompt="$leadline:usage") == {}
 

@@ -1,7 +1,8 @@
 import json
 import time
 
-from tests.limits.samples import claude_reports
+from tests.limits.samples import claude_reports, codex_reports
+from tests.transcripts.samples import Codex
 
 
 def test_claude_code_gives_its_limits_to_the_plugin_and_the_user_is_warned_once(home):
@@ -13,6 +14,13 @@ def test_claude_code_gives_its_limits_to_the_plugin_and_the_user_is_warned_once(
     assert ("93% of its 5-hour limit" in first, "93%" in second) == (True, False)
     assert "93%" not in json.dumps(home.anthropic.requests)
     assert [window["used_percent"] for window in home.leadline("limits", "--json").json()["windows"]] == [93, 41]
+
+
+def test_a_subagents_prompt_does_not_use_up_the_warning(home):
+    now = int(time.time())
+    rollout = codex_reports(Codex(home.path, start=now - 60).prompt("Go.").reply(), (300, 95, now + 3600)).save()
+    assert home.codex_hook("UserPromptSubmit", prompt="Look.", transcript_path=rollout, agent_id="a").stdout == ""
+    assert "Codex has used 95%" in home.codex_hook("UserPromptSubmit", prompt="Go.", transcript_path=rollout).stdout
 
 
 def refusal(home, text, **fields):

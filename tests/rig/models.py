@@ -33,6 +33,16 @@ def _id(prefix: str) -> str:
     return f"{prefix}_{uuid.uuid4().hex[:24]}"
 
 
+def _namespaces(body: Json) -> dict[str, str | None]:
+    """Each tool that Codex offers, with the namespace that it is in."""
+    tools = body.get("tools") or []
+    return {
+        each.get("name"): tool.get("name") if "tools" in tool else None
+        for tool in tools
+        for each in tool.get("tools", [tool])
+    }
+
+
 class _FakeModel:
     """Records model requests and answers each with the next scripted turn, or "OK"."""
 
@@ -163,9 +173,9 @@ class FakeOpenAI(_FakeModel):
         if isinstance(turn, str):
             content = [{"type": "output_text", "text": turn}]
             item = {"type": "message", "id": _id("msg"), "role": "assistant", "content": content}
-        elif any(tool.get("name") == turn.name for tool in body.get("tools") or []):
+        elif turn.name in (namespaces := _namespaces(body)):
             item = {"type": "function_call", "call_id": _id("call"), "name": turn.name}
-            item["arguments"] = json.dumps(turn.arguments)
+            item |= {"namespace": namespaces[turn.name], "arguments": json.dumps(turn.arguments)}
         else:  # newer models reach their tools through one JavaScript tool
             item = {"type": "custom_tool_call", "call_id": _id("call"), "name": "exec"}
             item["input"] = f"text(await tools.{turn.name}({json.dumps(turn.arguments)}))"

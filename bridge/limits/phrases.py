@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import time
 
-from ..system.terminal import printable
-from .readings import WEEK, Reading
-
+WEEK = 10_080  # minutes
+CLAUDE_MINUTES = {"five_hour": 300, "seven_day": WEEK}  # by Claude Code's names for its windows
 _DAY = 86_400  # seconds
 _UNITS = (1440, "day"), (60, "hour"), (1, "minute")
 
 
-def window(reading: Reading) -> str:
-    """As in "5-hour" or "weekly", behind the name of a further limit."""
-    return printable(" ".join(filter(None, [reading.name, length(reading.minutes)]))) or "usage"
-
-
 def length(minutes: int | None) -> str:
+    """As in "5-hour" or "weekly"."""
     if not minutes:
         return ""
     scale, unit = next(pair for pair in _UNITS if minutes % pair[0] == 0)

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 from ..system import files, lines
 from ..system.errors import LeadlineError, NewerFormatError
+from ..system.terminal import printable
 from ..transcripts import times
 from ..transcripts.agents import CLAUDE, CODEX, Agent
 from . import glance
+from .phrases import CLAUDE_MINUTES, WEEK, length
 
 STORE_FORMAT = 1  # of each value that hooks/limits.js stores
-WEEK = 10_080  # minutes
-CLAUDE_MINUTES = {"five_hour": 300, "seven_day": WEEK}
 
 # With an API key no rollout has a reading, so the search for one must end.
 _MOST_ROLLOUTS = 50
@@ -34,6 +34,10 @@ class Reading(NamedTuple):
     used_percent: float
     resets_at: int | None  # seconds since 1970
     seen_at: int
+
+    @property
+    def label(self) -> str:
+        return printable(f"{self.name} {length(self.minutes)}".strip()) or "usage"
 
     @property
     def ends_at(self) -> int:

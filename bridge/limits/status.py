@@ -15,7 +15,6 @@ from ..system import wording
 from ..system.errors import LeadlineError
 from ..transcripts.claude.recent import Recent, recent
 from . import glance, phrases
-from .readings import CLAUDE_MINUTES
 
 _PROMPT_FIELDS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _ONE_CENT = Decimal("0.01")
@@ -80,7 +79,7 @@ def line(status: Status, now: float) -> str:
 
 
 def _limits(event: Mapping[str, object]) -> Iterator[Limit]:
-    for kind, minutes in CLAUDE_MINUTES.items():
+    for kind, minutes in phrases.CLAUDE_MINUTES.items():
         if (used := _number(event, "rate_limits", kind, "used_percentage")) is not None:
             yield Limit(minutes, used, int(_number(event, "rate_limits", kind, "resets_at") or 0) or None)
 

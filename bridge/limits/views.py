@@ -69,7 +69,7 @@ def _row(window: Window, now: float) -> list[str]:
         used = terminal.paint(used, "red")
     age = now - reading.seen_at
     seen = "just now" if age < 60 else f"{wording.duration(age)} ago"
-    return [reading.agent.title, phrases.window(reading), used, resets, seen]
+    return [reading.agent.title, reading.label, used, resets, seen]
 
 
 def _countdown(seconds: float) -> str:

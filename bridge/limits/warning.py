@@ -61,7 +61,7 @@ def _room(agent: Agent, now: float) -> str:
 
 
 def _share(reading: Reading, now: float, *, with_reset: bool) -> str:
-    share = f"{phrases.percent(reading.used_percent)} of its {phrases.window(reading)} limit"
+    share = f"{phrases.percent(reading.used_percent)} of its {reading.label} limit"
     return f"{share} (resets {phrases.moment(reading.resets_at, now)})" if with_reset and reading.resets_at else share
 
 
@@ -70,7 +70,7 @@ def _is_told(reading: Reading, told_until: int, now: float) -> bool:
 
 
 def _key(reading: Reading) -> str:
-    return f"{reading.agent.name} {phrases.window(reading)}"
+    return f"{reading.agent.name} {reading.label}"
 
 
 def _told() -> dict[str, int]:

@@ -27,7 +27,7 @@ from .timeline import Timeline
 from .totals import Replays, Totals
 
 FEATURED = 5  # results that the page names for each transcript
-RECENT_DAYS, _MOST_RECENT_BYTES = 30, 500_000_000  # the history that the advice beside one conversation rests on
+_RECENT_DAYS, _MOST_RECENT_BYTES = 30, 500_000_000  # the history that the advice beside one conversation rests on
 _ALL = Selection()
 Thread = tuple[str, str]  # an agent, and the id of its conversation or subagent
 
@@ -112,7 +112,7 @@ def of(transcripts: Sequence[Transcript], catalog: Catalog) -> Audit:
 
 def recent_history(agents: Collection[str], catalog: Catalog) -> History:
     """One conversation cannot show what a setting would save, so the agents' latest ones are replayed."""
-    since = (time.time() - RECENT_DAYS * 86_400) * 10**9
+    since = (time.time() - _RECENT_DAYS * 86_400) * 10**9
     newest = [each for each in reversed(readers.find()) if each.agent in agents and each.modified > since]
     sizes = accumulate(each.size for each in newest)
     recent = [each for each, size in zip(newest, sizes) if size <= _MOST_RECENT_BYTES]

@@ -8,17 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..pricing import money, requests
 from ..pricing.catalog import Catalog
-from ..system import file_names
+from ..system import file_names, terminal
 from ..system.wording import count, rounded
 from ..transcripts.agents import AGENTS, CODEX
 from . import findings
 from .attribution.entry_cost import FIXED_PREFIX
 from .attribution.misses import CACHE_MISS
-from .auditor import RECENT_DAYS, Audit, Conversation
+from .auditor import Audit, Conversation
 from .savings import advice
 from .savings.advice import Advice, Saving
 from .savings.proposal import FEWEST_CONVERSATIONS
@@ -82,13 +83,16 @@ class Report(NamedTuple):
         return dollars(_found(self.audit.totals, CACHE_MISS))
 
     def advice_heading(self) -> str:
-        replayed = count(self.advice.conversations, "conversation")
-        replayed += "" if self.audit.selection else f" of the last {RECENT_DAYS} days"
+        agents, recent = self.advice.agents, "" if self.audit.selection else "recent "
+        whose = f"{AGENTS[agents[0]].title} " if len(agents) == 1 else ""
+        replayed = count(self.advice.conversations, f"{recent}{whose}conversation")
         if self.advice.savings:
             return f"What to change, replayed on {replayed}"
-        if self.advice.has_enough:
+        if agents:
             return f"No change would pay, replayed on {replayed}"
-        return f"No advice yet: it takes {FEWEST_CONVERSATIONS} priced conversations with one agent"
+        if self.audit.totals.unpriced and not self.total:
+            return "No advice, for want of a price"
+        return f"No advice yet: it takes {FEWEST_CONVERSATIONS} {recent}conversations with one agent"
 
     def where(self, saving: Saving) -> str:
         file = file_names.short(str(saving.file), ())
@@ -180,7 +184,7 @@ def of(audit: Audit, catalog: Catalog) -> Report:
         guessed=sum(_guess(name, cost) for (kind, name), cost in costs.items() if kind == FILE),
         measured=kinds[FILE].tokens if FILE in kinds else 0,
         themes=findings.themes(audit, names),
-        advice=advice.of(audit.history) if audit.history else Advice([], [], 0, False),
+        advice=advice.of(audit.history) if audit.history else Advice([], [], [], 0),
         shown=names,
         notes=_notes(audit),
         catalog=catalog,
@@ -206,6 +210,20 @@ def _guess(path: str, cost: SourceCost) -> int:
         except (OSError, ValueError):
             size = 0
     return max(size, cost.largest) * cost.loads
+
+
+def told_apart(names: list[str], width: int) -> list[str]:
+    """Shortened names. Those that would then look the same begin where they differ instead."""
+    short = [terminal.shorten(name, width) for name in names]
+    for text, times in Counter(short).items():
+        if times > 1:
+            alike = [index for index, each in enumerate(short) if each == text]
+            columns = zip(*(names[index] for index in alike))
+            shared = "".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+            start = max(shared.rfind("/"), len(shared) - width // 4) + 1
+            for index in alike:
+                short[index] = terminal.shorten("…" + names[index][start:], width)
+    return short
 
 
 def title_of(conversation: Conversation) -> str:

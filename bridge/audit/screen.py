@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice, starmap, takewhile
+from itertools import islice, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from ..pricing import money
 from ..system import file_names, terminal
 from ..transcripts.agents import AGENTS
 from .findings import Theme
-from .report import COMPARED, COMPARED_MEANING, Report
+from .report import COMPARED, COMPARED_MEANING, Report, told_apart
 from .savings import settings
 from .savings.advice import Saving
 from .sources.kinds import LABELS, RESULTS, UNEXPLAINED
@@ -140,7 +139,7 @@ def _sources(report: Report, layout: _Layout) -> Iterator[str]:
         return
     shown = [0, 1, 2, 3, 4, 5] if _width() >= _NARROW else [0, 5]
     room = _width() - (_FIGURES_WIDTH if _width() >= _NARROW else len("  $1,234.56"))
-    names = _told_apart([report.shown((row.kind, row.name)) for row in rows], room)
+    names = told_apart([report.shown((row.kind, row.name)) for row in rows], room)
     header = ["Files, commands, tools", "Loads", "Tokens", "Entering", "Carried", "Total"]
     cells = [header, *([name, *row.figures()] for name, row in zip(names, rows))]
     table = [[line[column] for column in shown] for line in cells]
@@ -148,20 +147,6 @@ def _sources(report: Report, layout: _Layout) -> Iterator[str]:
     if layout.is_roomy:
         estimated = " ~ is partly estimated." * any(row.is_estimated for row in rows)
         yield _paragraph(f"Entering is paid once; carried, by each later request.{estimated}", "dim")
-
-
-def _told_apart(names: list[str], width: int) -> list[str]:
-    """Shortened names. Those that would then look the same begin where they differ instead."""
-    short = [terminal.shorten(name, width) for name in names]
-    for text, times in Counter(short).items():
-        if times > 1:
-            alike = [index for index, each in enumerate(short) if each == text]
-            columns = zip(*(names[index] for index in alike))
-            shared = "".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
-            start = max(shared.rfind("/"), len(shared) - width // 4) + 1
-            for index in alike:
-                short[index] = terminal.shorten("…" + names[index][start:], width)
-    return short
 
 
 def _findings(report: Report, limit: int) -> Iterator[str]:

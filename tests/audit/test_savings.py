@@ -232,6 +232,6 @@ def test_the_report_leads_with_the_largest_saving(scratch_state, command, monkey
     monkeypatch.setenv("COLUMNS", "80")
     history(scratch_state, lambda chat: paused(3)(skills(chat, "a")))
     heading, first, setting, *_ = command("audit", "--all")[1].splitlines()
-    assert heading == "What to change, replayed on 5 conversations"
+    assert heading == "What to change, replayed on 5 Claude Code conversations"
     assert first.startswith("Save $") and first.endswith("(exact): Keep the cache for an hour in Claude Code")
     assert setting == '  In ~/.claude/settings.json: {"promptCacheTtl": "1h"}'

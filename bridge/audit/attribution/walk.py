@@ -56,7 +56,7 @@ class Attribution:
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
         self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache()
         self._replay = Replay(agent)
-        self.opening = ""  # the first thing that the user said
+        self.opening = ""  # the first prompt of more than one word, or else the last one
         self._was_typed = False  # the user has spoken since the last request
         self._counted_steps = self._last_time = 0
         self._arrivals = Arrivals([])
@@ -118,7 +118,8 @@ class Attribution:
             arrivals.entries.append(Entry(source, number, item=item))
             if kind == "prompt":
                 self._was_typed = True
-                self.opening = self.opening or _opening(item.text)
+                if " " not in self.opening:
+                    self.opening = _opening(item.text) or self.opening
 
     def _set_up(self, setup: Setup) -> None:
         """Some versions of Claude Code record it only after the first request."""
@@ -203,7 +204,7 @@ def _opening(prompt: str) -> str:
     """A prompt that the host wrote is in tags. Of those, only a slash command with arguments says what was wanted."""
     if command := _COMMAND_WITH_ARGUMENTS.search(prompt):
         return " ".join(command.groups())
-    return "" if prompt.lstrip().startswith("<") else prompt
+    return "" if prompt.lstrip().startswith("<") else prompt.strip()
 
 
 def _entry(item: Item, number: int, origin: Origin) -> Entry:

@@ -14,7 +14,7 @@ from ...transcripts.agents import AGENTS
 from .. import auditor
 from ..auditor import Audited, Conversation, Thread
 from ..findings import Located, Theme
-from ..report import COMPARED, Report, Row, title_of
+from ..report import COMPARED, Report, Row, title_of, told_apart
 from ..savings import settings
 from ..savings.advice import Saving
 from ..sources.kinds import BOTTOM_UP, LABELS, MEANINGS, OUTPUT, RESULTS, TOOL, UNEXPLAINED, Source
@@ -23,6 +23,7 @@ from ..totals import dollars
 
 Json = dict[str, Any]
 MOST_SOURCES, MOST_CASES, _MOST_ADDED = 2000, 3, 4
+_LONGEST_LABEL = 56  # characters of a band's name
 # Drawing a transcript means reading it again. Those that findings link to are drawn, and then the costliest until
 # the page has this many points, or this many bytes have been read.
 MOST_DRAWN_POINTS, _MOST_DRAWN_BYTES = 15_000, 200_000_000
@@ -159,6 +160,7 @@ def _chart(report: Report, part: Audited) -> Json:
     points = line.points
     present = {source for point in points for source, size in point.tokens.items() if size}
     order = [*((kind, "") for kind in BOTTOM_UP), *reversed(part.featured)]
+    names = dict(zip(part.featured, told_apart(list(map(report.shown, part.featured)), _LONGEST_LABEL)))
     drawn = dollars(sum(point.cost for point in points))
     name = f"Subagent: {part.about.title or part.about.thread}" if part.about.parent else "Main conversation"
     return {
@@ -168,7 +170,7 @@ def _chart(report: Report, part: Audited) -> Json:
         "requests": [point.request for point in points],
         "times": [point.time for point in points],
         "series": [
-            {**_series(report, part, source), "tokens": [point.tokens[source] for point in points]}
+            {**_series(part, source, names), "tokens": [point.tokens[source] for point in points]}
             for source in order
             if source in present
         ],
@@ -188,9 +190,9 @@ def _added(report: Report, point: Point) -> list[tuple[int, str]]:
     return [*named, (rest, "the rest")] if rest else named
 
 
-def _series(report: Report, part: Audited, source: Source) -> Json:
+def _series(part: Audited, source: Source, names: dict[Source, str]) -> Json:
     kind, name = source
     if name:
-        return {"kind": kind, "featured": True, "name": report.shown(source)}
+        return {"kind": kind, "featured": True, "name": names[source]}
     others = kind != TOOL and any(kind == featured for featured, _ in part.featured)
     return {"kind": kind, "featured": False, "name": "other " * others + LABELS[kind], "meaning": MEANINGS[kind]}

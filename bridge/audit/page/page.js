@@ -20,6 +20,7 @@ const FEATURED = {
 };
 const PALE = "70"; // an alpha channel
 const FIRST_ROWS = 12;
+const LONGEST_LINK = 40; // characters of a title
 const MARGIN = { l: 60, r: 8, t: 8, b: 38 };
 
 function element(tag, properties = {}, ...children) {
@@ -30,6 +31,7 @@ function element(tag, properties = {}, ...children) {
 
 const small = (text) => element("span", { className: "small" }, text);
 const number = (value) => value.toLocaleString("en");
+const clipped = (text) => (text.length > LONGEST_LINK ? `${text.slice(0, LONGEST_LINK).trim()}…` : text);
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 // Swedish writes a local time as 2026-07-22 09:30, which sorts and can be typed.
 const moment = (seconds) => new Date(seconds * 1000).toLocaleString("sv").slice(0, 16);
@@ -193,11 +195,11 @@ function saving({ title, saves, share, detail, basis, where, paste }) {
 function finding(theme) {
   const row = ({ cost, detail, call, link: target }) => {
     const conversation = target && data.conversations.find(({ id }) => id === target.conversation);
-    const place = data.conversations.length > 1 ? conversation && `${conversation.title}, ${moment(conversation.first)}` : "Show in the chart";
+    const place = data.conversations.length > 1 ? conversation && `${clipped(conversation.title)}, ${moment(conversation.first)}` : "Show in the chart";
     return element("div", { className: "case small" }, element("span", {}, cost),
       element("span", {}, `${detail}. `, conversation && link(place, target)), call && element("code", {}, call));
   };
-  return element("li", { className: theme.worthFixing ? "" : "trifle" },
+  return element("li", {},
     element("p", { className: "cost" }, theme.cost, small(theme.share)),
     element("div", {}, element("h3", {}, theme.title, small(theme.times)), element("p", {}, theme.advice)),
     element("div", {}, ...theme.cases.map(row), theme.rest && row(theme.rest)));
@@ -234,7 +236,11 @@ byId("periods").querySelector("table").append(...[data.periods.columns, ...data.
   element("tr", {}, ...cells.map((cell) => element(row ? "td" : "th", {}, cell)))));
 byId("kinds").append(...data.kinds.map(kind));
 byId("guess").textContent = data.guess;
-byId("findings").append(...(data.themes.length ? data.themes.map(finding) : [element("p", {}, "Nothing here is worth fixing.")]));
+const [worthwhile, trifles] = [true, false].map((worth) => data.themes.filter((theme) => theme.worthFixing === worth));
+byId("findings").append(...(worthwhile.length ? worthwhile.map(finding) : ["Nothing here is worth fixing."]));
+byId("trifles").hidden = !trifles.length;
+byId("trifles").firstChild.textContent = `Not worth fixing: ${counted(trifles.length, "kind")}`;
+byId("trifles").lastChild.append(...trifles.map(finding));
 byId("conversations").hidden = byId("to-list").hidden = data.conversations.length < 2;
 byId("notes").append(...data.notes.map((note) => element("p", {}, note)));
 byId("licence").textContent = data.licence;

@@ -39,16 +39,17 @@ class Saving(NamedTuple):
 class Advice(NamedTuple):
     savings: list[Saving]  # largest first
     declined: list[Saving]
-    conversations: int  # that were replayed
-    has_enough: bool  # some agent's history is long enough to advise on
+    agents: list[str]  # those with enough history to advise on
+    conversations: int  # of those agents, that were replayed
 
 
 def of(history: History) -> Advice:
-    weighed, has_enough = [], False
+    weighed, agents = [], []
     for agent, selected in sorted(history.selected.items()):
         whole = history.whole[agent]
         if selected.cost and whole.conversations >= FEWEST_CONVERSATIONS:
-            present, has_enough = settings.current(agent), True
+            agents.append(agent)
+            present = settings.current(agent)
             for alternatives in _proposals(agent, whole):
                 if not any(each.settings and settings.holds(present, each.settings) for each in alternatives):
                     each = [_weigh(agent, proposal, selected, whole) for proposal in alternatives]
@@ -57,8 +58,8 @@ def of(history: History) -> Advice:
     return Advice(
         [saving for saving in weighed if not saving.not_advised],
         [saving for saving in weighed if saving.not_advised],
-        sum(replays.conversations for replays in history.selected.values()),
-        has_enough,
+        agents,
+        sum(history.selected[agent].conversations for agent in agents),
     )
 
 

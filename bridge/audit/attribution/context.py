@@ -56,21 +56,26 @@ class Context:
     def charge(self, steps: Steps, new: Sequence[Entry]) -> None:
         """Charge one request, whose prompt is this context and then the `new` entries."""
         size, ends = self.size, self._ends
+        rate, passed = 0, 0  # at the end of this context, and how many steps lie before that
         for position, change in steps:
             if position >= size:
                 break
-            self._rate += change
+            rate += change
+            passed += 1
             if position:
                 entry = self.entries[(index := bisect_right(ends, position))]
                 entry.carrying += change * (ends[index] - position)
                 entry.step += change
+        self._rate += rate
         self._requests += bool(steps)
         for entry in new:
-            end = size + entry.tokens
-            for position, change in steps:
-                if position < end:
-                    entry.entering += change * (end - (position if position > size else size))
-            size = end
+            size += entry.tokens
+            entry.entering += rate * entry.tokens
+            while passed < len(steps) and steps[passed][0] < size:
+                position, change = steps[passed]
+                entry.entering += change * (size - position)
+                rate += change
+                passed += 1
         self.push(new)
 
     def push(self, entries: Sequence[Entry]) -> None:

@@ -30,9 +30,13 @@ def is_in_every_conversation(first_notice: Source) -> bool:
     return kind == NOTICE or name.endswith(("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "MEMORY.md"))
 
 
-def add(entries: Iterable[Entry], totals: Totals) -> None:
+def add(entries: Iterable[Entry], totals: Totals, time: int) -> None:
+    """`time` is that of the last request which carried them."""
     for entry in entries:
         entry.whole = False
+        for gain, share in entry.avoidable:
+            gain.cost += int((entry.entering + entry.carrying) * share)
+            gain.last = time
         if entry.origin is None:
             _add(entry, entry.source, entry.basis, entry.entered, entry.entering, entry.carrying, totals)
             continue
@@ -44,7 +48,7 @@ def add(entries: Iterable[Entry], totals: Totals) -> None:
 def _add(entry: Entry, source: Source, basis: int, tokens: int, entering: int, carrying: int, totals: Totals) -> None:
     if not (tokens or entering or carrying):
         return
-    cost = totals.of(source)
+    cost = totals.sources.get(source) or totals.of(source)
     cost.entering += entering
     cost.carrying += carrying
     if tokens:
@@ -52,9 +56,10 @@ def _add(entry: Entry, source: Source, basis: int, tokens: int, entering: int, c
         cost.tokens += tokens
         if tokens > cost.largest:
             cost.largest = tokens
-        if basis:
-            cost.split += tokens * (basis == SPLIT)
-            cost.estimated += tokens * (basis == ESTIMATED)
+        if basis == SPLIT:
+            cost.split += tokens
+        elif basis == ESTIMATED:
+            cost.estimated += tokens
         if not entry.priced:
             cost.unpriced += tokens
     size = tokens or entry.tokens // (len(entry.shares) or 1)  # a fork carries what it did not load

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ...pricing.estimates.fresh_start import EXTRA_REQUESTS, SUMMARY_OUTPUT
 from ...pricing.tokens import ratios
-from ...transcripts.conversation import Item, Listed, Request, Setup
+from ...transcripts.conversation import Details, Item, Listed, Request, Setup
 from .. import levers
 from ..totals import Gain, Replays
 from .context import Entry
@@ -17,31 +17,25 @@ _EXPLAINED = 1.5  # a prefix up to this many times the estimate of its recorded 
 
 
 class Replay:
-    def __init__(self, agent: str) -> None:
-        self.result = Replays()
+    def __init__(self, agent: str, details: Details) -> None:
+        self.result, self._details = Replays(), details
         self._caps = levers.CAPS.get(agent, ())
         self._compaction = levers.COMPACTION.get(agent, levers.UNMEASURED_COMPACTION)
         self._compactors: list[_Compactor] = []
         self._first = self._previous = 0  # the sizes of two prompts
 
-    def request(
-        self, request: Request, price: Price, cache: Cache, miss: Miss | None, *, is_subagent: bool, was_typed: bool
-    ) -> None:
+    def compactions(self, request: Request, prompt: int, price: Price, after_pause: bool) -> None:
         """A request that is not counted has no price, so it moves the replays on and changes no gain."""
-        if price.cache_write_1h > price.cache_write_5m:
-            self._other_lifetime(request, price, cache, miss, is_subagent)
-        context = request.context
-        if context > levers.LARGE_AT_PAUSE and not self._compactors and self._previous:
-            self._compactors = self._every_compactor()
-        after_pause = was_typed and not is_subagent and cache.pause > cache.lifetime > 0
-        for compactor in self._compactors:
-            compactor.request(request, price, self._previous, after_pause)
-        self._first, self._previous = self._first or context, context
+        if not self._previous:
+            self._first = prompt
+        elif self._compactors or prompt > levers.LARGE_AT_PAUSE:
+            self._compactors = self._compactors or self._every_compactor()
+            for compactor in self._compactors:
+                compactor.request(request, prompt, self._previous, price, after_pause and not self._details.parent)
+        self._previous = prompt
 
-    def _other_lifetime(
-        self, request: Request, price: Price, cache: Cache, miss: Miss | None, is_subagent: bool
-    ) -> None:
-        dearer = price.cache_write_1h - price.cache_write_5m
+    def other_lifetime(self, request: Request, price: Price, cache: Cache, miss: Miss | None) -> None:
+        dearer, is_subagent = price.cache_write_1h - price.cache_write_5m, self._details.parent
         if request.cache_write_1h or (cache.lifetime == HOUR and not request.cache_write):
             if not is_subagent:
                 gain = self.result.of(levers.MINUTES_CACHE)
@@ -70,8 +64,10 @@ class Replay:
             for case, factor in (("", 1), (levers.CAUTIOUS, levers.MORE_REREADING))
         ]
 
-    def large_result(self, entry: Entry, result: Item, request: Request, price: Price) -> None:
+    def cap(self, entry: Entry, request: Request, price: Price) -> None:
         """A cap saves the part that it cuts off, unless the model goes back for it with one more request."""
+        if not (result := entry.item) or result.kind != "result":
+            return
         for cap in self._caps:
             if result.tool in cap.tools or result.tool[: len("mcp__")] in cap.tools:
                 size, limit = (entry.tokens, cap.tokens) if cap.tokens else (len(result.text), cap.characters)
@@ -103,14 +99,6 @@ class Replay:
             self.result.servers[listed.name] = listed.own_name
         return self.result.of(f"{listed.kind}:{listed.name}")
 
-    @staticmethod
-    def settle(entries: Iterable[Entry], last: int) -> None:
-        """Take the costs of entries that have left the context for good."""
-        for entry in entries:
-            for gain, share in entry.avoidable:
-                gain.cost += int((entry.entering + entry.carrying) * share)
-                gain.last = last
-
 
 class _Compactor:
     """The same conversation with more compactions: above `limit` tokens or, with no limit, before each pause."""
@@ -120,8 +108,8 @@ class _Compactor:
         self._requests = rereading * EXTRA_REQUESTS
         self._removed = 0  # by how many tokens this context is smaller than the real one
 
-    def request(self, request: Request, price: Price, previous: int, after_pause: bool) -> None:
-        context, read, limit = request.context, price.cache_read, self._limit
+    def request(self, request: Request, context: int, previous: int, price: Price, after_pause: bool) -> None:
+        read, limit = price.cache_read, self._limit
         if context < previous:  # the real context shrank, and this one gets no credit for having done so earlier
             self._removed = max(0, self._removed - (previous - context))
         removed, before = self._removed, min(previous, context) - self._removed

@@ -30,6 +30,7 @@ class Price(Struct, eq=False):
 
 
 UNPRICED = Price()
+NO_STEPS: Steps = ()
 
 
 @lru_cache(maxsize=1024)

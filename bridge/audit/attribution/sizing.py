@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import ceil
+
 from msgspec import Struct
 
 from ...pricing.tokens import ratios
@@ -16,6 +18,7 @@ FRAME = 10  # tokens of role and id around a result, on OpenAI's and Anthropic's
 LEAST, MOST, SLACK = 0.35, 2.0, 150
 _SURELY = 0.6  # of a rough estimate: growth above this hides no shrinking
 _WORST_ESTIMATE = 1.25  # a first prompt that is larger than this times its estimate holds something unrecorded
+_SHORT = 400  # characters: the length of a shorter text in ASCII gives its tokens to within a few dozen
 _IMAGE = 1600  # tokens, where a picture shares one growth with another
 _SMALLEST_HISTORY = 5000
 _MORE_THAN_TEXT = frozenset({"ToolSearch", "tool_search", "web_search"})
@@ -88,7 +91,11 @@ class Sizer:
 
     def _estimate(self, entry: Entry) -> int:
         if item := entry.item:
-            entry.tokens = ratios.estimate(item.text, self.family) + item.images * _IMAGE
+            if len(item.text) < _SHORT and item.text.isascii():
+                entry.tokens = ceil(len(item.text) / self.family.dense_code)
+            else:
+                entry.tokens = ratios.estimate(item.text, self.family)
+            entry.tokens += item.images * _IMAGE
         return entry.tokens
 
     def _first(self, prompt: int, new: list[Entry]) -> list[Entry]:

@@ -24,6 +24,7 @@ from .sizing import Arrivals, Sizer
 
 _BATCH = 1024  # events: reading and attributing in turns keeps each one's code and data in the processor's cache
 _COMMAND_WITH_ARGUMENTS = re.compile(r"<command-name>([^<]*)</command-name>\s*<command-args>([^<]+)")
+_FROM_MODEL = frozenset({"call", "reply", "thinking"})
 _SWEEP = 1000  # entries
 _LONGEST_LISTINGS = 10_000  # tokens
 
@@ -55,12 +56,13 @@ class Attribution:
         self._totals, self._context = Totals(), Context()
         self._sizer, self._branches = Sizer(self._context, self._prefix), Branches(self._context)
         self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache()
-        self._replay = Replay(agent)
+        self._replay, self._uses = Replay(agent, details), listings.Uses()
         self.opening = ""  # the first prompt of more than one word, or else the last one
         self._was_typed = False  # the user has spoken since the last request
         self._counted_steps = self._last_time = 0
         self._arrivals = Arrivals([])
         self._counted: list[tuple[Request, request_cost.Price]] = []  # since the last batch
+        self._price = request_cost.UNPRICED  # of the latest counted request
         self._steps = 0
         self._compacted = False
         self._sweep_at = _SWEEP
@@ -85,41 +87,46 @@ class Attribution:
         self._settle(self._context.pop() + self._branches.set_aside)
         totals, replays = self._totals, self._replay.result
         replays.cost, replays.conversations = totals.cost, int(self._counted_steps > 0 and not self._details.parent)
+        replays.used = set(map(":".join, self._uses.found()))
         totals.damaged, totals.unknown = self._details.damaged, self._details.unknown
         return totals, replays
 
     def _arrive(self, item: Item, number: int) -> None:
         kind, arrivals = item.kind, self._arrivals
-        if kind in ("call", "prompt") and self._agent == CLAUDE.name:
-            self._replay.result.used.update(map(":".join, listings.used_in(item)))
-        if kind in ("call", "reply", "thinking"):
-            if arrivals.number < 0:
-                arrivals.number = number
-            if kind == "thinking":
-                arrivals.thought += len(item.text) or 1
-            elif item.text:
-                arrivals.characters += len(item.text)
-            else:
-                arrivals.characters += sum(map(len, map(str, item.arguments.values())))
-        elif kind == "result":
+        if kind == "result":
             origin = self._origins.of(item, item.cwd or self._details.project)
             arrivals.entries.append(entry := _entry(item, number, origin))
             arrivals.results += 1
             entry.finding = self._reloads.check(entry, item, origin, self._steps)
             if item.tool in misses.LOADERS:
                 self._cache.signs.add(misses.LOADERS[item.tool])
-        elif kind == "notice":
-            arrivals.entries.append(entry := _entry(item, number, origins.of_notice(item, self._details.project)))
-            if not self._context.entries and entry_cost.is_in_every_conversation(entry.source):
+        elif kind in _FROM_MODEL:
+            if arrivals.number < 0:
+                arrivals.number = number
+            if kind == "thinking":
+                arrivals.thought += len(item.text) or 1
+            else:
+                arrivals.characters += len(item.text) or sum(map(len, map(str, item.arguments.values())))
+                self._uses.add_call(item)
+        else:
+            self._hear(item, number)
+
+    def _hear(self, item: Item, number: int) -> None:
+        """Something that the user or the host said."""
+        entries, is_first = self._arrivals.entries, not self._context.entries
+        if item.kind == "notice":
+            entries.append(entry := _entry(item, number, origins.of_notice(item, self._details.project)))
+            if is_first and entry_cost.is_in_every_conversation(entry.source):
                 entry.finding = entry_cost.FIXED_PREFIX
             self._replay.notice(entry, item)
-        elif kind != "system" or self._context.entries:  # the first system prompt is part of the prefix
-            source = PROMPTS if kind == "prompt" else SUMMARIES if kind == "summary" else self._prefix
-            arrivals.entries.append(Entry(source, number, item=item))
-            if kind == "prompt":
-                self._was_typed = True
-                if " " not in self.opening:
-                    self.opening = _opening(item.text) or self.opening
+        elif item.kind == "prompt":
+            entries.append(Entry(PROMPTS, number, item=item))
+            self._uses.add_prompt(item)
+            self._was_typed = True
+            if " " not in self.opening:
+                self.opening = _opening(item.text) or self.opening
+        elif item.kind == "summary" or not is_first:  # the first system prompt is part of the prefix
+            entries.append(Entry(SUMMARIES if item.kind == "summary" else self._prefix, number, item=item))
 
     def _set_up(self, setup: Setup) -> None:
         """Some versions of Claude Code record it only after the first request."""
@@ -128,38 +135,28 @@ class Attribution:
         self._sizer.setup = setup
 
     def _request(self, request: Request) -> None:
-        totals, context, counted = self._totals, self._context, self._is_counted(request)
-        if counted:
-            price = request_cost.price_of(rates_of(request, self._catalog))
-            steps = request_cost.rate_steps(request, price)
+        price, steps = request_cost.UNPRICED, request_cost.NO_STEPS
+        if counted := self._is_counted(request):
+            if (rates := rates_of(request, self._catalog)) is not self._price.rates:
+                self._price = request_cost.price_of(rates)
+            price, steps = self._price, request_cost.rate_steps(request, self._price)
             self._counted.append((request, price))
         else:
-            price, steps = request_cost.UNPRICED, ()
-            totals.inherited += 1
-        prompt = request.input + request.cache_read + request.cache_write
-        if request.aside or not prompt:
+            self._totals.inherited += 1
+        if request.aside or not (prompt := request.input + request.cache_read + request.cache_write):
             return
 
-        new = self._sizer.size(request, prompt, self._arrivals, self._compacted)
-        if self._steps == 1 and self._agent == CLAUDE.name and self._details.parent:
-            _name_listings(context, new)
-        if self._sizer.setup and not context.entries:
-            self._replay.prefix(new[0], self._sizer.setup, self._sizer.family)
+        context, shrinker, cache = self._context, self._sizer.shrinker, self._cache
         self._counted_steps += counted
-        self._last_time = request.time
-        for entry in new:
-            if counted:
-                entry.entered, entry.priced, entry.request = entry.tokens, bool(price.rates), self._counted_steps
-            if entry.tokens < entry_cost.LARGE:
-                entry.item = entry.item if entry.finding else None
-            elif entry.item and entry.item.kind == "result":
-                self._replay.large_result(entry, entry.item, request, price)
-        shrinker, cache = self._sizer.shrinker, self._cache
+        new = self._new_entries(request, prompt, price, counted)
         if miss := cache.check(request, () if self._compacted else steps, context, shrinker.edited_at):
-            worst = miss.premium, miss.tokens, cache.pause, self._counted_steps
-            totals.note((misses.CACHE_MISS, self._agent, miss.cause), Evidence(1, miss.tokens, miss.premium, *worst))
-        is_subagent = bool(self._details.parent)
-        self._replay.request(request, price, cache, miss, is_subagent=is_subagent, was_typed=self._was_typed)
+            evidence = Evidence(
+                1, miss.tokens, miss.premium, miss.premium, miss.tokens, cache.pause, self._counted_steps
+            )
+            self._totals.note((misses.CACHE_MISS, self._agent, miss.cause), evidence)
+        if price.cache_write_1h > price.cache_write_5m:
+            self._replay.other_lifetime(request, price, cache, miss)
+        self._replay.compactions(request, prompt, price, self._was_typed and cache.pause > cache.lifetime > 0)
         context.charge(steps, new)
         if self._watch and counted:
             self._watch(Step(request, price, context, new, shrinker.history, miss, self._compacted))
@@ -167,9 +164,25 @@ class Attribution:
         if len(context.entries) > self._sweep_at:  # or what was cleared without a marker would pile up
             self._settle(self._branches.sweep())
             self._sweep_at = 2 * len(context.entries) + _SWEEP
-        self._arrivals = Arrivals([], request.output, request.reasoning)
+        self._arrivals, self._last_time = Arrivals([], request.output, request.reasoning), request.time
         self._compacted, self._was_typed, shrinker.edited_at = False, False, None
         self._steps += 1
+
+    def _new_entries(self, request: Request, prompt: int, price: request_cost.Price, counted: bool) -> list[Entry]:
+        sizer = self._sizer
+        new = sizer.size(request, prompt, self._arrivals, self._compacted)
+        if self._steps == 1 and self._agent == CLAUDE.name and self._details.parent:
+            _name_listings(self._context, new)
+        if sizer.setup and not self._context.entries:
+            self._replay.prefix(new[0], sizer.setup, sizer.family)
+        for entry in new:
+            if counted:
+                entry.entered, entry.priced, entry.request = entry.tokens, price.rates is not None, self._counted_steps
+            if entry.tokens >= entry_cost.LARGE:
+                self._replay.cap(entry, request, price)
+            elif not entry.finding:
+                entry.item = None
+        return new
 
     def _cut(self, cut: Cut) -> None:
         kept, waiting = set(cut.kept), self._arrivals.entries
@@ -185,8 +198,7 @@ class Attribution:
         self._settle(gone)
 
     def _settle(self, gone: list[Entry]) -> None:
-        entry_cost.add(gone, self._totals)
-        self._replay.settle(gone, self._last_time)
+        entry_cost.add(gone, self._totals, self._last_time)
         self._reloads.forget_what_left()
 
 

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> Answer:
     is_all = args.all or chosen != Selection()  # narrowing makes sense of nothing else
     _check(args, is_all)
     environment.require()
-    from ...audit import auditor, page, report
+    from ...audit import auditor, report
     from ...pricing.catalog import Catalog
 
     catalog = Catalog()
@@ -68,6 +68,8 @@ def run(args: argparse.Namespace) -> Answer:
         audit = audit._replace(history=auditor.recent_history({each.agent for each in audit.conversations}, catalog))
     result = report.of(audit, catalog)
     if target:
+        from ...audit import page
+
         page.write(result, target)
     if args.json:
         return Answer(result.data() | {"html": target}, "")

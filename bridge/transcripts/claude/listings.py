@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ..conversation import Item, Listed, Setup
@@ -55,16 +54,32 @@ def setup(system: str, definitions: list[dict[str, Any]]) -> Setup:
     return Setup(system, tools)
 
 
-def used_in(item: Item) -> Iterator[tuple[str, str]]:
-    """The kind and name of each thing that a call or a prompt puts to use."""
-    if item.kind == "call":
-        yield ("mcp", server) if (server := server_of(item.tool)) else ("tool", item.tool)
-        kind, *arguments = _USED_THROUGH.get(item.tool, ("",))
-        for name in map(item.arguments.get, arguments):
-            if isinstance(name, str):
-                yield kind, _as_in_tools(name) if kind == "mcp" else name.strip(" /").partition(" ")[0]
-    elif typed := _TYPED_COMMAND.search(item.text, 0, _COMMAND_HEAD):
-        yield ("mcp", server) if (server := server_of(typed[1])) else ("skill", typed[1])
+class Uses:
+    """Gathers what a conversation's calls and prompts put to use."""
+
+    def __init__(self) -> None:
+        self._tools: set[str] = set()
+        self._named: set[tuple[str, str]] = set()
+
+    def add_call(self, call: Item) -> None:
+        self._tools.add(call.tool)
+        if call.tool in _USED_THROUGH:
+            kind, *arguments = _USED_THROUGH[call.tool]
+            for name in map(call.arguments.get, arguments):
+                if isinstance(name, str):
+                    self._named.add((kind, _as_in_tools(name) if kind == "mcp" else name.strip(" /").partition(" ")[0]))
+
+    def add_prompt(self, prompt: Item) -> None:
+        if typed := _TYPED_COMMAND.search(prompt.text, 0, _COMMAND_HEAD):
+            self._named.add(_of_server(typed[1]) or ("skill", typed[1]))
+
+    def found(self) -> set[tuple[str, str]]:
+        """The kind and the name of each, as `Listed` has them."""
+        return self._named | {_of_server(tool) or ("tool", tool) for tool in self._tools}
+
+
+def _of_server(name: str) -> tuple[str, str] | None:
+    return ("mcp", server) if (server := server_of(name)) else None
 
 
 def server_of(tool: str) -> str:

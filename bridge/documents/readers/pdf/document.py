@@ -16,6 +16,7 @@ from ..reading import DamagedError, Member, Picture, Reading
 from . import attachments, bookmarks, pictures
 from .checks import characters, grades, integrity
 from .checks.grades import Grade
+from .content.glyphs import Spelling
 from .content.pages import TRUNCATED, open_pdf
 from .layout import headings
 from .layout.headings import Bookmark, Heading
@@ -24,7 +25,7 @@ from .page import PageText, Reader
 ENGINE = "pdfium"
 MOST_PAGES = 10_000
 BATCH = 100  # pages. PDFium keeps every stream that it has read until the file is closed.
-SECOND_OPINIONS = 5  # in vain, after which the other garbled pages are taken to have the same fonts
+SECOND_OPINIONS = 5  # in vain, after which the other undecoded pages are taken to have the same fonts
 DYNAMIC_FORM = "It is an XFA form, which only Adobe Reader shows. Print it to PDF there, and convert that."
 
 
@@ -78,17 +79,17 @@ def _pages(source: Path, count: int, reader: Reader) -> Iterator[PageText]:
 
 
 def _get_second_opinions(source: Path, pages: list[PageText], reader: Reader) -> None:
-    garbled = dict.fromkeys(number for number, page in enumerate(pages, 1) if page.grade in (Grade.GARBLED, Grade.JUNK))
-    if not garbled:
+    undecoded = {number: page for number, page in enumerate(pages, 1) if page.decoding_faults}
+    if not undecoded:
         return
     from . import second_opinion
 
     in_vain = 0
     with open_pdf(source) as pdf:
-        for number, letters in zip(garbled, second_opinion.letters(source, garbled)):
+        for (number, first), letters in zip(undecoded.items(), second_opinion.letters(source, undecoded)):
             with pdf.page(number) as page:
-                again = reader.read(page, number, letters.at) if page else pages[number - 1]
-            if again.grade not in (Grade.GARBLED, Grade.JUNK):
+                again = reader.read(page, number, Spelling(letters.at, first.is_garbled)) if page else first
+            if again.decoding_faults < first.decoding_faults:
                 pages[number - 1] = again
             elif (in_vain := in_vain + 1) >= SECOND_OPINIONS:
                 return

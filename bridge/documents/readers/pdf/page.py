@@ -40,6 +40,15 @@ class PageText(NamedTuple):
         return self.grade in grades.UNREADABLE
 
     @property
+    def is_garbled(self) -> bool:
+        return self.grade in (Grade.GARBLED, Grade.JUNK)
+
+    @property
+    def decoding_faults(self) -> int:
+        """Higher is worse."""
+        return 2 if self.is_garbled else int(text.UNDECODED in self.doubts)
+
+    @property
     def is_doubtful(self) -> bool:
         return not self.is_unreadable and (self.grade in grades.DOUBTFUL or bool(self.doubts))
 
@@ -113,7 +122,7 @@ class Reader:
             page = blocks.write(columns, writer, bookmarks if not at else [], self._body_size(loose) if not at else 1e9)
             written += page.blocks
             doubts += [table.doubt for table in tables] + [lost_rows(own, drawing, tables, page.lines)]
-            doubts += _doubts(sheet, page.lines, tables, is_main=not at)
+            doubts += _doubts(content, sheet, page.lines, tables, is_main=not at)
         return written, list(filter(None, doubts))
 
     def _body_size(self, words: Sequence[Word]) -> float:
@@ -143,11 +152,11 @@ class Reader:
 
 
 def _doubts(
-    sheet: Sheet, lines: Sequence[Sequence[Word]], tables: Sequence[Table[Word]], *, is_main: bool
+    content: Content, sheet: Sheet, lines: Sequence[Sequence[Word]], tables: Sequence[Table[Word]], *, is_main: bool
 ) -> list[str]:
     doubts = [text.DISORDERED] * text.is_disordered(lines)
     in_cells = [[table.words[0], *table.words] for table in tables if table.words]
-    doubts += [text.UNDECODED] * text.has_undecoded([*lines, *in_cells])
+    doubts += [text.UNDECODED] * text.has_undecoded([*lines, *in_cells], content.unknown)
     doubts += [equations.EQUATION] * equations.has_equation(lines, sheet.shapes)
     return doubts + list(figures.reasons(sheet, lines, tables) if is_main else ())
 

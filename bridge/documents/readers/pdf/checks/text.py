@@ -43,9 +43,10 @@ def is_disordered(written: Sequence[Sequence[Word]]) -> bool:
     return max(detours, default=0) > _LONG_DETOUR or (broken >= 3 and broken > 0.2 * len(detours))
 
 
-def has_undecoded(written: Sequence[Sequence[Word]]) -> bool:
-    """An unknown sign by itself at the start of a line is a bullet."""
-    return any(UNKNOWN in word.text and (at or len(word.text) > 1) for line in written for at, word in enumerate(line))
+def has_undecoded(written: Sequence[Sequence[Word]], kinds: int) -> bool:
+    """An unknown sign by itself at the start of a line is a bullet, unless there are `kinds` of it to tell apart."""
+    places = ((at, word.text) for line in written if kinds for at, word in enumerate(line) if UNKNOWN in word.text)
+    return any(at or len(text) > 1 or kinds > 1 for at, text in places)
 
 
 def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:

@@ -23,7 +23,12 @@ _ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u
 _PRINTING_FORMS = (range(0x2E80, 0x2FE0), range(0xFB00, 0xFE00), range(0xFE10, 0xFE1A), range(0xFE30, 0xFEFD))
 _LINE_END_HYPHEN = 2  # PDFium's code for it
 
-Spelling = Callable[[float, float], str]  # what is printed at a point
+
+class Spelling(NamedTuple):
+    """Another program's reading of the page."""
+
+    at: Callable[[float, float], str]  # what is printed at a point
+    of_all: bool  # or only of the glyphs that PDFium cannot name
 
 
 class Glyphs(NamedTuple):
@@ -36,6 +41,7 @@ class Glyphs(NamedTuple):
     rights: list[float]
     lows: list[float]
     guessed: bool  # the fonts do not say which characters they draw
+    unknown: int  # how many different glyphs stand for no character
 
 
 class _Letters(dict[int, str]):
@@ -49,8 +55,6 @@ class _Letters(dict[int, str]):
             letter = "\n"
         elif letter.isspace() and (code >= 0x20 or letter == "\t"):
             letter = " "
-        elif unicodedata.category(letter) == "Cc":
-            letter = UNKNOWN
         elif letter in "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff":
             letter = ""
         elif letter in "⊠⌧🗷🗹":
@@ -78,14 +82,15 @@ def read(page: Page, objects: Objects, spelling: Spelling | None = None) -> Glyp
         _join_surrogates(glyphs.letters)
     if any(text.source.font.symbolic for text in objects.texts.values()):
         for at, (letter, text) in enumerate(zip(glyphs.letters, glyphs.texts)):
-            if text and text.source.font.symbolic and len(letter) == 1:
+            if text and text.source.font.symbolic and len(letter) == 1 and letter >= " ":
                 advance = (glyphs.rights[at] - glyphs.lefts[at]) / (text.size or 1)
                 glyphs.letters[at] = fonts.shown(letter, text.source.font, advance)
-    if any(map(_is_private, used)):
-        glyphs.letters[:] = [UNKNOWN if _is_private(letter) else letter for letter in glyphs.letters]
+    unknown = set(filter(_is_unknown, set(glyphs.letters)))
+    if unknown:
+        glyphs.letters[:] = [UNKNOWN if letter in unknown else letter for letter in glyphs.letters]
     if not used.isdisjoint(_ACCENTS):
         _join_accents(glyphs)
-    return glyphs
+    return glyphs._replace(unknown=len(unknown))
 
 
 def _read(handle: Any, objects: Objects) -> Glyphs:
@@ -103,19 +108,21 @@ def _read(handle: Any, objects: Objects) -> Glyphs:
         edges[2::4],
         edges[3::4],
         guessed=unnamed > 0.3 * len(sample),
+        unknown=0,
     )
 
 
 def _respell(handle: Any, letters: list[str], spelling: Spelling) -> None:
     x, y = ctypes.c_double(), ctypes.c_double()
-    for at in range(len(letters)):
-        if not pdfium.FPDFText_IsGenerated(handle, at):
+    for at, known in enumerate(letters):
+        if not pdfium.FPDFText_IsGenerated(handle, at) and (spelling.of_all or _is_unknown(known)):
             pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
-            letters[at] = "".join(_LETTERS[ord(letter)] for letter in spelling(x.value, y.value))
+            letters[at] = "".join(_LETTERS[ord(letter)] for letter in spelling.at(x.value, y.value))
 
 
-def _is_private(letter: str) -> bool:
-    return "\ue000" <= letter <= "\uf8ff" or letter >= "\U000f0000"
+def _is_unknown(letter: str) -> bool:
+    """A control or private code, which PDFium gives for a glyph that it cannot name."""
+    return letter != "\n" and any(code == UNKNOWN or unicodedata.category(code) in ("Cc", "Co") for code in letter)
 
 
 def _join_surrogates(letters: list[str]) -> None:
@@ -129,7 +136,7 @@ def _join_surrogates(letters: list[str]) -> None:
 
 def _join_accents(glyphs: Glyphs) -> None:
     """TeX draws an accent as a glyph of its own, over the letter."""
-    letters, _, lefts, _, rights, _, _ = glyphs
+    letters, lefts, rights = glyphs.letters, glyphs.lefts, glyphs.rights
     for at, accent in enumerate(letters):
         if accent in _ACCENTS:
             middle = (lefts[at] + rights[at]) / 2

@@ -18,6 +18,7 @@ _LEADER = "..."
 _MOST_SKEW = 0.06  # quarter turns: about five degrees
 # Gaps, as shares of the size of the type.
 WORD_GAP = 0.2  # parts words though nothing says that there is a space
+_OVERHANG = 0.12  # of an italic f, whose box reaches over the space after it
 _TOUCHING = 0.02  # a space that was drawn and then taken back
 _WIDEST_LETTER_SPACING = 0.55
 
@@ -50,6 +51,8 @@ def read(glyphs: Glyphs, page: Box) -> dict[int, list[Piece]]:
                 lefts, rights = [e + edge for edge in lefts], [e + edge for edge in rights]
             size = max(0.1, text.size * scales.get(id(text.source.font), 1))
             row = list(zip(glyphs.letters[start:end], lefts, rights))
+            if text.source.font.italic:
+                row = [(letter, left, right - _OVERHANG * size * letter.endswith("f")) for letter, left, right in row]
             found[turn] += _split(row, b * text.x + d * text.y + f, size, text, spaced)
         spaced = glyphs.letters[end - 1] == " "
     return {turn: pieces for turn, pieces in found.items() if pieces}
@@ -81,7 +84,7 @@ def _with_leaders_apart(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 
 def _touches(last: Piece, piece: Piece) -> bool:
-    if piece.spaced and (piece.source is last.source or _parts(last.text, piece.left - last.right, piece.size)):
+    if piece.spaced and (piece.source is last.source or abs(piece.left - last.right) > _TOUCHING * piece.size):
         return False
     size = max(last.size, piece.size)
     return (
@@ -89,11 +92,6 @@ def _touches(last: Piece, piece: Piece) -> bool:
         and abs(piece.baseline - last.baseline) < 0.6 * size
         and size < 2 * min(last.size, piece.size) + 1  # an initial that stands beside several lines is not joined here
     )
-
-
-def _parts(before: str, gap: float, size: float) -> bool:
-    """Whether a space parts two words. The box of an f reaches over the space after it."""
-    return abs(gap) > _TOUCHING * size or before.endswith("f")
 
 
 def _without_letter_spacing(groups: list[list[Piece]]) -> Iterator[list[Piece]]:
@@ -145,7 +143,7 @@ def _split(row: list[Glyph], baseline: float, size: float, text: Text, spaced: b
             continue
         if not held:
             spaced = spaced or after_space
-        elif _parts(held[-1][0], left - edge, size) if after_space else not -2.5 * size < left - edge < widest:
+        elif abs(left - edge) > _TOUCHING * size if after_space else not -2.5 * size < left - edge < widest:
             pieces.append(Piece(held, baseline, size, text.source, spaced))
             held, spaced = [], True
         held.append(glyph)
@@ -216,7 +214,7 @@ def _as_seen(glyphs: Glyphs) -> Glyphs:
             places = _from_the_left(glyphs, letters, places)
         order += places
     columns: list[list[Any]] = [letters, glyphs.texts, glyphs.lefts, glyphs.highs, glyphs.rights, glyphs.lows]
-    return Glyphs._make([*([column[at] for at in order] for column in columns), glyphs.guessed])
+    return Glyphs._make([*([column[at] for at in order] for column in columns), glyphs.guessed, glyphs.unknown])
 
 
 def _from_the_left(glyphs: Glyphs, letters: list[str], places: list[int]) -> list[int]:

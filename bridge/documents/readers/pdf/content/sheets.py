@@ -15,6 +15,7 @@ class Content(NamedTuple):
     tables: list[tags.Tagged]
     text: str  # as PDFium spells it, covered text and all: only for judging the fonts
     guessed: bool  # the fonts do not say which characters they draw
+    unknown: int  # how many different glyphs stand for no character
     text_objects: list[Any]
     repeats: list[Any]  # text objects that PDFium takes for a second printing of another, and leaves out
 
@@ -40,6 +41,7 @@ def read(page: Page, spelling: glyphs.Spelling | None = None) -> Content:
         tags.tables(page) if any(text.source.tag >= 0 for text in objects.texts.values()) else [],
         "".join(found.letters),
         found.guessed,
+        found.unknown,
         [text.source.handle for text in objects.texts.values()],
         [text.source.handle for text in objects.texts.values() if id(text) not in spelled],
     )

@@ -15,9 +15,9 @@ from .headings import Bookmark, Heading
 from .lines import Line
 from .order import Item, Placed
 
-BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▶▸▹❖◆♦⋄–—-*∗" + UNKNOWN
-_TYPED_BOXES = "☐☒☑□✓✔✗✘"
-_NUMBERED = re.compile(r"\(?(\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\(?[A-Z]\)|\[\d{1,3}\]")
+BULLETS = "•◦▪‣⁃∙·➢➤►▶▸▹❖⋄–—-" + UNKNOWN
+_TELLING_SIGNS = "☐☒☑□✓✔✗✘●○■▫◆♦"  # these also start an item, and are kept, since they may say which is chosen
+_NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z]|[ivx]{1,5})[.)]|\d{3}\.|\(?[A-Z]\)|\[\d{1,3}\]")
 _SENTENCE_ENDS = tuple(".:;!?。：！？")
 _MEANINGFUL = markup.STRUCK | markup.HIDDEN | markup.COVERED
 _DEEPEST_LIST = 5
@@ -133,7 +133,7 @@ class _Page:
         first, marker = group[0], _marker(group[0])
         is_bold = all(row.is_bold for row in group)
         if bookmark or (
-            marker not in tuple(BULLETS + _TYPED_BOXES)
+            marker not in tuple(BULLETS + _TELLING_SIGNS)
             and headings.is_heading([row.line for row in group], self.body_size, is_bold=is_bold)
         ):
             self._indents = []
@@ -221,13 +221,13 @@ def _marker(row: _Row) -> str:
     text = row.first.text
     if len(row.line.words) < 2 or row.is_code or any(piece.marks for piece in row.first.pieces):
         return ""
-    return text if (len(text) == 1 and text in BULLETS + _TYPED_BOXES) or _NUMBERED.fullmatch(text) else ""
+    return text if (len(text) == 1 and text in BULLETS + _TELLING_SIGNS) or _NUMBERED.fullmatch(text) else ""
 
 
 def _starts_item(row: _Row, before: _Row, *, is_full: bool) -> bool:
     """A dash or a number may also come to stand first when a sentence is wrapped."""
     marker = _marker(row)
-    if not marker or (len(marker) == 1 and marker not in "–—-*"):
+    if not marker or (len(marker) == 1 and marker not in "–—-"):
         return bool(marker)
     return (
         not is_full

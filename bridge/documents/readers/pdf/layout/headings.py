@@ -49,7 +49,7 @@ def is_heading(lines: Sequence[Line], body_size: float, *, is_bold: bool) -> boo
         return False
     if division and text.isupper():
         return True
-    return is_bold and (bool(division) or (len(text) < 100 and not text.endswith((".", ":"))))
+    return is_bold and (bool(division) or (len(text) < 100 and not re.search(r"[.:]$|: .*\d", text)))
 
 
 def bookmarked(lines: Sequence[Line], bookmarks: Sequence[Bookmark], *, from_right: bool) -> dict[int, Bookmark]:
@@ -106,7 +106,7 @@ def _style(heading: Heading) -> tuple[float, ...]:
     if division and not division[5]:
         return (0, not division[1])
     depth = number[1].count(".") if number else 0
-    return 1, -round(heading.size), depth, not heading.is_bold, not (heading.text.isupper() or division)
+    return 1, -round(heading.size), depth, not (heading.text.isupper() or division), not heading.is_bold
 
 
 def _letters(text: str) -> str:

@@ -106,7 +106,7 @@ def _space(before: Word, after: Word) -> str:
         return ""
     first = after.pieces[0]
     is_drawn_sign = first.source.handle is None or before.pieces[0].source.handle is None
-    is_apart = first.spaced and (abs(gap) > 0.03 or before.text.endswith("f"))
+    is_apart = first.spaced and abs(gap) > 0.02
     return "" if -0.3 < gap < _TOUCHING and not (is_drawn_sign or is_apart) else " "
 
 

@@ -141,6 +141,12 @@ def _redacted(pieces: list[Piece], boxes: Sequence[Box]) -> list[Piece]:
 def _suspected(piece: Piece, near: list[Shape], window: Box, *, is_ocr: bool) -> tuple[list[Piece], list[Piece]]:
     """The piece, cut at the edges of what may hide it, and those of the parts that may be hidden."""
     source, middle = piece.source, piece.baseline - 0.3 * piece.size
+    if source.inkless and any(
+        shape.kind is Kind.ROUNDED and contains(grown(piece.box, 2), shape.box) for shape in near
+    ):
+        # Its letters are drawn as outlines, and it is there to be searched. Only a box over it can hide them.
+        source = source._replace(inkless=False)
+        near = [shape for shape in near if not contains(grown(piece.box, 2), shape.box) and shape.order > source.order]
     near = [shape for shape in near if shape.box.top <= middle <= shape.box.bottom]
     hiding = [shape.box for shape in near if shape.order > source.order or source.inkless or _blends(piece, shape)]
     parts = [piece]

@@ -62,7 +62,7 @@ def codex_command(event: Event) -> tuple[str, str] | None:
         return None
     if "agent_id" in event:  # a model wrote a subagent's prompt, and a command runs outside the sandbox
         return None
-    found = re.match(r"\s*(\[)?\$leadline:([a-z-]+)(?(1)\]\(.*?SKILL\.md\))(?:\s+|$)", prompt)
+    found = re.match(r"\s*(\[)?\$leadline:([a-z-]+)(?(1)\]\(.*?SKILL\.md\))[,:.?!]?(?:\s+|$)", prompt)
     return (found[2], prompt[found.end() :]) if found and found[2] != "documents" else None
 
 

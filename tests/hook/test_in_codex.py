@@ -21,7 +21,7 @@ def test_every_command_is_answered_by_the_hook(home, name):
     assert VERBS["from-codex" if name == "to-claude" else name] in " ".join(reply["reason"].split())
 
 
-@pytest.mark.parametrize("mention", ["  $leadline:usage", "[$leadline:usage](/my (own) home/skills/usage/SKILL.md)"])
+@pytest.mark.parametrize("mention", ["  $leadline:usage,", "[$leadline:usage](/my (own) home/skills/usage/SKILL.md)"])
 def test_a_next_step_is_a_command_that_works_in_codex(home, mention):
     assert typed(home, f"{mention} --no-such-flag")["reason"].endswith("See `$leadline:usage --help`.")
 

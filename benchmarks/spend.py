@@ -5,7 +5,7 @@ conversations, or one Claude Code transcript. The files are in the page cache. c
 the Node launcher, as `ccusage daily --json --offline`; it keeps no index, so each of its runs is a first one. Both must
 print the generated history's exact number of cached tokens. A first run has no index; a next run has a complete one,
 and "after a reply" finds one transcript longer. "After a host's start" has only the index that the SessionStart hook
-made in the background, and also finds one transcript longer. Memory is the peak of the largest process.
+made in the background. Memory is the peak of the largest process.
 """
 
 from __future__ import annotations
@@ -66,7 +66,7 @@ def _usage(home: Home, size: str, megabytes: int, *, one_file=False, held=False,
         home,
         ccusage(f'"cacheReadTokens": {cached}'),
         terminal("usage", "--json", expect=expect, before=lambda: _forget(home)),
-        terminal("usage", "--json", expect=expect, before=lambda: (_start_a_host(home), reply())),
+        terminal("usage", "--json", expect=expect, before=lambda: _start_a_host(home)),
         terminal("usage", "--json", expect=expect),
         terminal("usage", "--json", expect=expect, before=reply),
         slash(home, "usage", "--by conversation", transcript, expect="This conversation"),

@@ -30,30 +30,23 @@ def every(
 ) -> Iterator[Charge]:
     """The selected requests of the transcripts in `payers`. No charge spans a time in `cuts`."""
     model_of, has_project = cache(catalog.billed_as), cache(selection.has_project)
+    wanted = {number: it for number, it in payers.items() if selection.has_agent(it.agent) and has_project(it.project)}
     since, until = selection.since, selection.until
-    cut_slots = {time // packs.SLOT for time in cuts}
+    cut_slots = {time // packs.SLOT for time in (since, until, *cuts)}
     for _, pack in index.packs():
-        head = packs.head_of(pack)
-        if head.last_time < since or head.first_time >= until or not (payer := payers.get(head.transcript)):
+        transcript, _, first, last, least_context, most_context = (head := packs.head_of(pack))[:6]
+        if last < since or first >= until or not (payer := wanted.get(transcript)):
             continue
-        if not (selection.has_agent(payer.agent) and has_project(payer.project)):
-            continue
-        terms = packs.terms_of(pack, head)
-        model, mode = model_of(terms.model, terms.provider), terms.mode or STANDARD
-        rates = model.rates(head.first_time, head.most_context, mode, terms.region) if model else None
-        crosses_a_tier = rates and rates.above and rates.above >= head.least_context
-        if (
-            crosses_a_tier
-            or head.first_time < since
-            or head.last_time >= until
-            or head.first_time // packs.SLOT in cut_slots
-        ):
-            for one in packs.one_by_one(pack):
-                if selection.has_time(one.first_time):
-                    rates = model.rates(one.first_time, one.most_context, mode, terms.region) if model else None
-                    yield payer, terms, rates, one
-        else:
+        _, name, provider, mode, region, _ = terms = packs.terms_of(pack, head)
+        model, mode = model_of(name, provider), mode or STANDARD
+        rates = model.rates(first, most_context, mode, region) if model else None
+        crosses_a_tier = rates and rates.above and rates.above >= least_context
+        if not crosses_a_tier and first // packs.SLOT not in cut_slots:
             yield payer, terms, rates, head
+            continue
+        for one in packs.one_by_one(pack):
+            if selection.has_time(one.first_time):
+                yield payer, terms, model.rates(one.first_time, one.most_context, mode, region) if model else None, one
 
 
 def payers_of(entries: Mapping[int, Entry]) -> dict[int, Conversation]:

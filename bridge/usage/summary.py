@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from operator import add
 from typing import NamedTuple, Optional
 
 from ..pricing import requests
@@ -16,7 +15,7 @@ from ..pricing.rates import ZERO, Rates, Tokens
 from . import periods
 from .charges import Charge, Conversation
 from .index import packs
-from .index.packs import Terms
+from .index.packs import Head, Terms
 from .periods import PERIODS
 from .pull_requests import PullRequests
 from .selection import Selection
@@ -32,6 +31,7 @@ GROUPINGS = {
     "pr": ("pr",),
     "source": ("source",),
 }
+_AT_ONCE = 32  # charges of a group that are held before they are added up
 _NONE: frozenset[str] = frozenset()
 _Group = tuple[tuple[str, ...], Terms, Optional[Rates]]  # a row's names, and what some of its charges have in common
 
@@ -64,10 +64,11 @@ class Summary(NamedTuple):
 def summarise(charges: Iterable[Charge], question: Question, catalog: Catalog, pull_requests: PullRequests) -> Summary:
     parts: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     caveats, missing_output, missing_usd = set(), 0, ZERO
-    for (names, terms, rates), (*counts, missing, last_time) in _grouped(charges, question, pull_requests).items():
-        tokens = Tokens(*counts)
+    for (names, terms, rates), heads in _grouped(charges, question, pull_requests).items():
+        head = _added(heads)
+        tokens, missing = head.tokens(), head.missing_output
         usd, unpriced = (rates.cost(tokens).total, _NONE) if rates else (None, frozenset([terms.model]))
-        parts[names].append(Row(names, tokens, usd, unpriced, date.fromtimestamp(last_time)))
+        parts[names].append(Row(names, tokens, usd, unpriced, date.fromtimestamp(head.last_time)))
         caveats |= requests.caveats(terms.model, terms.provider, terms.mode, rates, tokens.web_searches, catalog)
         missing_output += missing
         missing_usd += rates.cost(Tokens(output=missing)).output if rates and missing else ZERO
@@ -92,23 +93,27 @@ def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
     )
 
 
-def _grouped(charges: Iterable[Charge], question: Question, pull_requests: PullRequests) -> dict[_Group, list[int]]:
-    """The counts of each group, and then its last time.
-
-    Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates.
-    """
+def _grouped(charges: Iterable[Charge], question: Question, pull_requests: PullRequests) -> dict[_Group, list[Head]]:
+    """Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates."""
     columns = question.columns
     period_of = cache(periods.name_of)
 
     def name(column: str, payer: Conversation, terms: Terms, time: int) -> str:
         if column in PERIODS:
-            return period_of(time - time % packs.SLOT, column)
+            return period_of(time // packs.SLOT * packs.SLOT, column)
         if column == "pr":
             return pull_requests.of(payer, terms.branch, time)
         return payer.id if column == "conversation" else getattr(payer if column in payer._fields else terms, column)
 
-    groups: dict[_Group, list[int]] = defaultdict(lambda: [0] * (len(Tokens._fields) + 2))
+    groups: dict[_Group, list[Head]] = defaultdict(list)
     for payer, terms, rates, head in charges:
-        sums = groups[tuple([name(column, payer, terms, head.first_time) for column in columns]), terms, rates]
-        sums[:] = *map(add, sums, head.counts), max(sums[-1], head.last_time)
+        heads = groups[tuple([name(column, payer, terms, head.first_time) for column in columns]), terms, rates]
+        heads.append(head)
+        if len(heads) == _AT_ONCE:
+            heads[:] = [_added(heads)]
     return groups
+
+
+def _added(heads: list[Head]) -> Head:
+    """Only its counts and its last time mean anything."""
+    return Head(*map(sum, zip(*heads)))._replace(last_time=max(head.last_time for head in heads))

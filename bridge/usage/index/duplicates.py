@@ -17,8 +17,6 @@ Renamed = dict[tuple[int, int], int]  # a request's key, under the key that form
 
 def remove(index: Index) -> None:
     """Check each pack that was added since the last time against all the others."""
-    if index.ledger.checked == index.ledger.last_pack:
-        return
     keys = {number: packs.keys_of(pack, packs.head_of(pack)) for number, pack in index.packs()}
     for new in _slices(keys, index.ledger.checked):
         if suspects := _suspects(keys, new):

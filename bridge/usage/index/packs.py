@@ -13,6 +13,7 @@ from itertools import chain, compress
 from operator import add
 from typing import NamedTuple
 
+from ...pricing.rates import Tokens
 from . import frames
 
 SLOT = 900  # seconds: every time zone's hours, and every price's hours, begin at a quarter of an hour
@@ -62,16 +63,15 @@ class Head(NamedTuple):
     missing_output: int
     terms_length: int
 
-    @property
-    def counts(self) -> Sequence[int]:
-        """The fields of `Tokens`, and then the missing output."""
-        return self[6:-1]
+    def tokens(self) -> Tokens:
+        return Tokens(*self[self._fields.index("input") : self._fields.index("missing_output")])
 
 
 # After the head come the terms, a 64-bit hash of each request's key, and the columns as unsigned 32-bit numbers.
 # They are little-endian, as every system that Leadline runs on is.
 _HEAD = struct.Struct("<4I10QH")
 _TERMS_START = frames.START + _HEAD.size
+_OWNER = struct.Struct("<2I72xQ")  # of a head: its transcript, its reading and its requests
 Pack = bytes
 
 
@@ -87,6 +87,10 @@ def pack(transcript: int, reading: int, terms: Terms, keys: bytes, columns: Sequ
 
 def head_of(packed: Pack) -> Head:
     return Head._make(_HEAD.unpack_from(packed, frames.START))
+
+
+def owner_of(packed: Pack) -> tuple[int, int, int]:
+    return _OWNER.unpack_from(packed, frames.START)
 
 
 def terms_of(packed: Pack, head: Head) -> Terms:

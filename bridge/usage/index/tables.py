@@ -71,6 +71,7 @@ class Index:
         self.connection = connection
         self.ledger = self._saved_ledger = Ledger()
         self.entries: dict[int, Entry] = {}
+        self.has_old_keys = False  # whether some packs came from format 1
         self._changed: set[int] = set()
         self._added: Counter[int] = Counter()  # requests by entry, since the last commit
         connection.execute("PRAGMA secure_delete = ON")  # or a salvage would find rows that were replaced
@@ -98,8 +99,9 @@ class Index:
         listed = json.loads(b"[%s]" % b",".join(it[frames.START :] for it in index._checked("entries", frames.ENTRY)))
         index.entries = {entry.number: entry for entry in map(Entry._make, listed)}
         held = dict.fromkeys(index.entries, 0)
-        for head in map(packs.head_of, index._checked("packs", frames.PACK)):
-            held[head.transcript] = held.get(head.transcript, 0) + head.requests
+        for transcript, reading, requests in map(packs.owner_of, index._checked("packs", frames.PACK)):
+            held[transcript] = held.get(transcript, 0) + requests
+            index.has_old_keys |= not reading
         stated = {number: entry.requests for number, entry in index.entries.items()}
         if held != stated or [ledger[:2] for ledger in ledgers] != [(len(held), sum(held.values()))]:
             raise DamageError
@@ -128,8 +130,9 @@ class Index:
         last = self.ledger.last_pack
         self.connection.executemany("INSERT INTO packs VALUES (?, ?)", enumerate(new, last + 1))
         self.ledger = self.ledger._replace(last_pack=last + len(new))
-        for head in map(packs.head_of, new):
-            self._added[head.transcript] += head.requests
+        for transcript, reading, requests in map(packs.owner_of, new):
+            self._added[transcript] += requests
+            self.has_old_keys |= not reading
 
     def replace_pack(self, number: int, new: Pack | None) -> None:
         old = packs.head_of(self.pack(number))

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from ...transcripts.conversation import Details, Transcript
 from ...transcripts.readers import Found
-from . import duplicates, packs
 from .tables import Entry, Index
 
 _SAVE_SECONDS = 5
@@ -42,7 +41,10 @@ def update(index: Index, found: Found) -> Gaps:
         if entry.size != size or entry.modified != modified:
             changed.append(transcript)
     unreadable = _read(index, {transcript: numbers[transcript] for transcript in changed}) if changed else []
-    duplicates.remove(index)
+    if index.ledger.checked < index.ledger.last_pack:
+        from . import duplicates
+
+        duplicates.remove(index)
     index.commit()
     if index.ledger.before_damage:
         _count_the_loss(index)
@@ -56,16 +58,15 @@ def update(index: Index, found: Found) -> Gaps:
 
 def _read(index: Index, changed: Mapping[Transcript, int]) -> list[str]:
     from ...system import pool
-    from . import reading
+    from . import duplicates, reading
 
     todo = [job for each, number in changed.items() for job in reading.jobs(each, number, _earlier(index, number))]
-    has_old_keys = any(not packs.head_of(pack).reading for _, pack in index.packs())
     index.ledger = index.ledger._replace(readings=index.ledger.readings + 1)
     pieces = Counter(job.number for job in todo)
     done: dict[int, dict[int, Details]] = defaultdict(dict)
     renamed: duplicates.Renamed = {}
     unreadable, saved = [], time.monotonic()
-    work = partial(reading.read, index.ledger.readings, has_old_keys)
+    work = partial(reading.read, index.ledger.readings, index.has_old_keys)
     for job, result in pool.spread(work, todo, "Reading transcripts"):
         index.add_packs(result.packs)
         renamed.update(result.renamed)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..pricing.catalog import Catalog
+from ..system.errors import NewerFormatError
 from ..transcripts import readers
 from ..transcripts.conversation import Transcript
 from . import charges, store
-from .index.tables import Index
+from .index.tables import Entry, Index
 from .index.update import Gaps, update
 from .pull_requests import PullRequests
 from .selection import Selection
@@ -73,10 +75,10 @@ def keep() -> None:
 
 def deleted(present: Iterable[Transcript]) -> int:
     """How many requests the index holds from transcripts that are gone. It is not brought up to date for this."""
-    if not store.path().exists():
-        return 0
     there = {(transcript.path, transcript.session) for transcript in present}
-    entries, _ = store.use(lambda index: index.entries.values())
+    entries: list[Entry] = []
+    with suppress(NewerFormatError):  # which need not stop an audit of the transcripts
+        entries = store.use(lambda index: list(index.entries.values()))[0] if store.path().exists() else []
     # A rollout that was archived or compressed is still there, under another name.
     alive = {(entry.agent, entry.thread) for entry in entries if (entry.path, entry.session) in there}
     return sum(entry.requests for entry in entries if (entry.agent, entry.thread) not in alive)

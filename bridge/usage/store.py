@@ -67,6 +67,7 @@ def _on_file(work: Callable[[Index], T]) -> T:
     os.close(os.open(draft, os.O_CREAT, 0o600))
     with closing(sqlite3.connect(draft)) as connection:
         _made_again(connection, keep_damaged=True)
+    path().with_name(f"{path().name}-journal").unlink(missing_ok=True)  # or SQLite would undo it on the new file
     os.replace(draft, path())
     with closing(sqlite3.connect(path())) as connection:
         return work(Index.load(connection))
@@ -109,9 +110,8 @@ def _made_again(connection: sqlite3.Connection, *, keep_damaged: bool) -> Index:
     index = Index.create(connection)
     if files.size(path()) and (notice := _fill(index)):
         if keep_damaged:
-            import shutil
-
-            notice += f" The damaged file is kept as {shutil.copy(path(), f'{path()}.damaged-{time.time_ns()}')}."
+            files.write(aside := Path(f"{path()}.damaged-{time.time_ns()}"), path().read_bytes(), durable=True)
+            notice += f" The damaged file is kept as {aside}."
         index.ledger = index.ledger._replace(notice=notice)
     index.commit()
     return index

@@ -11,7 +11,7 @@ from ...transcripts import copies
 from . import packs
 from .tables import Index
 
-_AT_ONCE = 300_000  # keys held as Python objects, which take 60 bytes each
+_AT_ONCE = 100_000  # keys held as Python objects, which take 60 bytes each
 Renamed = dict[tuple[int, int], int]  # a request's key, under the key that format 1 gave it and its prompt's size
 
 

@@ -43,14 +43,13 @@ def describe(python: Path) -> Environment:
     return Environment(*json.loads(_ask([str(python), "-I", "-c", _DESCRIBE])))
 
 
-def check(environment: Environment, *extra_modules: str) -> dict[str, str]:
+def check(environment: Environment, *extra_modules: str) -> None:
     """Raise unless every required library loads."""
     required = (*REQUIRED, *extra_modules)
     failures: dict[str, str] = json.loads(_ask(environment.command("runtime.health", *required)))
     for name in required:
         if name in failures:
             raise LeadlineError(f"{name} does not load ({failures[name]}). Run `leadline setup --rebuild`.")
-    return failures
 
 
 def _ask(command: list[str]) -> str:

@@ -36,7 +36,8 @@ def choices(next_request: Estimate, prefix: int) -> list[Choice]:
         return []
     going_on = Choice("go on", workload.system, first, further)
     found = [going_on]
-    for name, size, before in ("/compact", prefix + KEPT + READ_AGAIN, summary), ("/clear", prefix + READ_AGAIN, 0):
+    for name, added, before in ("/compact", KEPT + READ_AGAIN, summary), ("/clear", READ_AGAIN, 0):
+        size = min(prefix + added, workload.system)  # no more is kept or read again than there was
         start = next_request.varied(system=size, cached=min(prefix, workload.cached))
         each = once_warm(start).total or Decimal()
         choice = Choice(name, size, before + (start.total or Decimal()) + EXTRA_REQUESTS * each, each)

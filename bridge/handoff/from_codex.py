@@ -113,6 +113,9 @@ def _write_once(request: Request, thread: state.Thread) -> Return:
     snapshot = _prepare(whole, _briefing(steps, thread, found, request), request.budget or USUAL_BUDGET)
     if snapshot.tight:
         whole.save()
+    prompts = [next((step.body for step in part if step.kind == "user"), "") for part in (found.given, found.done)]
+    if prompts[0] and thread.title == prompts[1]:  # Codex renames an imported thread after its next prompt, "Go on"
+        thread = thread._replace(title=prompts[0])
     title = _title(thread, whole)
     transcript = writing.write(folder, title.removesuffix(_SUFFIX) + _SUFFIX, snapshot.messages, brought)
     with suppress(OSError):  # the conversation exists, and the record only saves making it again

@@ -84,7 +84,7 @@ def _members(text: str, lines: list[Span], name: names.Name, kind: Kind) -> Iter
 def _kubernetes_secrets(text: str) -> Iterator[Span]:
     for document in re.finditer(r"(?s)(?:(?!---\r?\n|\0).)+", text):
         if re.search(_KUBERNETES_SECRET, document[0]):
-            for data in re.compile(r'\b(?:data|stringData)"?: ?(\{[^{}]*)?').finditer(text, *document.span()):
+            for data in re.compile(r'\b(?:data|stringData)"?: ?(?:(\{[^{}]*)|\r?\n)').finditer(text, *document.span()):
                 if data[1]:
                     yield from (v.span(1) for v in re.compile(r': ?\\?"([^"\\]+)').finditer(text, *data.span(1)))
                     continue

@@ -54,7 +54,8 @@ class Masker:
         for kind, same in parts.items():  # one search of them all is many times as fast as one for each
             offsets = [0, *accumulate(len(part) + len(_SEPARATOR) for _, _, part in same)]
             for start, end in _find(_SEPARATOR.join(part for _, _, part in same), kind):
-                number, offset, part = same[at := bisect_right(offsets, start) - 1]
+                at = bisect_right(offsets, start) - 1
+                number, offset, part = same[at]
                 start, end = start - offsets[at], min(end - offsets[at], len(part))
                 if start < end:
                     spans.setdefault(number, []).append((offset + start, offset + end))

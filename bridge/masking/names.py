@@ -10,7 +10,7 @@ CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 
 # Every secret's name holds one of these. The short ones count only at the end of a word.
 HINTS = ("pass", "pw", "psw", "secret", "token", "key", "auth", "cred", "salt", "pepper", "mnemonic", "seed", "sess")
-SHORT_HINTS = ("pat", "pin", "psk", "jwt", "otp", "cookie", "signature", "community")
+SHORT_HINTS = ("bearer", "pat", "pin", "psk", "jwt", "otp", "cookie", "signature", "community")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -19,9 +19,11 @@ def word_set(words: str) -> frozenset[str]:
 
 _PASSWORD = r"\w*(?:pass(?:word|wd|phrase|code)?|pwd|ps?wd?)s?|mnemonic|pin|psk"
 _SECRET = r"\w*(?:secret|token|(?:api|access|secret|private|master|auth|app|license|signing|encryption)key)s?"
-_OTHER_SECRETS = word_set("credential credentials creds auth salt pepper rocommunity rwcommunity masterauth")
+_OTHER_SECRETS = word_set(
+    "credential credentials creds auth authorization salt pepper rocommunity rwcommunity masterauth"
+)
 _DOUBTFUL = word_set(
-    "pat seed jwt otp totp cookie signature community session sessionid sess phpsessid jsessionid oauth"
+    "pat seed jwt otp totp bearer cookie signature community session sessionid sess phpsessid jsessionid oauth"
 )
 _LOOKALIKES = word_set("bypass compass surpass overpass multipass renderpass lowpass highpass askpass oldpwd tiktoken")
 
@@ -44,15 +46,16 @@ _NOT_BEFORE = word_set(
 # After a secret's word, or alone among secrets, these name something about the secret.
 DESCRIPTIONS = word_set(
     """name names file files filename path dir directory folder location url uri endpoint host hostname port domain
-    server address id ids arn ref reference type types kind mode method methods scheme strategy provider backend engine
-    driver store source class format encoding encoder algorithm alg version length len size min max count limit limits
-    budget usage ttl timeout expiry expires expiration lifetime age interval duration days seconds minutes hours at time
-    policy policies rules regex pattern header headers prefix suffix field fields param parameter attribute claim env
-    var variable command cmd helper script hint label labels title description message text placeholder prompt error
-    enabled disabled required optional reset rotation rounds user username login email account issuer audience scope
-    scopes realm region namespace template authentication validators validator hashers manager alias project database db
-    external create annotations items sensitive example stdin changed strength complexity history role bucket
-    yml yaml json toml txt md py js ts go rs rb java php sh ini conf xml properties tf html pem"""
+    server address id ids arn ref reference type types kind mode method methods scheme strategy provider backend
+    engine driver store source class format encoding encoder algorithm alg version length len size min max count
+    limit limits budget usage ttl timeout expiry expires expiration lifetime age interval duration days seconds
+    minutes hours at time policy policies rules regex pattern header headers prefix suffix field fields param
+    parameter attribute claim env var variable command cmd helper script hint label labels title description
+    message text placeholder prompt error enabled disabled required optional reset rotation rounds user username
+    login email account issuer audience scope scopes realm region namespace template authentication validators
+    validator hashers manager alias project database db external create annotations items sensitive example
+    through sha commit digest checksum revision stdin changed strength complexity history role bucket yml yaml
+    json toml txt md py js ts go rs rb java php sh ini conf xml properties tf html pem"""
 )
 
 
@@ -86,7 +89,11 @@ def read(name: str) -> Name | None:
         password = bool(re.fullmatch(_PASSWORD, word)) or (before, word) == ("seed", "phrase")
         # A word that follows may say whose secret it is (DB_PASSWORD_ADMIN), or something that is not known here.
         plain_end = not after or after[-1] in ("data", "base", "value", "string", "hash", "b", "phrase", "words")
-        if not plain_end and word in ("auth", "pass", *_DOUBTFUL) and not (word == "pat" and variable):
+        if (
+            not plain_end
+            and word in ("auth", "authorization", "pass", *_DOUBTFUL)
+            and not (variable and word[0] == "p")
+        ):
             continue
         whose = (variable or password) and len(after) == 1
         return Name((sure or after == ["phrase"]) and (plain_end or whose), password, variable, word)
@@ -100,6 +107,6 @@ def _is_sure(word: str, before: str, *, variable: bool) -> bool | None:
         return None
     if word in _OTHER_SECRETS or re.fullmatch(f"{_PASSWORD}|{_SECRET}", word):
         return True
-    if word == "pat" and variable:
+    if (word == "pat" and variable) or (before, word) in (("totp", "seed"), ("wallet", "seed"), ("oauth", "bearer")):
         return True
     return False if word in _DOUBTFUL else None

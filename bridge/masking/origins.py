@@ -35,7 +35,7 @@ _CONFIGURATION = (
 _LABELS = (
     r"(?:^|/)(?:locales?|i18n|l10n|lang|languages|translations?)/|\.(?:pot?|arb|resx|xlf|strings|lock)$"
     r"|(?:^|/)(?:(?:package|composer|tokenizer\w*|special_tokens_map)\.json|[\w-]+-lock\.\w+|messages\w*\.properties"
-    r"|strings\.xml|[a-z]{2}(?:[-_][a-z]{2})?\.(?:json|yml)(?<!db\.yml)(?<!ci\.yml)(?<!cd\.yml)(?<!db\.json))$"
+    r"|strings\.xml|(?:en|de|fr|es|it|pt|nl|sv|da|pl|ru|tr|ja|ko|zh|ar)(?:[-_][a-z]{2})?\.(?:json|ya?ml))$"
 )
 _SECRETS = (
     r"(?:^|/)\.?secrets?/[\w.-]+(?<!\.md)(?<!\.sh)$|(?:^|[/.])secrets?(?:\.\w+)?\.(?:ya?ml|toml|json|env|ini|properties)$"

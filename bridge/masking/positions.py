@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from . import values
+from . import names, values
 from .origins import PREFIX
 from .text import Span, Text
 
@@ -59,9 +59,26 @@ _PATTERNS = (
     ("securestring", rf"convertto-securestring (?:-string )?{_QUOTED}"),
     ("basicauth", rf"basicauth\([^,()\n]{{1,80}}, ?{_QUOTED}"),
     ("auth=(", rf"auth=\([^,()\n]{{1,80}}, ?{_QUOTED}"),
+    ("identified ", r"identified by (?!password|values)(\w+)(?=;| (?:default|quota|account) )"),
+    ("getconnection(", rf"getconnection\([^,\n]{{1,200}},[^,\n]{{1,80}}, ?{_QUOTED}\)"),
+    ("lftp ", rf"lftp -u [\w.@-]+,{_WORD}"),
+    ("ssh-keygen ", rf"ssh-keygen\b{_ARGUMENTS}-n {_QUOTED}"),
+    ("vault ", r"vault (?:login|operator unseal) ([\w.+/-]{16,}=*)(?!\S)"),
+    ("net ", rf"net user \S+ (?!/){_WORD}(?= /add)"),
+    ("enable ", r"enable (?:secret|password) \d (\S+)"),  # this and the next two are in routers' settings
+    ("username ", r"username \S+ (?:privilege \d+ )?(?:secret|password) \d (\S+)"),
+    ("snmp-server ", r"snmp-server community (\S+)"),
+    ("{sha}", r"\{sha\}([\w+/=]{20,})"),
+    ("{ssha}", r"\{ssha\}([\w+/=]{20,})"),
+    # Terraform and AWS mark a value as secret, whatever it is called.
+    ("sensitive", r'"sensitive": true,[^{}]{0,200}?"value": "([^"\n]+)"'),
+    ("securestring", r'"securestring",[^{}]{0,200}?"value": "([^"\n]+)"'),
     ("user ", r"user \S{1,80} on [^\n>]{0,200}>(\S{1,200})"),  # Redis's list of users
 )
-_KEY_IN_ADDRESS = r"://([\w-]{16,200})@"
+# A key in an address: before its host, or as the end of a webhook's path.
+_KEY_IN_ADDRESS = r"://(?:([\w-]{16,200})@|[^\s\"']{0,200}?hook[^\s\"']{0,200}/([\w-]{16,200}))"
+_VARIABLE = rf"""(?m)^{PREFIX} *(?:export |- )?([A-Z][A-Z\d_]*)=["']?([\w+/-]{{20,}}=*)["']?\r?$"""
+_NO_SECRETS = names.DESCRIPTIONS | names.word_set("public publishable hash uuid guid sid tag build release fingerprint")
 _COOKIES = ("cookie", "cookie" + _AFTER_NAME), ("curl", "-b [\"']")
 _COOKIE_LIST = r"""(?=[\w.-]{1,80}=)([^\n"']{1,4000})"""
 _COOKIE_ATTRIBUTES = ("path", "domain", "expires", "max-age", "samesite", "priority", "lang", "locale", "theme")
@@ -73,22 +90,37 @@ _UNNAMED = rf"""(?m)^{PREFIX}(?:"[^"\n]+" "([^"\n]+)"|\S+ +[^\s:]+:([^\s/]\S+)|(
 
 
 def find(searched: Text) -> Iterator[Span]:
-    return ((start, end) for start, end in _candidates(searched) if not values.is_stand_in(searched.plain[start:end]))
+    for finder in _by_pattern, _random_values, _cookies:
+        yield from (span for span in finder(searched) if not values.is_stand_in(searched.plain[slice(*span)]))
 
 
-def _candidates(searched: Text) -> Iterator[Span]:
+def _by_pattern(searched: Text) -> Iterator[Span]:
     text, lower, words, kind = searched
     for hint, pattern in _PATTERNS:
         if hint in words:
             yield from (found.span(found.lastindex or 0) for found in re.finditer(pattern, lower, re.MULTILINE))
+    if kind != "code":
+        yield from (found.span(1) for found in re.finditer(_PGPASS, lower, re.MULTILINE))
+    if kind == "secrets":
+        yield from (found.span(found.lastindex or 0) for found in re.finditer(_UNNAMED, text))
+
+
+def _random_values(searched: Text) -> Iterator[Span]:
+    text, _, words, kind = searched
     if "://" in words:
-        yield from (found.span(1) for found in re.finditer(_KEY_IN_ADDRESS, text) if values.looks_random(found[1]))
+        for found in re.finditer(_KEY_IN_ADDRESS, text):
+            if values.looks_random(found[1] or found[2]):
+                yield found.span(found.lastindex or 0)
+    if kind == "configuration":
+        for found in re.finditer(_VARIABLE, text):  # a random value is a secret unless its name says otherwise
+            if _NO_SECRETS.isdisjoint(names.words(found[1])) and values.looks_random(found[2]):
+                yield found.span(2)
+
+
+def _cookies(searched: Text) -> Iterator[Span]:
+    _, lower, words, _ = searched
     for hint, opening in _COOKIES:
         for header in re.finditer(opening + _COOKIE_LIST, lower) if hint in words else ():
             for cookie in re.compile(r"(?<![\w.-])([\w.-]+)=([^;\s\\]+)").finditer(lower, *header.span(1)):
                 if cookie[1] not in _COOKIE_ATTRIBUTES and len(cookie[2]) >= _SHORTEST_COOKIE:
                     yield cookie.span(2)
-    if kind != "code":
-        yield from (found.span(1) for found in re.finditer(_PGPASS, lower, re.MULTILINE))
-    if kind == "secrets":
-        yield from (found.span(found.lastindex or 0) for found in re.finditer(_UNNAMED, text))

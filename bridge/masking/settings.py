@@ -20,19 +20,23 @@ _QUOTED = (
 _WORD = r"""(?:[^\s"'`\\\0]|\\(?![nrt"\s])|(?<=\w)["'](?=\w))+"""
 _LINE = r"(?:[^\s\0]|[ \t]+(?![\s#]|[;/]/? ))+"
 _LINE_START = rf"""{PREFIX}[ \t]*(?:[-*] +|[#;] ?|export |declare -x |(?i:env|arg|set) )?["']?$"""
-_SETS_BY_SPACE = r"(?i)(?:\b(?:env|arg|setenv|setx|set(?: -\w+)?|\w*_(?:header|param)|config(?: --\w+)?) +\S*|\b-)$"
+_SETS_BY_SPACE = (
+    r"(?i)(?:\b(?:stats|user \S+|env|arg|setenv|setx|set(?: -\w+)?|\w*_(?:header|param)|config(?: --\w+)?) +\S*|\b-)$"
+)
 _SETS_BY_CALL = r"""(?i)(?:define|env|environ\.get|env\.fetch|setdefault|(?:set|put|add)\w*)\( ?["']$"""
 _DEFAULT = r"""["']?[\])]? (?:\|\||\?\?|\?:|or) (?=["'])"""
 # The name is itself a value, and the secret follows as `value`: Kubernetes, Terraform, plists and much XML.
 _PAIRED = (
-    r"""(?:\\?["']|</\w+>|(?=\r?\n)|(?=,))(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t ]*- )[\s\S]){0,200}?"""
-    r"""(?:(?i:\b(?:parameter)?value|\bdefault)\\?["']? *[:=] *|<(?:value|string)>)"""
+    r"""(?:\\?["']|</[\w-]+>|(?=\r?\n)|(?=,))(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t ]*- )[\s\S]){0,200}?"""
+    r"""(?:(?i:\b(?:parameter)?value|\bdefault)\\?["']? *[:=] *|<(?:[\w-]*value|string)>)"""
 )
 _PAIR_START = r"""(?i)(?:(?:name|key)\\?["']? ?[:=>] ?|variable |output )\\?["']?[\w/:]*$"""
 _IN_A_SENTENCE = r" (?:is|was|to|is now|for [\w@.-]+ is):? "
 _ORDINARY_WORDS = (
     r"(?:flags?|options?|arguments?|value|instead|to|is|in|and|or|for|with|the|as|if|when|on|was|[A-Z_]+)$"
 )
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_AMBIGUOUS = ("token", "tokens", "key", "keys", "auth", "authorization", "credentials", "pin", "salt")
 _SHORTEST_PASSWORD, _SHORTEST_SECRET, _SHORTEST_NUMBER = 4, 6, 10
 
 
@@ -89,12 +93,16 @@ class _Setting:
             yield from self._judged(default.span(1), quoted=True)
         elif sign := self._after(_SIGN):
             yield from self._assigned(sign)
-        elif (element := self._after(r"""(?:["']| [^<>\n]*)?>(?:<!\[CDATA\[)?([^<\n]+?)(?:\]\]>)?</""")) and (
-            re.search(r"""<(?:\w+:)?$|(?:name|key)=["']$""", self._before)
-        ):
+        elif (
+            element := self._after(
+                r"""(?:["']| [^<>\n]*)?>(?:\s+(?:\d+\t *)?|<!\[CDATA\[)?([^<\n]+?)(?:\]\]>|\s+(?:\d+\t *)?)?</"""
+            )
+        ) and (re.search(r"""<(?:\w+:)?$|(?:name|key)=["']$""", self._before)):
             yield from self._judged(element.span(1), quoted=True)
         elif (pair := self._after(_PAIRED)) and re.search(_PAIR_START, self._before[-_LONGEST_NAME:]):
             yield from self._value(pair.end(), r"[^<\n]+" if pair[0].endswith(">") else r"[^\n,}]+", literal=True)
+        elif gap := self._after(r"""\((?=["'][^"']*["']\))"""):
+            yield from self._value(gap.end()) if re.search(r"(?:^|\.)(?:set|with)[A-Z]\w*$", self._written) else ()
         elif gap := self._after(_DEFAULT):
             yield from self._value(gap.end()) if self._written.rpartition(".")[2].isupper() else ()
         elif gap := self._after(rf"""["'], ?(?=["'])|["']?\r?\n{PREFIX} *- """):
@@ -211,12 +219,11 @@ class _Setting:
             yield _whole(self._text, *span)
 
 
-_OPENERS = {")": "(", "]": "[", "}": "{"}
-
-
 def is_secret(name: Name, value: str, kind: Kind, *, literal: bool) -> bool:
     """`literal` says that the syntax makes this a value, and neither an identifier nor the start of a sentence."""
     if values.is_stand_in(value) or re.search(r"\$\{|\{\{|#\{|\{[a-z_.]+\}", value):
+        return False
+    if re.match("(?i)(?:basic|bearer|token|digest) ", value):  # `positions` masks what follows a header's scheme
         return False
     if values.looks_random(value):
         return name.sure or kind != "code"
@@ -233,4 +240,4 @@ def is_secret(name: Name, value: str, kind: Kind, *, literal: bool) -> bool:
     if values.is_about_secrets(value) or len(value) < (_SHORTEST_PASSWORD if name.password else _SHORTEST_SECRET):
         return False
     # In code a token is as often a parser's, and a key a dictionary's.
-    return kind == "text" or name.password or (name.word not in ("token", "tokens", "key") and " " not in value)
+    return kind == "text" or name.password or (name.word not in _AMBIGUOUS and " " not in value)

@@ -9,7 +9,8 @@ from . import names
 _STAND_IN = r"""(?x)
     # a variable, or a slot of a template
     \[masked | \$[{(] | \$[A-Z_][A-Z\d_]*(?![a-z\d!]) | \$[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-/:.\[\ ]) | %[(\w.]+[)%]
-  | %[sdv]$ | \{[{%] | \{[\w.\[\]'"()]*\}$ | [\#@]\{ | <[%?] | <.*>$ | <[a-z_-]+$ | \(\(.*\)\)$ | @[\w.]+@$ | __\w+__$
+  | %[sdv]$ | \{[{%] | \{[\w.\[\]'"()]*\}$ | [\#@]\{ | <[%?] | <.*>(?:$|\ ) | <[a-z_-]+$
+  | \(\(.*\)\)$ | @[\w.]+@$ | __\w+__$
     # a reference to a store of secrets
   | !(?:[A-Z][A-Za-z]+|secret|vault|env\w*|include)(?:\ |$) | ENC[(\[] | (?:env|file|vault|arn|ref\+\w+|secretref):
   | env\( | @Microsoft\. | \[parameters\( | os\.environ/ | projects/[\w-]+/secrets/
@@ -20,7 +21,7 @@ _STAND_IN = r"""(?x)
   | [a-z][a-z\d+]*:// | (?:~|\.\.?|[A-Z]:)[/\\] | /[a-z_.][\w.@-]*(?:/[\w.@ -]*)+$ | /[a-z]+$ | /Users/
   | [\w./:-]+\.(?:pem|key|crt|pub|json|txt|p12|pfx|jks|ya?ml|env|gpg|conf|js|ts|py|sh)$
     # a version or an amount
-  | [\^~<>=]+\ ?\d | v?\d+\.\d+(?:\.[\dx]+)?(?:-[a-z][\w.]*)?$ | (?:workspace|npm):
+  | [\^~<>=]+\ ?\d | v?\d+\.\d+(?:\.[\dx]+)?(?:-[a-z][\w.]*)?$ | (?:workspace|npm): | [a-z_]+(?:\.[a-z_]+)+:[a-z_]+$
   | \d+\ ?(?:[smhdkKM]|ms|bytes|days?|hours?|minutes?)$
 """
 _NO_VALUE = names.word_set(

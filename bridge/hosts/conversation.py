@@ -29,7 +29,6 @@ class Permissions(Protocol):
 
 
 class Conversation(NamedTuple):
-    host: Host
     id: str  # fit for a file's name
     permissions: Permissions
     folder: Path | None = None  # the host's own folder for it, which the model reads without a prompt
@@ -42,28 +41,26 @@ def of_hook(event: Mapping[str, Any]) -> Conversation:
     from .claude import session as claude
 
     policy = claude.policy(session, transcript, event.get("cwd") or os.getcwd(), event.get("permission_mode", ""))
-    return Conversation(Host.CLAUDE, session, policy, Path(transcript).parent / session if transcript else None)
+    return Conversation(session, policy, Path(transcript).parent / session if transcript else None)
 
 
-def of_command(given: str | None = None) -> Conversation | None:
-    """The conversation that runs this command, by its model's shell or as a slash command. `given` is --conversation.
-
-    The rules come from the host that the environment names, so that a model cannot choose milder ones.
-    """
-    host = identity.of_shell()
+def of_command(transcript: Path | None = None) -> Conversation | None:
+    """The conversation that runs this command: in its model's shell or, with a `transcript`, as a slash command."""
+    host = identity.of_event({"transcript_path": transcript}) if transcript else identity.of_shell()
     if host is Host.CLAUDE:
         from .claude import session as claude
 
-        session = id_of(os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
-        transcript = claude.transcript_of(session)
-        policy = claude.policy(session, transcript, os.getcwd(), "", in_shell=True)
-        return Conversation(host, session, policy, Path(transcript).with_suffix("") if transcript else None)
+        session = id_of(transcript.stem if transcript else os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
+        found = str(transcript) if transcript else claude.transcript_of(session)
+        policy = claude.policy(session, found, os.getcwd(), "", in_shell=not transcript)
+        return Conversation(session, policy, Path(found).with_suffix("") if found else None)
     if host is Host.CODEX:
-        from .codex import permissions
+        from .codex.permissions import rollout_of
 
-        return _in_codex(thread := id_of(os.environ["CODEX_THREAD_ID"]), permissions.rollout_of(thread), in_shell=True)
-    if given and identity.of_event({"transcript_path": given}) is Host.CODEX:
-        return _in_codex(id_of("-".join(Path(given).stem.split("-")[-5:])), given)
+        if transcript:  # its name ends with the thread's id, which has five parts
+            return _in_codex(id_of("-".join(transcript.stem.split("-")[-5:])), str(transcript))
+        thread = id_of(os.environ["CODEX_THREAD_ID"])  # a subagent has its own, and shares the session's documents
+        return _in_codex(id_of(os.environ.get("CODEX_SESSION_ID") or thread), rollout_of(thread), in_shell=True)
     return None
 
 
@@ -74,4 +71,4 @@ def id_of(session: object) -> str:
 def _in_codex(thread: str, rollout: str | None, *, in_shell: bool = False) -> Conversation:
     from .codex.permissions import Profile
 
-    return Conversation(Host.CODEX, thread, Profile(rollout, is_enforced=in_shell))
+    return Conversation(thread, Profile(rollout, is_enforced=in_shell))

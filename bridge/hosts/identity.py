@@ -22,7 +22,12 @@ def of_event(event: Mapping[str, object]) -> Host:
 
 
 def of_shell() -> Host | None:
-    """The host whose model runs this command. Claude Code counts first, since no sandbox enforces its rules."""
-    if os.environ.get("CLAUDECODE"):
+    """The host whose model runs this command.
+
+    Where one host started the other, both have set their variables. Claude Code then counts, since no sandbox
+    enforces its rules, unless this is Codex's sandbox without a network, in which Claude Code could not run.
+    """
+    in_codex = bool(os.environ.get("CODEX_THREAD_ID"))
+    if os.environ.get("CLAUDECODE") and not (in_codex and os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED")):
         return Host.CLAUDE
-    return Host.CODEX if os.environ.get("CODEX_THREAD_ID") else None
+    return Host.CODEX if in_codex else None

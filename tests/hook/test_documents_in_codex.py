@@ -90,6 +90,7 @@ def test_a_profile_that_is_unknown_or_hides_the_result_is_told(home):
 
 def test_with_no_right_to_write_the_model_converts_and_sees_any_page(home, product):
     home.install_in_codex()
+    home.env["CLAUDECODE"] = "1"  # as when Claude Code has opened Codex
     save(home.project / "my papers/long.pdf", pdf.report(12))
     home.openai.script(shell(f'"{product}/scripts/leadline" convert "my papers"'))
     thread = home.codex_exec("Look around.", "--sandbox=read-only").session_id

@@ -128,11 +128,14 @@ def test_pointers_come_back_after_a_compaction_and_reach_a_subagent(home, ask):
     assert any("page-1" in each for each in first if "Your errand" in each and "Go on." not in each)
 
 
-def test_the_model_is_told_what_a_slash_command_converted(home, ask):
+def test_the_model_is_told_what_a_slash_command_converted_even_as_the_first_prompt(home, product):
     save(home.project / "papers/a.pdf")
-    ask("Hello.")
-    ask("/leadline:convert papers", "--continue")
-    assert WORDS in then_read(ask, ask("What do they say?", "--continue"))
+    with Terminal(home, "claude", f"--plugin-dir={product}") as claude:
+        claude.say("/leadline:convert papers", until="Verdict")
+        claude.say("What do they say?", until="OK")
+    (copy,) = set(paths_in(json.dumps(home.anthropic.requests)))
+    assert WORDS in copy.read_text()
+    assert copy.is_relative_to(home.path / ".claude/projects")
 
 
 def test_the_model_sees_any_page_with_no_prompt_also_inside_an_archive(home, ask):

@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> Answer:
         raise LeadlineError("OCR is not installed. Run `leadline setup --ocr` first.")
     found = [pair for given in args.paths for pair in _documents(given, options)]
     _check_output(args.output or "", len(found))
-    current = conversation.of_command(args.conversation and str(args.conversation))
+    current = conversation.of_command(args.conversation)
     documents = [
         _check_pages(each, options) for each in batch.convert_all([path for path, _ in found], options, current)
     ]

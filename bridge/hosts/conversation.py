@@ -53,7 +53,7 @@ def of_command(transcript: Path | None = None) -> Conversation | None:
         session = id_of(transcript.stem if transcript else os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
         found = str(transcript) if transcript else claude.transcript_of(session)
         policy = claude.policy(session, found, os.getcwd(), "", in_shell=not transcript)
-        return Conversation(session, policy, Path(found).with_suffix("") if found else None)
+        return Conversation(session, policy, Path(found).with_suffix("") if found and os.path.isabs(found) else None)
     if host is Host.CODEX:
         from .codex.permissions import rollout_of
 

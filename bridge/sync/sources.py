@@ -66,7 +66,7 @@ class Gatherer:
         is_only_imports = all(word[1:] in document.imports for word in document.text.split())
         if is_only_imports or f"\n{document.text.strip()}\n" in f"\n{self._own_text}\n":
             return
-        masked = credentials.mask(document.text)
+        masked = credentials.mask(document.text, str(path))
         if masked.secrets and not paths:
             self.notes.append(f"Masked {wording.count(len(masked.secrets), 'credential')} from {shown(path)}.")
         self.sources.append(Source(path, masked.text, paths))

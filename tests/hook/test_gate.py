@@ -26,6 +26,7 @@ def test_a_letter_reaches_its_own_conversation_once(home, monkeypatch):
     monkeypatch.setenv("LEADLINE_HOME", home.env["LEADLINE_HOME"])
     inbox.leave("first-id", {"to_model": "the work", "to_user": "It arrived."})
     assert home.hook("UserPromptSubmit", session_id="second-id", prompt="Hello") == {}
+    assert home.hook("UserPromptSubmit", session_id="first-id", agent_id="its-subagent", prompt="Hello") == {}
     reply = home.hook("UserPromptSubmit", session_id="first-id", prompt="Hello")
     assert (reply["hookSpecificOutput"]["additionalContext"], reply["systemMessage"]) == ("the work", "It arrived.")
     assert home.hook("UserPromptSubmit", session_id="first-id", prompt="Hello") == {}

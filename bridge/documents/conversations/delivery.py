@@ -42,7 +42,8 @@ class Delivery:
         is_awaited = bool(named) or any(self._known[each.source].stamp != tracking.UNSETTLED for each in outdated)
         notices = self.give([*asked.values(), *outdated], patient=is_awaited)
         self.left_out += len(named[MOST_DOCUMENTS:])
-        tracking.settle(self._conversation.id, rule_stamps)
+        if not self._is_subagent:
+            tracking.settle(self._conversation.id, rule_stamps)
         return [notice for notice in notices if notice.source in asked or notice.change is not Change.NONE]
 
     def again(self) -> list[Notice]:

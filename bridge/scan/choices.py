@@ -17,7 +17,7 @@ from .calls import roles, slots
 from .calls.sites import Role, Site
 from .syntax import groups, literals
 from .syntax.nodes import SUBSCRIPTS, shape
-from .syntax.shapes import Assignment, Group, Literal, Member, contains, text
+from .syntax.shapes import Assignment, Group, Literal, Member, Name, contains, field, text
 from .syntax.source import Position, Source, Span, ancestors, is_ignored
 
 _CATALOGUE = 6  # A file that names this many models lists them, and only a default or a fallback among them is used.
@@ -107,8 +107,16 @@ def _in_string(string: Node, source: Source) -> Named | None:
     name = variable or _name_given(string, source)
     squashed = vocabulary.squashed(name or "")
     is_used = name is not None and not _only_describes(squashed) and not slots.is_only_mentioned(string)
-    is_chosen = is_default or bool(_CHOSEN.search(squashed))
+    is_chosen = is_default or any(_CHOSEN.search(each) for each in (squashed, *_variables_above(string)))
     return Named(model, source.span(string), is_used, is_chosen, source.is_ignored(string))
+
+
+def _variables_above(string: Node) -> Iterator[str]:
+    for above in ancestors(string):
+        if above.type.endswith(("block", "body")):
+            return
+        if isinstance(found := shape(above), Assignment):
+            yield from (text(target).lower() for target, _ in found.pairs)
 
 
 def _is_an_id(text: str) -> bool:
@@ -147,6 +155,12 @@ def _name_given(string: Node, source: Source) -> str | None:
     return None if is_listed else ""
 
 
+def _is_a_menu_item(record: Group, key: str) -> bool:
+    """`{id: …, name: …}` or `{value: …, label: …}`, but not the `{name: …, value: …}` of a variable."""
+    beside = {"id": ("name", "label", "title"), "value": ("label", "title", "text")}.get(key, ())
+    return any(other in beside for other, _ in record.items)
+
+
 def _is_tested(inner: Node, outer: Node) -> bool:
     if outer.type == "assignment_pattern" or outer.type == "object_assignment_pattern":  # a parameter's default
         return False
@@ -164,11 +178,22 @@ def _name_in(outer: Node, string: Node, source: Source) -> str | None:
         return None
     if isinstance(found, Assignment):
         return next((text(target) for target, value in found.pairs if value and contains(value, string)), None)
+    if (
+        outer.type == "pair"
+        and field(outer, "value") == string
+        and not isinstance(shape(outer.children[0]), (Name, Literal))
+    ):
+        return text(outer.children[0])  # a key such as Provider.OPENAI
     if isinstance(found, Group):
         key = next((key for key, value in found.items if contains(value, string)), None)
         if key is None:  # the string is a key, or what a method is called on
             return "" if found.receiver and contains(found.receiver, string) and not roles.compares(found) else None
-        if roles.compares(found) or roles.only_mentions(found) or not slots.may_be_a_request(outer, found, source):
+        if (
+            _is_a_menu_item(found, key)
+            or roles.compares(found)
+            or roles.only_mentions(found)
+            or not slots.may_be_a_request(outer, found, source)
+        ):
             return None
         options = [text(value) for value in found.positional[:2] if not contains(value, string)]
         return " ".join([*options, key]).strip()  # with the name in getenv("MODEL", …) and add_argument("--model", …)

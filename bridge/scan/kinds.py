@@ -76,6 +76,11 @@ def is_test(path_in_project: str) -> bool:
     return _TEST.search(path_in_project.replace(os.sep, "/")) is not None
 
 
+def is_migration(path_in_project: str) -> bool:
+    """A database's migrations name the models of their day, and are never edited."""
+    return "migrations" in path_in_project.split(os.sep)[:-1]
+
+
 def holds_results(path_in_project: str) -> bool:
     """Whether a data file's place says that a program wrote it."""
     path = path_in_project.replace(os.sep, "/")

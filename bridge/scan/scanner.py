@@ -54,7 +54,8 @@ class Scanner:
             return None if file.is_ignored() else unreadable(error)
         if scanned is None or file.rules is None:
             return scanned
-        if isinstance(file.kind, Language) and file.kind.is_data and kinds.holds_results(file.in_project):
+        is_result = isinstance(file.kind, Language) and file.kind.is_data and kinds.holds_results(file.in_project)
+        if is_result or kinds.is_migration(file.in_project):
             return Scanned(file.path, [site._replace(role=Role.MENTION) for site in scanned.sites])
         return scanned._replace(is_test=kinds.is_test(file.in_project))
 

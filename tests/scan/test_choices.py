@@ -19,6 +19,12 @@ def notebook(*cells, **form):
 
 USED = [
     ("state.tsx", 'const [chosen, setChosen] = useState<string>("OLD");'),
+    ("chat.tsx", 'useState({ model: "OLD", temperature: 0.5, contextLength: 4000 })'),
+    (
+        "by_provider.py",
+        'DEFAULTS = {Provider.ANTHROPIC: "OLD"}\nALL = [' + "".join(f'"gpt-6.{n}",' for n in range(9)) + "]",
+    ),
+    ("pod.yaml", "env:\n  - name: WRITER\n    value: OLD"),
     ("store.js", 'export const model = ref("OLD")'),
     ("props.jsx", 'export const Chat = ({ engine = "OLD" }) => null'),
     ("element.jsx", 'const chat = <Chat model="OLD" />'),
@@ -68,6 +74,8 @@ NOT_USED = [
     ("list.py", 'MODELS = ["OLD", "NEW"]'),
     ("prices.py", 'PRICES = {"OLD": 0.25}\nPRICES["OLD"]'),
     ("menu.ts", 'const menu = [{ name: "OLD", label: "Haiku" }]'),
+    ("options.ts", 'const models = [{ id: "OLD", name: "Haiku" }, { value: "OLD", label: "Haiku" }]'),
+    ("migrations/1.sql", "UPDATE chats SET model = 'OLD';"),
     ("length.js", 'const width = "OLD".length'),
     ("renamed.py", 'frame["model"] = frame["model"].replace("OLD", "Haiku")'),
     ("logged.py", 'log.info("OLD")  # OLD'),

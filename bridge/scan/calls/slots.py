@@ -98,7 +98,9 @@ def may_be_a_request(node: Node, group: Group, source: Source) -> bool:
         return not roles.only_mentions(group)
     if group.name[:1].isupper() and vocabulary.REPLY.search(group.name.lower()):
         return False
-    if any(vocabulary.marks_no_request(key) for key, _ in group.items):
+    keys = [squashed(key) for key, _ in group.items]
+    is_tuned = "temperature" in keys  # then a context length is one more setting, and not a fact about the model
+    if any(vocabulary.marks_no_request(key) for key in keys if not (is_tuned and key.startswith("context"))):
         return False
     return not roles.only_mentions(group) and not is_only_mentioned(node)
 

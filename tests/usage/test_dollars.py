@@ -139,3 +139,10 @@ def test_a_total_with_placeholders_says_by_about_how_much_it_is_short(scratch_st
     assert (report["total_usd"], round(report["missing_output"]["tokens"], -2)) == ("0.003015", 10_000)
     assert "short by about 10K output tokens ($0.15)" in report["notes"][0]
     assert usage("--until", "2026-08")["notes"] == []
+
+
+def test_a_router_is_priced_as_the_model_that_it_chose(scratch_state, usage):
+    chat = Pi(scratch_state, model="auto").reply(usage=Usage(100_000))
+    chat.records[-1]["message"]["responseModel"] = "claude-sonnet-4-6"
+    chat.save()
+    assert usage()["total_usd"] == "0.3"

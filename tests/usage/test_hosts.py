@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.rig import Tool, tokens
+from tests.rig import Tool, models, tokens
 from tests.transcripts.samples import Claude
 
 pytestmark = pytest.mark.libraries
@@ -82,3 +82,14 @@ def test_a_hosts_start_keeps_history_that_nobody_asked_for(host, home):
         time.sleep(0.1)
     old.path.unlink()
     assert old.id in home.leadline("usage", "--by", "conversation", "--json").stdout
+
+
+@pytest.mark.parametrize("message_id", ["relay", "msg_01XFDUDYJgAACzvnptvVoYEL"])
+def test_claude_code_is_counted_as_it_was_served_by_a_relay_with_one_message_id(message_id, home, monkeypatch):
+    unique = models._id
+    monkeypatch.setattr(models, "_id", lambda kind: message_id if kind == "msg" else unique(kind))
+    home.anthropic.script(Tool("Bash", command="ls"), Tool("Bash", command="pwd"), "Done.")
+    session = home.claude("Go.").session_id
+    home.claude("Otherwise.", "--fork-session", resume=session)
+    home.claude("Another.")
+    assert home.leadline("usage", "--json").json()["total"]["requests"] == len(home.anthropic.requests) == 5

@@ -20,7 +20,7 @@ _SHORTEST_UNIQUE_ID = 20  # characters; Anthropic's have 28
 _INTERLEAVED = 16  # replies whose lines may be mixed, as when early versions wrote subagents into the same file
 # A line that is written while the reply streams has a placeholder for its output, and the real count may never come.
 _LARGEST_PLACEHOLDER = 100  # tokens; the largest seen in published transcripts is 49
-_USUAL_TOKEN, _LONGEST_TOKEN = 2.6, 8  # characters, on average over a reply; published ones have 2 to 3.2
+_USUAL_TOKEN, _LONGEST_TOKEN = 2.6, 8  # characters, on average over a reply; in published transcripts, 2 to 2.8
 
 T = TypeVar("T")
 

@@ -45,6 +45,8 @@ class Meter:
             return None
         state, stamp, written = self.state, entry.timestamp, usage.cache_write or 0
         model, provider = billed.model or state["model"], billed.provider or state["provider"]
+        if billed.response_model and model.rpartition("/")[2] == "auto":  # a router chose it
+            model = billed.response_model
         if kind == "assistant":  # a compaction names no model
             state["model"], state["provider"] = model, provider
         self._time = times.from_text(stamp, self._time)

@@ -26,6 +26,7 @@ class Usage(Fields):
 
 class Billed(Fields):
     model: str | None = None
+    response_model: str | None = None  # as the provider spells it, which the prices may not
     provider: str | None = None
     usage: Usage | None = None
 

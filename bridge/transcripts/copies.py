@@ -18,9 +18,9 @@ def hashed(key: str) -> bytes:
     return blake2s(key.encode("utf-8", "replace")).digest()[:KEY_BYTES]
 
 
-def qualified(name: str, stamp: str) -> str:
-    """The key of a request whose id may also be another's. A copy keeps its time stamp, so it has the same key."""
-    return f"{stamp}\n{name}"
+def qualified(name: str, mark: str) -> str:
+    """The key of a request whose id may also be another's. `mark` is what its copies keep, such as its time."""
+    return f"{mark}\n{name}"
 
 
 def unqualified(key: str) -> str:

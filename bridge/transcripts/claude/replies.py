@@ -112,10 +112,12 @@ class Replies:
         reply_id = reply_id or stamp
         known = ended if reply_id == ended.id and ended.key else self._recent.get(reply_id)
         if not known and len(reply_id) >= _SHORTEST_UNIQUE_ID:
-            return Reply(reply_id, reply_id, stamp)
+            # Anthropic's own replies have a request id. A relay's one id may also be another conversation's.
+            key = reply_id if record.get("requestId") else copies.qualified(reply_id, str(_prompt_size(usage)))
+            return Reply(reply_id, key, stamp)
         if known and known.goes_on_in(record, usage):
             return known
-        if known is ended and not ended.before:  # or an earlier reading has stored it under its key
+        if ended.key == reply_id and not ended.before:  # or an earlier reading has stored it under that key
             ended.key = copies.qualified(reply_id, ended.stamp)
         reply = self._recent[reply_id] = Reply(reply_id, copies.qualified(reply_id, stamp), stamp)
         if len(self._recent) > _INTERLEAVED:

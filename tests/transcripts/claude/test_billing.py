@@ -12,16 +12,16 @@ def keys(*chats):
     return {request.key for chat in chats for request in requests(chat)}
 
 
-def busy(home):
-    chat = Claude(home).prompt("Go.").calls([("Read", {"file_path": "a"}, "A" * 99), ("Read", {}, "B")], "Looking.")
+def busy(chat):
+    chat.prompt("Go.").calls([("Read", {"file_path": "a"}, "A" * 99), ("Read", {}, "B")], "Looking.")
     return chat.call("Bash", {"command": "ls"}, "a b c d").reply().prompt("More.").reply(thinking="hidden")
 
 
 @pytest.mark.parametrize("message_id", ["relay", "msg_01XFDUDYJgAACzvnptvVoYEL"])
 @pytest.mark.parametrize("request_ids", [True, False])
 def test_a_relays_replies_are_told_apart_and_their_copies_are_not(message_id, request_ids, scratch_state):
-    one, other = (busy(scratch_state).through_relay(message_id, request_ids) for _ in range(2))
-    other.records = [{**record, "timestamp": record["timestamp"].replace("T09", "T10")} for record in other.records]
+    chats = Claude(scratch_state), Claude(scratch_state).wait(3600).prompt("Something else.")
+    one, other = (busy(chat).through_relay(message_id, request_ids) for chat in chats)
     assert list(map(usage, requests(one))) == one.billed
     assert len(keys(one, other, one.fork())) == 8
 

@@ -1,3 +1,3 @@
 """Leadline: documents, hand-offs and costs, checked before they are reported."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

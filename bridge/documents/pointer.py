@@ -1,4 +1,4 @@
-"""What the model and the user are told of a document. The model gets where it is, and never what it says."""
+"""What the model and the user are told of a document. The model gets where it is, and not what it says."""
 
 from __future__ import annotations
 
@@ -184,12 +184,14 @@ def _more_pictures(document: Document) -> str:
     """The hook makes a picture when the model opens it, but only in a conversation's own copy."""
     conversion = document.conversion
     pages = (conversion.pages or 0) * _is_pdf(document) + conversion.inner_pages
-    if not document.paths or not pages or (_is_pdf(document) and pages <= len(conversion.page_images)):
+    has_more_pages = pages > len(conversion.page_images) * _is_pdf(document)
+    if not document.paths or not (has_more_pages or (conversion.page_images and not _is_pdf(document))):
         return ""
+    what = "page" if has_more_pages else "other picture"
     if not copies.named_in(str(document.folder)):
-        return f"For a picture of page N, run: {paths.launcher()} convert FILE --pages N"
+        return f"For any {what} N, run: {paths.launcher()} convert FILE --pages N"
     numbering = " (the Markdown gives N for pages of attachments)" * bool(conversion.inner_pages)
-    return f"To see any page N{numbering}, open the image page-N.png in that folder: it is made as you open it."
+    return f"To see any {what} N{numbering}, open the image page-N.png in that folder: it is made as you open it."
 
 
 def extent(document: Document) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,16 @@ def again(event: Event) -> Reply:
     delivery = delivery_for(event)
     notices = delivery.again()
     return Reply(reply(event, notices, delivery.left_out).to_model)
+
+
+def inherit(event: Event) -> None:
+    """No event names a fork's parent, but after /branch the pointers in its transcript do."""
+    from ..documents.cache import copies
+    from ..documents.conversations import tracking
+
+    with suppress(OSError), open(event.get("transcript_path") or "", encoding="utf-8", errors="replace") as records:
+        found = (copy for record in records if copies.FOLDER in record for copy in copies.named_in(record))
+        tracking.inherit(session_of(event), dict.fromkeys(owner for owner, _, _ in found))
 
 
 def session_of(event: Event) -> str:

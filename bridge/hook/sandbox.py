@@ -12,12 +12,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..documents import batch, page_lists, search
+from ..documents.formats import SUFFIXES
 from ..documents.options import configured
 from ..hosts import conversation
 from . import arguments
 from .events import Event
 
-_COMMAND = r"""leadline(?:\.cmd)?['"]?\s+(convert|tokens)\s((?:"[^"]*"|'[^']*'|[^;&|\n])*)"""
+_MOST_DOCUMENTS, _MOST_NAMES = 500, 20_000
+_COMMAND = r"""(?:^|scripts[/\\])leadline(?:\.cmd)?['"]?\s+(convert|tokens)\s((?:"[^"]*"|'[^']*'|[^;&|\n])*)"""
 
 
 def convert_ahead(event: Event, command: str) -> None:
@@ -28,11 +30,15 @@ def convert_ahead(event: Event, command: str) -> None:
         words = arguments.words(re.sub(r"""(?:-o|--output)[= ]+(?:"[^"]*"|'[^']*'|\S+)""", "", line))
         paths = dict.fromkeys(path for word in words for path in _documents(word, event.get("cwd") or os.getcwd()))
         options, current = configured()._replace(pages=pages), conversation.of_hook(event)
-        batch.convert_all(list(paths), options, current, hand_over=verb == "convert")
+        batch.convert_all(list(paths)[:_MOST_DOCUMENTS], options, current, hand_over=verb == "convert")
 
 
 def _documents(word: str, cwd: str) -> list[Path]:
     given = os.path.normpath(os.path.join(cwd, os.path.expanduser(word)))
     if os.path.isdir(given):
-        return list(search.documents_in(Path(given)))
-    return [Path(name) for name in ([given] if os.path.exists(given) else glob.glob(given)) if os.path.isfile(name)]
+        return list(search.documents_in(Path(given), most=_MOST_NAMES))
+    return [
+        Path(name)
+        for name in ([given] if os.path.exists(given) else glob.glob(given))
+        if name.lower().endswith(SUFFIXES)
+    ]

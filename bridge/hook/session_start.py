@@ -23,6 +23,10 @@ def handle(event: Event) -> Output:
 def _documents(event: Event) -> Reply:
     """A compaction drops the pointers, and a host that resumes a conversation may have other rules."""
     session = conversation.id_of(event.get("session_id", ""))
+    if event.get("source") == "fork":
+        from . import documents
+
+        documents.inherit(event)
     if not os.path.exists(watch.list_of(session)):
         return Reply()
     from ..documents.conversations import tracking

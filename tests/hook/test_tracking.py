@@ -191,3 +191,12 @@ def test_after_cd_the_new_folders_rules_apply_and_earlier_documents_are_found_ag
     assert "denied by your permission settings" in sent
     assert WORDS in paths_in(sent)[-1].read_text()
     assert markdown_anywhere(home, NEW) == []
+
+
+def test_a_branch_is_told_of_an_edit_too(home):
+    source = save(home.project / "a.pdf")
+    pointers = json.dumps(prompt(home, ROOT, "a.pdf")[0]).encode()
+    branch = {"session_id": "branch", "transcript_path": save(home.path / ".claude/projects/p/branch.jsonl", pointers)}
+    home.hook("SessionStart", source="fork", **branch)
+    save(source, pdf.memo(NEW))
+    assert "a.pdf (changed)" in home.hook("UserPromptSubmit", prompt="Look again.", **branch)["systemMessage"]

@@ -47,7 +47,7 @@ def withdraw(source: Path, conversation: Path, *, keep: Path | None = None) -> N
 
 def named_in(text: str) -> list[tuple[str, str, str]]:
     """The conversation, the copy's folder and the file's name, for each path of a copy in a text."""
-    return re.findall(rf"([\w-]+)[/\\]+{FOLDER}[/\\]+({PATTERN})(?:[/\\]+([\w.-]*))?", text)
+    return re.findall(rf"(?<![\w-])([\w-]+)[/\\]+{FOLDER}[/\\]+({PATTERN})(?:[/\\]+([\w.-]*))?", text)
 
 
 def tag(path: Path) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,12 @@ def update(session: str, changes: Mapping[Path, Tracked | None]) -> None:
         documents = {str(path): entry._asdict() for path, entry in {**kept, **changes}.items() if entry}
         files.write(Path(watch.list_of(session)), b"")
         files.write_record(_record(session), FORMAT, {"documents": documents})
+
+
+def inherit(session: str, parents: Iterable[str]) -> None:
+    """A fork takes over its parent's documents, and gets copies of its own at its first prompt."""
+    known = {path: entry for parent in parents for path, entry in load(parent).items()}
+    update(session, {path: entry._replace(stamp=UNSETTLED, folder="") for path, entry in known.items()})
 
 
 def look_again(session: str) -> None:

@@ -10,6 +10,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from .geometry import Box, Drawing, Table, W, Word
@@ -18,11 +19,13 @@ GAP = 0.9  # text heights between two entries of a row
 SPACE = 0.3  # text heights between two words of a phrase
 FLUSH = 1.0  # points between the edges of two entries of a column
 REACH = 6  # text heights between two entries of a column
+NEXT_COLUMN = 60  # points; a figure this close to a row belongs to it
 SHORT = 5  # words in an entry that is not prose
 FEWEST = 3  # rows that must be lost, since two lines can stand under one another by chance
 SHARE = 0.2  # of the printed rows
 
 _NUMBER = re.compile(r"\W{0,3}\d[\d\W]*")
+_AMOUNT = re.compile(r"\d[.,]\d")
 _DOTS = re.compile(r"[.·…_]+")
 _INDEXED = re.compile(r"\D, \d")
 
@@ -56,7 +59,8 @@ def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], 
     for number, table in enumerate(tables):
         own = {key: place for key, place in places.items() if place.table == number}
         lost = _lost_inside(pairs, own, paragraph) | _cut_phrases(lines, own)
-        if _many(lost, len(table.rows)) or len(_left_out(table.box, lines, drawing, paragraph)) > 1:
+        left_out = len(_left_out(table.box, lines, drawing, paragraph)) > 1
+        if _many(lost, len(table.rows)) or left_out or _repeats_past_rule(table, drawing):
             return "a table whose cells differ from its printed rows and columns"
     return ""
 
@@ -154,11 +158,9 @@ def _lost_outside(pairs: list[tuple[_Entry, _Entry, _Entry]], paragraph: dict[in
     for before, entry, neighbour in pairs:
         line = paragraph[id(entry.words[0])]
         apart = paragraph.get(id(before.words[-1])) != line
-        if (
-            apart
-            or paragraph.get(id(neighbour.words[0])) == line
-            or (cells[entry.foot, entry.number] > 1 and not entry.words[0].monospaced)
-        ):
+        run_together = paragraph.get(id(neighbour.words[0])) == line
+        several = cells[entry.foot, entry.number] > 1 and not entry.words[0].monospaced
+        if apart or run_together or several or (entry.fenced and entry.number):
             lost.add(entry.foot)
     return lost
 
@@ -171,7 +173,7 @@ def _lost_inside(
     for before, entry, neighbour in pairs:
         place, left, near = (places.get(id(each.words[0])) for each in (entry, before, neighbour))
         if place is None:
-            if left and entry.number and id(entry.words[0]) in paragraph and entry.left - before.right < 60:
+            if left and entry.number and id(entry.words[0]) in paragraph and entry.left - before.right < NEXT_COLUMN:
                 lost.add(entry.foot)
             continue
         if left is None:
@@ -212,3 +214,19 @@ def _left_out(box: Box, lines: list[list[Word]], drawing: Drawing, paragraph: di
         if box.top < line[0].bottom - 1 < box.bottom
         and any(left < word.right and word.left < right and id(word) in paragraph for word in line)
     }
+
+
+def _repeats_past_rule(table: Table[W], drawing: Drawing) -> bool:
+    """Whether an amount is written in a row from which a rule parts it."""
+    for upper, lower in zip(table.rows, table.rows[1:]):
+        pairs = [(above[0][0], below[0][0]) for above, below in zip(upper, lower) if above and below]
+        amounts = [
+            word
+            for word, again in pairs
+            if word is again and _AMOUNT.search(word.text) and _NUMBER.fullmatch(word.text)
+        ]
+        for word, (above, below) in product(amounts, [pair for pair in pairs if pair[0] is not pair[1]][:1]):
+            rules = (rule for rule in drawing.rules if above.bottom - 1 < rule.top <= rule.bottom < below.top + 1)
+            if any(rule.left < word.left - 1 and rule.right > word.right + 1 for rule in rules):
+                return True
+    return False

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from math import inf
 from typing import cast
 
-from .aligned import aligned_runs
-from .cells import WHOLE, Cell, Cells, cells_of
-from .doubt import doubt
 from .geometry import Box, Drawing, Table, TaggedTable, W, Word
-from .grids import fenced, grids, is_complete, with_outskirts
-from .lookalikes import full_rows, is_chart, is_code, is_contents, is_list, is_table
-from .phrases import Line, Phrase, box_of, lines_of, phrase_of, phrases_of, typed_rules, without_leaders
-from .prose import running_text
+from .leaders import typed_rules, without_leaders
+from .phrases import Cell, Cells, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
+from .regions.aligned import aligned_runs
+from .regions.grids import fenced, grids, is_complete, with_outskirts
+from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_list, is_table
+from .regions.prose import running_text
+from .regions.stacks import stacks, stands_alone
 from .rules import Rules, ruling_of
-from .stacks import stacks, stands_alone
-from .tags import tagged_cells
+from .structure.cells import WHOLE, cells_of
+from .structure.doubt import doubt
+from .structure.tags import tagged_cells
 
 EVERYWHERE = Box(-inf, -inf, inf, inf)
 
@@ -34,10 +35,8 @@ def find_tables(words: Sequence[W], drawing: Drawing, tagged: Sequence[TaggedTab
 class _Page:
     def __init__(self, words: Sequence[Word], drawing: Drawing) -> None:
         text, self.leaders = without_leaders(words)
-        self.ruling, self.shapes = (
-            ruling_of(drawing._replace(rules=[*drawing.rules, *typed_rules(text, self.leaders)])),
-            drawing.shapes,
-        )
+        self.ruling = ruling_of([*drawing.rules, *typed_rules(text, self.leaders)], drawing.fills)
+        self.shapes = drawing.shapes
         self.grids = grids(self.ruling)
         self.free = phrases_of(text, self.ruling.upright)
         self.tables: list[Table[Word]] = []
@@ -56,15 +55,15 @@ class _Page:
                 self._take(cells)
 
     def take_grids(self, *, partial: bool) -> None:
-        """A grid whose rules leave columns undivided waits until the white space has had its turn."""
+        """A grid of one row, or whose rules leave columns undivided, waits until the white space has had its turn."""
         for box, ruling in self.grids:
             for within in fenced(box, ruling, self.free):
-                if not _crossed(within, ruling.level, 0) or not (partial or is_complete(within, ruling.upright)):
-                    continue
-                lines = with_outskirts(within, box, ruling, self.free)
-                cells = cells_of(lines, ruling, grid=True) if lines else []
-                if full_rows(cells) > 1 and not is_chart(cells, self.shapes):
-                    self._take(cells)
+                one_row = partial and len(within) == 1 and within[0].values > 1
+                if one_row or (_crossed(within, ruling.level, 0) and (partial or is_complete(within, ruling.upright))):
+                    lines = within if one_row else with_outskirts(within, box, ruling, self.free)
+                    cells = cells_of(lines, ruling, grid=True) if lines else []
+                    if full_rows(cells) > (0 if one_row else 1) and not is_chart(cells, self.shapes):
+                        self._take(cells)
 
     def take_aligned(self) -> None:
         lines = lines_of(self.free)

@@ -18,14 +18,15 @@ CUT = 0.7  # a wider gap ends a phrase
 CUT_BETWEEN_FIGURES = 0.42
 CUT_IN_CHARACTERS = 1.4  # the same for monospaced text, whose one space is as wide as `CUT`
 WIDEST_SPACE = 2.5  # in justified text
+EVEN = 0.04  # how much its spaces may differ
+TURNED = 2.2  # a word this many times as high as it is wide lies on its side
+SMALLEST = 0.1  # points
 SAME_LINE = 0.42  # how far apart the middles of two phrases on one line may be
 
 _FIGURE = re.compile(
     r"[^\w]*(?:[A-Z]{1,3}\W ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}|[eE][-+]?\d+)?\W*|[-–—−‒.…*†‡#]{1,3}|[nN][/.]?[aA]\.?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?\w?|\(\d\d?\)")
-_LEADER = re.compile(r"[.·…_․‥]+|[-=─━═]{4,}")
-_SHORTEST_LEADER = 4  # characters; fewer dots stand for a missing value
 BULLETS = frozenset("•◦▪▫■●‣⁃∙·➢➤►▶\uf0b7\uf0a7")
 CURRENCIES = frozenset("$€£¥₹")
 SUFFIXES = frozenset(("%", ")", ")%", "%)"))
@@ -39,10 +40,8 @@ class Phrase:
     def __init__(self, word: Word) -> None:
         self.words = [word]
         self.left, self.top, self.right, self.bottom = word.left, word.top, word.right, word.bottom
-        self.height = self.bottom - self.top
-        self.turned = len(word.text) > 2 and self.height > 2.2 * (self.right - self.left)
-        if self.turned:
-            self.height = self.right - self.left
+        self.turned = len(word.text) > 2 and self.bottom - self.top > TURNED * self.width
+        self.height = max(self.width if self.turned else self.bottom - self.top, SMALLEST)
         self.order = 0  # among the phrases, as the file draws them
         self.first = self.last = 0  # the columns that it covers, once they are known
 
@@ -51,9 +50,13 @@ class Phrase:
         if self.turned:
             self.top, self.bottom = min(self.top, word.top), max(self.bottom, word.bottom)
         elif len(self.words) == 1 and len(self.words[0].text) <= min(2, len(word.text) - 1):
-            self.top, self.bottom, self.height = word.top, word.bottom, word.bottom - word.top
+            self.top, self.bottom, self.height = word.top, word.bottom, max(word.bottom - word.top, SMALLEST)
         self.words.append(word)
         self.right = max(self.right, word.right)
+
+    def extend(self, words: Iterable[Word]) -> None:
+        for word in words:
+            self.add(word)
 
     def flush_with(self, other: Phrase, slack: float) -> bool:
         """Whether the two have one left side, right side or centre, to within so many points."""
@@ -93,6 +96,10 @@ class Phrase:
     @property
     def lower(self) -> bool:
         return self.words[0].text.lstrip("(")[:1].islower()
+
+
+Cell = list[Phrase]  # a cell that spans is the same list in each of its places
+Cells = list[list[Cell]]
 
 
 class Line:
@@ -135,36 +142,8 @@ def box_of(parts: Sequence[Phrase] | Sequence[Line] | Sequence[Word]) -> Box:
 
 def phrase_of(words: Sequence[Word]) -> Phrase:
     phrase = Phrase(words[0])
-    for word in words[1:]:
-        phrase.add(word)
+    phrase.extend(words[1:])
     return phrase
-
-
-def without_leaders(words: Sequence[Word]) -> tuple[list[Word], list[Word]]:
-    """The text, and the rows of dots or dashes that lead the eye across it."""
-    runs: list[list[Word]] = []
-    for word in words:
-        if word.text[-1:] in ".·…_․‥-=─━═" and _LEADER.fullmatch(word.text):
-            last = runs[-1][-1] if runs else None
-            if last and abs(last.top - word.top) < 1 and word.left - last.left >= 0 and _close(last, word):
-                runs[-1].append(word)
-            else:
-                runs.append([word])
-    leaders = [word for run in runs if sum(len(dot.text) for dot in run) >= _SHORTEST_LEADER for word in run]
-    known = set(map(id, leaders))
-    return [word for word in words if word.text and id(word) not in known], leaders
-
-
-def typed_rules(text: Sequence[Word], leaders: Sequence[Word]) -> list[Box]:
-    """The rows of dashes that have a line to themselves."""
-    dashes = [word for word in leaders if word.text[0] in "-=─━═_"]
-    lines = {round(word.bottom) for word in text} if dashes else set()
-    middles = ((word, (word.top + word.bottom) / 2) for word in dashes if round(word.bottom) not in lines)
-    return [Box(word.left, middle, word.right, middle) for word, middle in middles]
-
-
-def _close(left: Word, right: Word) -> bool:
-    return right.left - left.right < right.bottom - right.top
 
 
 def phrases_of(words: Iterable[Word], upright: Rules) -> list[Phrase]:
@@ -182,8 +161,7 @@ def phrases_of(words: Iterable[Word], upright: Rules) -> list[Phrase]:
         for piece in line[1:]:
             last = phrases[-1]
             if not piece.turned and (_carries_on(last, piece.words[0], upright) or _belongs(last, piece, upright)):
-                for word in piece.words:
-                    last.add(word)
+                last.extend(piece.words)
             else:
                 phrases.append(piece)
     return phrases
@@ -197,38 +175,31 @@ def _unjustified(pieces: list[Phrase], upright: Rules) -> list[Phrase]:
     ]
     joined = pieces[:1]
     for at, (gap, piece) in enumerate(zip(gaps, pieces[1:])):
-        last = joined[-1]
+        last, start = joined[-1], max(at - 1, 0)
+        near = gap < WIDEST_SPACE * piece.height and not piece.words[0].monospaced
         if (
-            gap < WIDEST_SPACE * piece.height
-            and not piece.words[0].monospaced
+            near
+            and _is_space(last, piece, gaps[start:at] + gaps[at + 1 : at + 2], pieces[start : at + 3])
             and not upright.part(last.right - 1, piece.left + 1, piece.middle)
         ):
-            inner = [
-                two.left - one.right
-                for one, two in (*zip(last.words[-2:], last.words[-2:][1:]), *zip(piece.words, piece.words[1:2]))
-            ]
-            even = any(
-                abs(gap - other) < 0.04 * piece.height
-                for other in (*inner, *gaps[max(at - 1, 0) : at], *gaps[at + 1 : at + 2])
-            )
-            near = [each.words[0].text for each in pieces[max(at - 1, 0) : at + 3]]
-            sentence = (
-                len(last.words) > 2
-                and last.words[-1].text[-1] in ".,;:?"
-                and gap < 3 * inner[0]
-                and piece.words[0].text[0].isalpha()
-                and inner[0] > CUT_BETWEEN_FIGURES * piece.height
-            )
-            if sentence or (
-                even
-                and 2 * sum(text[0].islower() and len(text) > 1 for text in near) >= len(near)
-                and len({len(text) for text in near}) > 1
-            ):
-                for word in piece.words:
-                    last.add(word)
-                continue
-        joined.append(piece)
+            last.extend(piece.words)
+        else:
+            joined.append(piece)
     return joined
+
+
+def _is_space(left: Phrase, right: Phrase, gaps_around: list[float], pieces_around: list[Phrase]) -> bool:
+    gap = right.left - left.right
+    spaces = [pair[1].left - pair[0].right for pair in (left.words[-2:], right.words[:2]) if len(pair) == 2]
+    after_stop = len(left.words) > 2 and left.words[-1].text[-1] in ".,;:?" and right.words[0].text[0].isalpha()
+    if after_stop and spaces[0] > max(gap / 3, CUT_BETWEEN_FIGURES * right.height):
+        return True  # TeX stretches the space after a stop up to three times as much
+    starts = [piece.words[0].text for piece in pieces_around]
+    worded = (
+        2 * sum(text[0].islower() and len(text) > 1 for text in starts) >= len(starts)
+        and len(set(map(len, starts))) > 1
+    )
+    return worded and any(abs(gap - other) < EVEN * right.height for other in spaces + gaps_around)
 
 
 def _carries_on(phrase: Phrase, word: Word, upright: Rules) -> bool:
@@ -259,32 +230,27 @@ def _belongs(left: Phrase, right: Phrase, upright: Rules) -> bool:
     elif sign in CURRENCIES:
         joins = bool(_FIGURE.fullmatch(right.words[0].text))
     else:
-        joins = (
-            right.words[0].text in SUFFIXES
-            and left.words[-1].text[-1].isdigit()
-            and _close(left.words[-1], right.words[0])
-        )
+        closes = right.words[0].text in SUFFIXES and left.words[-1].text[-1].isdigit()
+        joins = closes and right.left - left.right < right.height
     return joins and not upright.part(left.right - 1, right.left + 1, right.middle)
 
 
 def _level(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
     lines: list[list[Phrase]] = []
-    middle = height = width = 0.0
+    main = None  # the first phrase of the line, or a clearly larger one, since a raised mark may come first
     for phrase in sorted(phrases, key=attrgetter("middle")):
-        if not lines or phrase.middle - middle > SAME_LINE * max(height, phrase.height) * _leeway(
-            height, phrase.height
-        ):
+        if main is None or phrase.middle - main.middle > _leeway(main.height, phrase.height):
             lines.append([])
-            width = -1.0
+            main = phrase
+        elif 0.8 * phrase.height > main.height:
+            main = phrase
         lines[-1].append(phrase)
-        if width < 0 or phrase.height * 0.8 > height:
-            middle, height, width = phrase.middle, phrase.height, phrase.width
     return [sorted(line, key=attrgetter("left")) for line in lines]
 
 
 def _leeway(one: float, other: float) -> float:
     """A large heading in one column must not draw two lines of the next column together."""
-    return 1.0 if max(one, other) <= 1.8 * min(one, other) else 0.5
+    return SAME_LINE * max(one, other) * (1 if max(one, other) <= 1.8 * min(one, other) else 0.5)
 
 
 def lines_of(phrases: Iterable[Phrase]) -> list[Line]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .geometry import Box, Drawing, Fill
+from .geometry import Box, Fill
 
 SAME_LINE = 1.2  # strokes whose middles are this close lie on one line
 TOUCH = 2.5  # strokes whose ends are this close meet
@@ -46,9 +46,9 @@ class Ruling(NamedTuple):
     upright: Rules
 
 
-def ruling_of(drawing: Drawing) -> Ruling:
+def ruling_of(strokes: Sequence[Box], fills: Sequence[Fill]) -> Ruling:
     level, upright = [], []
-    for left, top, right, bottom in (*drawing.rules, *_edges(drawing.fills)):
+    for left, top, right, bottom in (*strokes, *_edges(fills)):
         if right - left >= bottom - top:
             level.append(Rule((top + bottom) / 2, left, right))
         else:

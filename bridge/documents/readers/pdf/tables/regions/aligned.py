@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from .geometry import Box
-from .phrases import Line, Phrase, box_of, typical
-from .rows import INTERLEAVED, LOOSER
-from .rules import Rule, Rules, merged
+from ..geometry import Box
+from ..phrases import Line, Phrase, box_of, typical
+from ..rules import Rule, Rules, merged
+from ..structure.rows import INTERLEAVED, LOOSER
 
 ALIGNED = 0.25  # how far apart the sides or the centres of two cells of a column may be
 GAP = 2.4  # the most space between two rows

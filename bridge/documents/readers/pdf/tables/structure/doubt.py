@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .cells import Cell, Cells
+from ..phrases import Cell, Cells
 
 FEWEST = 2  # rows, and
 SHARE = 0.15  # the share of the rows, that must show a sign

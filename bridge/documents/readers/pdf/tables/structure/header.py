@@ -3,35 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from math import inf
 
+from ..phrases import Cells, Line, Phrase, box_of
+from ..rules import Rules, Ruling
 from .columns import Column
-from .phrases import Line, Phrase, box_of
-from .rules import Rules, Ruling
 
 MOST_LINES = 10
+INDENT = 3  # how far the label of a row may stand from the left side
+OFF_CENTRE = 1.5  # how far a heading may stand from the middle of its columns
+AS_CENTRED = 0.6  # of two sets of columns whose middles are this close, a heading covers the wider
 
 
 def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
     """How many lines the header has. `ruled` says under which lines a rule crosses the whole table."""
     box = box_of(lines)
-    named = [line.left < box.left + max(3 * line.height, (box.right - box.left) / 8) for line in lines]
+    named = [line.left < box.left + max(INDENT * line.height, (box.right - box.left) / 8) for line in lines]
     data = [number for number, line in enumerate(lines) if named[number] and _is_data(line)]
     first, second = [*data, len(lines), len(lines)][:2]
     ends = [number + 1 for number in range(min(len(lines) - 1, MOST_LINES)) if ruled[number]]
-    if (
-        ends
-        and _most_phrases(lines[: ends[0]]) == 1
-        and (len(ends) == 1 or ends[1] > first or lines[0].left < box.left + lines[0].height)
-    ):
-        return ends[0]  # a title, or the last heading of the page before
-    if not ends or ends[0] > second or (ends[0] > first > 0 and lines[0].bold and not lines[first].bold):
+    if not ends:
         return _unruled_length(lines, named, first)
-    end = ends[0]
+    end, alone = ends[0], _most_phrases(lines[: ends[0]]) == 1
+    if alone and (len(ends) == 1 or ends[1] > first or lines[0].left < box.left + lines[0].height):
+        return end  # a title, or the last label of the page before
+    if end > second or (end > first > 0 and lines[0].bold and not lines[first].bold):
+        return _unruled_length(lines, named, first)
     for later in ends[1:]:
-        narrower = _most_phrases(lines[end:later]) > _most_phrases(lines[:end]) + 1 or _most_phrases(lines[:end]) == 1
-        if narrower and later <= first and (data or _most_phrases(lines[:end]) == 1):
-            end = later
+        over = _most_phrases(lines[:end])
+        if later <= first and (over == 1 or (data and _most_phrases(lines[end:later]) > over + 1)):
+            end = later  # what came before it only heads groups of columns
     return _before_label(lines[:end], named)
 
 
@@ -123,17 +125,13 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> 
 
 def _fill_fence(phrase: Phrase, line: Line, columns: Sequence[Column], upright: Rules) -> None:
     """Where upright rules divide only groups of columns, a heading alone in the middle of a group covers it."""
-    fences = [
-        rule.at for rule in upright.between(columns[0].left, columns[-1].right) if rule.start < phrase.middle < rule.end
-    ]
-    left = max((at for at in fences if at < phrase.centre), default=None)
+    rules = upright.between(columns[0].left, columns[-1].right)
+    fences = [rule.at for rule in rules if rule.start < phrase.middle < rule.end]
+    left = max((at for at in fences if at < phrase.centre), default=-inf)
     right = min((at for at in fences if at > phrase.centre), default=columns[-1].right)
-    if (
-        left is not None
-        and abs((left + right) / 2 - phrase.centre) < 1.5 * phrase.height
-        and sum(left < each.centre < right for each in line.phrases) == 1
-    ):
-        within = [at for at, column in enumerate(columns) if left < (column.left + column.right) / 2 < right]
+    alone = sum(left < each.centre < right for each in line.phrases) == 1
+    if alone and abs((left + right) / 2 - phrase.centre) < OFF_CENTRE * phrase.height:
+        within = [at for at, column in enumerate(columns) if left < column.centre < right]
         phrase.first, phrase.last = min([phrase.first, *within]), max([phrase.last, *within])
 
 
@@ -156,14 +154,6 @@ def _tile(line: Line, above: Sequence[Line], lowest: Line, count: int) -> bool:
     return False
 
 
-def centre(phrase: Phrase, columns: Sequence[Column]) -> None:
-    """Widens a heading inside the table to all the columns of figures, if it is centred over them."""
-    if abs((columns[1].left + columns[-1].right) / 2 - phrase.centre) < 2 * phrase.height:
-        phrase.first, phrase.last = 1, len(columns) - 1
-    elif abs((columns[0].left + columns[-1].right) / 2 - phrase.centre) < phrase.height:
-        phrase.first = phrase.last = 0
-
-
 def _underlined(
     phrase: Phrase, others: list[Phrase], below: list[Phrase], columns: Sequence[Column], level: Rules
 ) -> tuple[int, int] | None:
@@ -173,9 +163,7 @@ def _underlined(
     )
     for rule in level.between(phrase.middle, under):
         if rule.start < phrase.centre < rule.end and not any(rule.start < each.centre < rule.end for each in others):
-            within = [
-                at for at, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end
-            ]
+            within = [at for at, column in enumerate(columns) if rule.start < column.centre < rule.end]
             headed = {each.first for each in below if each.middle > rule.at}.intersection(within)
             if headed and (len(within) > 1 or rule.end - rule.start > phrase.width + 2):
                 return within[0], within[-1]
@@ -183,55 +171,35 @@ def _underlined(
 
 
 def _centred(phrase: Phrase, below: list[Phrase], columns: Sequence[Column], low: int, high: int) -> tuple[int, int]:
-    own = [each for each in below if each.first == each.last == phrase.first == phrase.last]
-    if own and phrase.flush_with(own[0], 1.5):
-        return phrase.first, phrase.last
-    lefts = [
-        min([column.left] + [each.left for each in below if each.first == each.last == at])
-        for at, column in enumerate(columns)
-    ]
-    rights = [
-        max([column.right] + [each.right for each in below if each.first == each.last == at])
-        for at, column in enumerate(columns)
-    ]
+    """The columns from `low` to `high`, each with a heading further down, in whose middle a heading stands."""
+    single = [[each for each in below if each.first == each.last == at] for at in range(len(columns))]
+    own, alone = single[phrase.first], (phrase.first, phrase.last)
+    if phrase.first == phrase.last and own and phrase.flush_with(own[0], 1.5):
+        return alone
+    lefts = [min([column.left, *(each.left for each in heads)]) for column, heads in zip(columns, single)]
+    rights = [max([column.right, *(each.right for each in heads)]) for column, heads in zip(columns, single)]
     headed = {at for each in below if each.top > phrase.middle for at in range(each.first, each.last + 1)}
     headed -= {each.first for each in below if each.top < phrase.middle}
-    options = [
-        (first, last)
-        for first in range(low, phrase.first + 1)
-        for last in range(phrase.last, high + 1)
-        if headed.issuperset(range(first, last + 1))
-    ]
-    options.append((phrase.first, phrase.last))
 
-    def error(option: tuple[int, int]) -> float:
-        first, last = option
-        widest = (
-            (rights[first - 1] + phrase.height + rights[last]) / 2 if first > 1 else inf
-        )  # figures stand at the right
-        return min(abs((lefts[first] + rights[last]) / 2 - phrase.centre), abs(widest - phrase.centre))
+    def error(first: int, last: int) -> float:
+        # Figures stand at the right of their cells, so the cell may begin just after the column before.
+        starts = [lefts[first], *([rights[first - 1] + phrase.height] if first > 1 else [])]
+        return min(abs((start + rights[last]) / 2 - phrase.centre) for start in starts) / phrase.height
 
-    best = min(map(error, options))
-    good = [option for option in options if error(option) < best + 0.6 * phrase.height]
-    return (
-        max(good, key=lambda option: option[1] - option[0])
-        if best < 1.5 * phrase.height
-        else (phrase.first, phrase.last)
-    )
+    spans = product(range(low, phrase.first + 1), range(phrase.last, high + 1))
+    errors = {span: error(*span) for span in spans if span == alone or headed.issuperset(range(span[0], span[1] + 1))}
+    best = min(errors.values())
+    good = [span for span in errors if errors[span] < best + AS_CENTRED]
+    return max(good, key=lambda span: span[1] - span[0]) if best < OFF_CENTRE else alone
 
 
-def stacked(lines: Sequence[Line], count: int, level: Rules) -> list[list[list[Phrase]]]:
+def stacked(lines: Sequence[Line], count: int, level: Rules) -> Cells:
     """Lines over the same columns are one heading. Those with nothing under them reach down to the last row."""
-    stacks: list[list[list[Phrase]]] = [[] for _ in range(count)]
+    stacks: Cells = [[] for _ in range(count)]
     for line in lines:
         for phrase in line.phrases:
             stack = stacks[phrase.first]
-            last = stack[-1][-1] if stack else None
-            if (
-                last
-                and (last.first, last.last) == (phrase.first, phrase.last)
-                and not level.part(last.middle + last.height / 2, phrase.middle, phrase.centre)
-            ) or (last and last in line.phrases):
+            if stack and (stack[-1][-1] in line.phrases or _is_next_line(stack[-1][-1], phrase, level)):
                 stack[-1].append(phrase)
             else:
                 cell = [phrase]
@@ -239,3 +207,8 @@ def stacked(lines: Sequence[Line], count: int, level: Rules) -> list[list[list[P
                     stacks[column].append(cell)
     depth = max(map(len, stacks))
     return [[stack[min(row, len(stack) - 1)] if stack else [] for stack in stacks] for row in range(depth)]
+
+
+def _is_next_line(upper: Phrase, lower: Phrase, level: Rules) -> bool:
+    same_columns = (upper.first, upper.last) == (lower.first, lower.last)
+    return same_columns and not level.part(upper.middle + upper.height / 2, lower.middle, lower.centre)

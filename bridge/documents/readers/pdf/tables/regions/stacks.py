@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .geometry import Box
-from .phrases import Line, Phrase
-from .rules import Rule, Rules, merged
+from ..geometry import Box
+from ..phrases import Line, Phrase
+from ..rules import Rule, Rules, merged
 
 SAME_END = 3.0  # points
 NARROWEST = 60.0  # points

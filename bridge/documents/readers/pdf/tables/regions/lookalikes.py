@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from .cells import Cell, Cells
-from .geometry import Box, Word
-from .phrases import BULLETS, Line, Phrase, box_of, typical
+from ..geometry import Box, Word
+from ..phrases import BULLETS, Cell, Cells, Line, Phrase, box_of, typical
 
 SENTENCE = 28  # characters; a cell with more reads as prose
 PARAGRAPH = 60
@@ -68,34 +67,29 @@ def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
     """Titles, and page numbers that rise."""
     rows = [line.phrases for line in lines if len(line.phrases) > 1]
     pages = [row[-1].text for row in rows if _PAGE.fullmatch(row[-1].text)]
-    figures = sum(
-        any(each.value and not _PAGE.fullmatch(each.text) for each in row[1:]) or (len(row) > 2 and row[-2].value)
-        for row in rows
-    )
     numbers = [int(page) for page in pages if page.isdecimal()]
-    if len(pages) < 0.7 * len(rows) or figures > len(rows) / 4 or _falls(numbers) > 0.1 * len(numbers):
+    falls = sum(one > other for one, other in zip(numbers, numbers[1:]))
+    if len(pages) < 0.7 * len(rows) or set(pages) <= {"x"} or falls > 0.1 * len(numbers):
         return False
-    dotted = len({round(dots.top) for dots in leaders}) > len(rows) / 2
-    numbered = sum(bool(_SECTION.match(row[0].text)) and any(map(str.isalpha, row[-2].text)) for row in rows)
-    plain = typical(map(len, rows)) <= 3 and len(pages) == len(rows) > 4
-    return (
-        dotted
-        or (typical(map(len, rows)) <= 3 and numbered > len(rows) / 2 and (len(pages) == len(rows) or len(rows) > 12))
-        or plain
-    )
+    if sum(map(_has_other_figures, rows)) > len(rows) / 4:
+        return False
+    if len({round(dots.top) for dots in leaders}) > len(rows) / 2:
+        return True
+    numbered = 2 * sum(bool(_SECTION.match(row[0].text)) and not row[-2].figure for row in rows) > len(rows)
+    headless = len(pages) == len(rows)
+    likely = (headless and (numbered or len(rows) > 4)) or (numbered and len(rows) > 12)
+    return likely and typical(map(len, rows)) <= 3
 
 
-def _falls(numbers: list[int]) -> int:
-    return sum(one > other for one, other in zip(numbers, numbers[1:]))
+def _has_other_figures(row: list[Phrase]) -> bool:
+    return any(each.value and not _PAGE.fullmatch(each.text) for each in row[1:]) or (len(row) > 2 and row[-2].value)
 
 
 def is_code(lines: list[Line]) -> bool:
     """A report printed in a monospaced font is told from code by its figures."""
     if sum(line.phrases[-1].text[-1] in ";{}" for line in lines) > 0.4 * len(lines):
-        return (
-            sum(any(sign in phrase.text for phrase in line.phrases for sign in "={(") for line in lines)
-            > len(lines) / 4
-        )
+        signs = sum(any(sign in phrase.text for phrase in line.phrases for sign in "={(") for line in lines)
+        return signs > len(lines) / 4
     phrases = [phrase for line in lines for phrase in line.phrases]
     if sum(phrase.words[0].monospaced for phrase in phrases) < 0.8 * len(phrases):
         return False

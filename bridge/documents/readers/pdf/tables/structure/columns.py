@@ -6,10 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .phrases import Line, Phrase, phrase_of
-from .rules import Rules, merged
+from ..phrases import Line, Phrase, box_of, phrase_of
+from ..rules import Rules, merged
 
 SAME_BORDER = 3.5  # points; upright rules this close are one border, drawn double or askew
+OVERHANG = 2.0  # points by which text may pass a rule
+NARROWEST = 2.0  # a blank column that is narrower only sets others apart
 WIDE_SPACE = 0.37  # more than the space between two words
 
 
@@ -18,6 +20,10 @@ class Column(NamedTuple):
 
     left: float
     right: float
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
 
 
 def covered(columns: Sequence[Column], left: float, right: float) -> list[int]:
@@ -74,54 +80,42 @@ def _false_gutter(columns: list[Column], lines: Sequence[Sequence[Phrase]], head
 
 def ruled_columns(lines: Sequence[Line], upright: Rules, header: int) -> list[Column]:
     """The space between two rules is one column, unless nearly every line in it leaves the same gap."""
-    top, bottom = lines[0].middle, lines[-1].middle
-    borders = merged(
-        ((rule.at, rule.at) for rule in upright.all if rule.start < bottom and rule.end > top), SAME_BORDER
-    )
-    edges = [
-        min(line.left for line in lines) - 1,
-        *(sum(border) / 2 for border in borders),
-        max(line.right for line in lines) + 1,
-    ]
+    box = box_of(lines)
+    places = [rule.at for rule in upright.all if rule.start < lines[-1].middle and rule.end > lines[0].middle]
+    borders = [sum(border) / 2 for border in merged(zip(places, places), SAME_BORDER)]
+    edges = [min([box.left, *borders]) - 1, *borders, max([box.right, *borders]) + 1]
     columns: list[Column] = []
     for left, right in zip(edges, edges[1:]):
+        reaching = [[each for each in line.phrases if each.left < right and each.right > left] for line in lines]
         within = [
             [
                 each
-                for each in line.phrases
-                if left - 2 < each.left and each.right < right + 2 and left < each.centre < right
+                for each in line
+                if left - OVERHANG < each.left and each.right < right + OVERHANG and left < each.centre < right
             ]
-            for line in lines
+            for line in reaching
         ]
-        if phrases := [phrase for line in within for phrase in line]:
-            whole = Column(
-                max(left, min(each.left for each in phrases)), min(right, max(each.right for each in phrases))
-            )
-            columns += _divided(within, header) or [whole]
-        elif right - left > 1.5 * lines[0].height and any(
-            each.left < right - 2 and each.right > left + 2 for line in lines for each in line.phrases
-        ):
-            columns.append(Column(left + 2, right - 2))
+        if any(within):
+            text = box_of([phrase for line in within for phrase in line])
+            whole = Column(max(left, text.left), min(right, text.right))
+            columns += spaced_columns(within, header) if _is_divided(within, header) else [whole]
+        elif (columns or any(reaching)) and right - left > NARROWEST * lines[0].height:
+            columns.append(Column(left + OVERHANG, right - OVERHANG))  # its heading may be on the page before
     return columns
 
 
-def _divided(lines: list[list[Phrase]], header: int) -> list[Column]:
+def _is_divided(lines: list[list[Phrase]], header: int) -> bool:
+    """Whether the gaps within a ruled column part columns, and are not those of justified text or before a note."""
     body = [line for line in lines[header:] if line]
     several = [line for line in body if len(line) > 1]
     if len(several) < max(2, len(body) / 2):
-        return []
-    figures = sum(any(phrase.figure for phrase in line[1:]) for line in several)
-    words = sum(any(phrase.lower for phrase in line[1:]) for line in several)
-    headed = any(len(line) > 1 for line in lines[:header])
-    if (
-        not headed
-        and any(lines[:header])
-        and not all(line[0].value and line[-1].value and line[-1].text[0] != "(" for line in several)
-    ):
-        return []
-    if 2 * figures < len(several) and (not headed or 3 * words > len(several)):
-        return []
-    return spaced_columns(lines, header)
+        return False
+    figures = 2 * sum(any(phrase.figure for phrase in line[1:]) for line in several) >= len(several)
+    if any(len(line) > 1 for line in lines[:header]):
+        return figures or 3 * sum(any(phrase.lower for phrase in line[1:]) for line in several) <= len(several)
+    if any(lines[:header]):
+        return all(line[0].value and line[-1].value and line[-1].text[0] != "(" for line in several)
+    return figures
 
 
 def under_headings(line: Line, headings: Line) -> Line:
@@ -141,9 +135,9 @@ def under_headings(line: Line, headings: Line) -> Line:
     return Line(phrases) if len(phrases) > len(line.phrases) else line
 
 
-def place(line: Line, columns: Sequence[Column], upright: Rules, headings: Sequence[Line] = ()) -> Line:
+def place(line: Line, columns: Sequence[Column], upright: Rules, heading_above: Line | None) -> Line:
     """With the columns of each phrase set, and phrases parted where tight columns had run together."""
-    headed = {each.first for heading in headings[-1:] for each in heading.phrases if each.first == each.last}
+    headed = {each.first for each in heading_above.phrases if each.first == each.last} if heading_above else set()
     phrases = [part for phrase in line.phrases for part in _parted(phrase, columns, headed)]
     for phrase in phrases:
         locate(phrase, columns, upright)
@@ -158,7 +152,7 @@ def locate(phrase: Phrase, columns: Sequence[Column], upright: Rules) -> None:
 
 
 def _distance(phrase: Phrase, column: Column, upright: Rules) -> tuple[bool, float]:
-    low, high = sorted((phrase.centre, (column.left + column.right) / 2))
+    low, high = sorted((phrase.centre, column.centre))
     return upright.part(low, high, phrase.middle), max(column.left - phrase.right, phrase.left - column.right)
 
 
@@ -168,30 +162,29 @@ def _parted(phrase: Phrase, columns: Sequence[Column], headed: set[int]) -> list
     if len(under) < 2 or phrase.turned:
         return [phrase]
     words, cuts = phrase.words, [0]
-    gaps = [after.left - before.right for before, after in zip(words, words[1:])]
     for left, right in zip(under, under[1:]):
-        options = [
+        spaces = range(cuts[-1] + 1, len(words))
+        in_gutter = [
             at
-            for at in range(cuts[-1] + 1, len(words))
+            for at in spaces
             if words[at - 1].right < columns[right].left + 1 and words[at].left > columns[left].right - 1
         ]
-        if options:
-            at = max(options, key=lambda at: gaps[at - 1])
-            wide = (
-                gaps[at - 1] > WIDE_SPACE * phrase.height
-                and not words[at].monospaced
-                and (len(gaps) == 1 or gaps[at - 1] > 1.2 * min(gaps))
-            )
-            flush = abs(words[at].left - columns[right].left) < 0.3
-            figures = phrase_of(words[at : at + 1]).value and (
-                phrase.figure or abs(phrase.right - columns[right].right) < 1
-            )
-            if (
-                wide
-                or flush
-                or figures
-                or (headed & {left, right} and phrase.words[at].text[0].isupper())
-                or {left, right} <= headed
+        if in_gutter:
+            at = max(in_gutter, key=lambda at: words[at].left - words[at - 1].right)
+            if len(headed & {left, right}) + words[at].text[0].isupper() > 1 or _starts_cell(
+                phrase, at, columns[right]
             ):
                 cuts.append(at)
     return [phrase_of(words[start:end]) for start, end in zip(cuts, [*cuts[1:], len(words)])]
+
+
+def _starts_cell(phrase: Phrase, at: int, column: Column) -> bool:
+    """Whether a word has an unusual space before it, or stands where the cells of the column do."""
+    word = phrase.words[at]
+    gaps = [after.left - before.right for before, after in zip(phrase.words, phrase.words[1:])]
+    unusual = len(gaps) == 1 or gaps[at - 1] > 1.2 * min(gaps)
+    if (unusual and gaps[at - 1] > WIDE_SPACE * phrase.height and not word.monospaced) or abs(
+        word.left - column.left
+    ) < 0.3:
+        return True
+    return Phrase(word).value and (phrase.figure or abs(phrase.right - column.right) < 1)

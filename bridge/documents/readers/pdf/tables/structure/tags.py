@@ -4,14 +4,17 @@ are often left out and spans seldom stated."""
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from .cells import Cells, row_cells, span_rows, spread_to_rules
+from ..geometry import TaggedTable, Word
+from ..phrases import CURRENCIES, SUFFIXES, Cells, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
+from ..rules import Rules, Ruling
+from .cells import row_cells
 from .columns import Column, locate, ruled_columns, spaced_columns
-from .geometry import TaggedTable, Word
 from .header import spread
-from .phrases import CURRENCIES, SUFFIXES, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
-from .rules import Rules, Ruling
+from .spans import span_columns, span_ruled_rows
 
+MOST_HEADER_ROWS = 4
 MOST_WORDS = 200  # a cell with more holds a part of the page: the table is there for layout
 
 
@@ -27,7 +30,7 @@ def tagged_cells(table: TaggedTable[Word], ruling: Ruling) -> Cells:
     if any(before.last >= after.first for line in lines for before, after in zip(line.phrases, line.phrases[1:])):
         return []
     blocks = [row_cells(line.phrases, len(columns)) for line in lines]
-    span_rows(blocks, columns, ruling.level)
+    span_ruled_rows(blocks, columns, ruling.level)
     parts = {
         id(cell): [each for block in cell for each in phrases_of(block.words, Rules())]
         for row in blocks
@@ -82,14 +85,7 @@ def _by_position(lines: list[Line], ruling: Ruling) -> list[Column]:
     upright = Rules(
         rule for rule in ruling.upright.between(box.left, box.right) if rule.start < box.bottom and rule.end > box.top
     )
-    header = 1 + next(
-        (
-            number
-            for number, line in enumerate(lines[:3])
-            if not all(each.bold for each in lines[min(number + 1, len(lines) - 1)].phrases)
-        ),
-        0,
-    )
+    header = max(1, len(list(takewhile(lambda line: line.bold, lines[:MOST_HEADER_ROWS]))))
     grid = len({round(rule.at) for rule in upright.all}) + 1 >= max(len(line.phrases) for line in lines)
     columns = (
         ruled_columns(lines, upright, header) if grid else spaced_columns([line.phrases for line in lines], header)
@@ -98,7 +94,7 @@ def _by_position(lines: list[Line], ruling: Ruling) -> list[Column]:
         for block in line.phrases:
             locate(block, columns, upright)
     if grid:
-        spread_to_rules(lines, columns, upright, header)
+        span_columns(lines, columns, upright, header)
     else:
         spread(lines[:header], columns, ruling)
     return columns

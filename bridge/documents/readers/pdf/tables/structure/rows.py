@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ..phrases import BULLETS, Line, Phrase, typical
 from .columns import Column
-from .phrases import BULLETS, Line, Phrase, typical
 
 Row = list[Line]
 LOOSER = 0.1  # rows are at least this much further apart than the lines of a cell, if spacing is to tell them apart
@@ -17,18 +17,15 @@ WIDEST_LEADING = 1.75  # from the middle of one line of a cell to the next
 _UNFINISHED = re.compile(r"(?:[,/&]|\w[-–]|\b(?:and|or|of|the|for|to|in|with|by|on|from|at|per|than))$")
 
 
-def rows_of(bands: list[list[Line]], columns: Sequence[Column]) -> list[Row]:
-    """`bands` are the lines of the body, divided at the rules."""
+def rows_of(bands: list[list[Line]], columns: Sequence[Column]) -> list[list[Row]]:
+    """The rows of each band. The bands are the lines of the body, divided at the rules."""
     if all(len(band) == 1 for band in bands):
-        return bands
+        return [[band] for band in bands]
     body = _Body(bands, columns)
     split = [body.rows(band) for band in bands]
     records = [sum(map(_is_record, rows)) for rows in split]
     every_row_ruled = len(bands) > 1 and 2 * sum(count > 1 for count in records) <= len(bands) >= max(records)
-    found: list[Row] = []
-    for band, rows in zip(bands, split):
-        found += [band] if every_row_ruled and not _holds_rows(rows) else rows
-    return found
+    return [[band] if every_row_ruled and not _holds_rows(rows) else rows for band, rows in zip(bands, split)]
 
 
 def _filled(row: Row) -> set[int]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .phrases import Line, Phrase, typical
-from .rules import Rules
+from ..phrases import Line, Phrase, typical
+from ..rules import Rules
 
 NARROWEST = 9  # the width of a column of text
 FEWEST_LINES = 3
@@ -22,9 +22,8 @@ def running_text(lines: list[Line], level: Rules) -> set[Phrase]:
     for paragraph in paragraphs:
         first, last = number[paragraph[0]], number[paragraph[-1]]
         if last + 1 < len(lines) and lines[last + 1].top - paragraph[-1].bottom < paragraph[-1].height / 2:
-            last += any(
-                abs(each.left - paragraph[-1].left) < 1 for each in lines[last + 1].phrases
-            )  # its short last line
+            # The last line of a paragraph is short.
+            last += any(abs(each.left - paragraph[-1].left) < 1 for each in lines[last + 1].phrases)
         left, right = min(each.left for each in paragraph), max(each.right for each in paragraph)
         beside = [
             [each for each in line.phrases if each.right < left or each.left > right]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
-from .geometry import Box
-from .phrases import Line, Phrase, lines_of
-from .rules import TOUCH, Rule, Rules, Ruling
+from ..geometry import Box
+from ..phrases import Line, Phrase, lines_of
+from ..rules import TOUCH, Rule, Rules, Ruling
 
 EDGE = 4.0  # points; an upright rule this close to the side of a grid is its frame
 OUTSKIRTS = 3  # from the middle of the outermost row of a grid to that of a row outside it
@@ -66,7 +66,7 @@ def fenced(box: Box, ruling: Ruling, phrases: list[Phrase]) -> Iterator[list[Lin
             table += [*undivided, line]
         undivided = []
     tables[-1] += _rows_among(undivided)
-    return (table for table in tables[1:] if len(table) > 1)
+    return iter(tables[1:])
 
 
 def _other_columns(upper: Line, lower: Line, upright: Rules) -> bool:

@@ -1,0 +1,221 @@
+import random
+
+import pytest
+
+from bridge.documents.readers.pdf.tables.finder import find_tables
+from bridge.documents.readers.pdf.tables.geometry import Box, Drawing, Fill
+from tests.documents.readers.pdf.tables.pages import LEADING, tables_in, texts, typed
+
+STATEMENT = """
+    Date     Details            Out      In
+    01 Mar   Card payment     45.10
+             Ref Grocer
+             20250301
+    02 Mar   Salary                  900.00
+    03 Mar   Rent            500.00
+"""
+REGISTER = """
+    |-------------------------------|
+    | Table 2. The control register |
+    |-------------------------------|
+    | Name   |       Bits           |
+    |        |----------------------|
+    |        | 2     | 1     | 0    |
+    |-------------------------------|
+    | CTRL   | EN    |     MODE     |
+    |        |----------------------|
+    |        |       | HI    | LO   |
+    |-------------------------------|
+    | Source: the maker's datasheet |
+    |-------------------------------|
+"""
+
+
+def test_a_statement_keeps_its_blank_cells_and_the_lines_of_each_payment():
+    assert tables_in(STATEMENT) == [
+        [
+            ["Date", "Details", "Out", "In"],
+            ["01 Mar", "Card payment Ref Grocer 20250301", "45.10", ""],
+            ["02 Mar", "Salary", "", "900.00"],
+            ["03 Mar", "Rent", "500.00", ""],
+        ]
+    ]
+
+
+def test_a_cell_that_spans_is_repeated_and_the_title_and_source_in_the_frame_stay_outside():
+    assert tables_in(REGISTER) == [
+        [
+            ["Name", "Bits", "Bits", "Bits"],
+            ["Name", "2", "1", "0"],
+            ["CTRL", "EN", "MODE", "MODE"],
+            ["CTRL", "", "HI", "LO"],
+        ]
+    ]
+
+
+def test_a_page_that_goes_on_with_a_table_keeps_its_blank_column_and_repeats_no_amount():
+    assert tables_in("""
+        |----------------------------|
+        | Loans   |       |          |
+        |----------------------------|
+        | Shares  |       | 1,200.50 |
+        |----------------------------|
+        | Land    |       |   310.00 |
+        |----------------------------|
+    """) == [[["Loans", "", ""], ["Shares", "", "1,200.50"], ["Land", "", "310.00"]]]
+
+
+def test_a_last_row_alone_on_its_page_keeps_its_columns():
+    assert tables_in("""
+        |-------------------------------------|
+        | Interest |        |  12.50 | 980.00 |
+        |-------------------------------------|
+    """) == [[["Interest", "", "12.50", "980.00"]]]
+
+
+def test_accounts_lose_their_leaders_and_keep_each_sign_with_its_amount():
+    words, drawing = typed("""
+                                  2025        2024
+        Sales:
+          Goods . . . . . .   $  4,100    $  3,900
+          Services  . . . .        (25)         80
+        Total . . . . . . .   $  4,075    $  3,980
+    """)
+    [table] = find_tables(words, drawing)
+    assert texts(table)[1:] == [
+        ["Sales:", "", ""],
+        ["Goods", "$ 4,100", "$ 3,900"],
+        ["Services", "(25)", "80"],
+        ["Total", "$ 4,075", "$ 3,980"],
+    ]
+    assert len(table.words) == len(words)
+
+
+def test_a_label_that_is_centred_on_its_rows_is_repeated_in_each():
+    [rows] = tables_in("""
+        Side     Town     Sales
+        -----------------------
+                 Alby      10.5
+        North    Brig      11.0
+                 Cray       9.5
+        -----------------------
+        South    Dun        7.0
+    """)
+    assert [row[0] for row in rows] == ["Side", "North", "North", "North", "South"]
+
+
+def test_tables_side_by_side_are_told_apart_by_their_rules():
+    assert tables_in("""
+        -----------------     -----------------
+        Crop        Tons      Herd        Head
+        -----------------     -----------------
+        Oats        12.5      Cows          40
+        Rye          3.0      Goats          7
+        -----------------     -----------------
+    """) == [[["Crop", "Tons"], ["Oats", "12.5"], ["Rye", "3.0"]], [["Herd", "Head"], ["Cows", "40"], ["Goats", "7"]]]
+
+
+def test_strips_of_shading_in_the_colour_beside_them_are_no_rules():
+    words, _ = typed(STATEMENT)
+    strips = [(0, 165), (165, 166), (166, 220)]
+    fills = [Fill(Box(left, 0, right, LEADING), (220, 230, 250)) for left, right in strips]
+    fills += [Fill(Box(71, LEADING, 72, 6 * LEADING), (255, 255, 255))]
+    assert [texts(table) for table in find_tables(words, Drawing(fills=fills))] == tables_in(STATEMENT)
+
+
+def test_tags_give_the_rows_and_position_gives_the_columns_of_cells_that_they_leave_out():
+    words, drawing = typed("""
+        Name     Home       Work
+        Ann      Alby
+        Lee      Cross
+        Bob                 Brig
+    """)
+    word = {each.text: each for each in words}
+    tagged = [["Name", "Home", "Work"], ["Ann Lee", "Alby Cross"], ["Bob", "Brig"]]
+    [table] = find_tables(words, drawing, [[[[word[text] for text in cell.split()] for cell in row] for row in tagged]])
+    assert texts(table) == [["Name", "Home", "Work"], ["Ann Lee", "Alby Cross", ""], ["Bob", "", "Brig"]]
+
+
+LOOKALIKES = {
+    "contents": """
+        1     Scope . . . . . . . . .    1
+        1.1   Terms . . . . . . . . .    2
+        2     Method  . . . . . . . .    7
+        3     Results . . . . . . . .   12
+    """,
+    "list": """
+        (a)   The tenant pays the rent.
+        (b)   The owner mends the roof.
+        (c)   Either may give notice.
+    """,
+    "footnotes": """
+        *     Estimated from a sample
+        a     Without the islands
+        b     Revised in May
+    """,
+    "index": """
+        anchors, 12, 40      keels, 7
+        berths, 3            masts, 19, 22
+        cleats, 51           oars, 8
+    """,
+    "code": """
+        int     count = 0;
+        float   share = 0.5;
+        char    mark = 'x';
+    """,
+    "prose": """
+        The harbour was dredged in the     and the pilots, who had asked for
+        spring, when the tides were at     it, were the first to bring a ship
+        their lowest and the fleet was     across the bar without waiting for
+        away on the northern grounds,      the flood as they always had done.
+    """,
+    "scales": """
+        400                     0.8
+        300                     0.6
+        200                     0.4
+        100                     0.2
+    """,
+}
+
+
+@pytest.mark.parametrize("kind", LOOKALIKES)
+def test_what_only_stands_in_columns_is_no_table(kind):
+    assert tables_in(LOOKALIKES[kind]) == []
+
+
+def test_a_report_in_a_monospaced_font_is_a_table():
+    assert tables_in(STATEMENT, monospaced=True) == tables_in(STATEMENT)
+
+
+def test_a_table_whose_figures_straddle_its_columns_says_that_it_is_unsure():
+    [table] = find_tables(
+        *typed("""
+            |------------------------|
+            | Item  | Out   | In     |
+            |------------------------|
+            | Rent  |     500.00     |
+            |------------------------|
+            | Fuel  |      45.10     |
+            |------------------------|
+        """)
+    )
+    assert table.doubt == "a table whose figures do not each fall in one cell"
+    assert [table.doubt for table in find_tables(*typed(REGISTER))] == [""]
+
+
+def test_whatever_is_missing_or_out_of_place_tables_are_rectangles_and_no_word_is_in_two():
+    chance, found = random.Random(1), 0
+    for _ in range(300):
+        words, drawing = typed("\n".join(chance.sample([STATEMENT, REGISTER, *LOOKALIKES.values()], 3)))
+        words = [word for word in words if chance.random() < 0.85]
+        for word in chance.sample(words, 5):
+            word.right, word.bottom = chance.choice(((word.left, word.bottom), (word.right, word.top)))
+        tables = find_tables(words, Drawing([rule for rule in drawing.rules if chance.random() < 0.9]))
+        used = [id(word) for table in tables for word in table.words]
+        assert len(used) == len(set(used))
+        for table in tables:
+            assert len(set(map(len, table.rows))) == 1
+            written = {id(word) for row in table.rows for cell in row for line in cell for word in line}
+            assert {word.text for word in table.words if id(word) not in written} <= {"."}
+        found += len(tables)
+    assert found > 50

@@ -11,7 +11,7 @@ from .leaders import typed_rules, without_leaders
 from .phrases import Cell, Cells, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
 from .regions.aligned import aligned_runs
 from .regions.grids import fenced, grids, is_complete, with_outskirts
-from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_list, is_table
+from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_layout, is_list, is_table
 from .regions.prose import running_text
 from .regions.stacks import stacks, stands_alone
 from .rules import Rules, ruling_of
@@ -19,6 +19,7 @@ from .structure.cells import WHOLE, cells_of
 from .structure.doubt import doubt
 from .structure.tags import tagged_cells
 
+UNDERLINE = 1.0  # points
 EVERYWHERE = Box(-inf, -inf, inf, inf)
 
 
@@ -37,8 +38,9 @@ class _Page:
         text, self.leaders = without_leaders(words)
         self.ruling = ruling_of([*drawing.rules, *typed_rules(text, self.leaders)], drawing.fills)
         self.shapes = drawing.shapes
-        self.grids = grids(self.ruling)
         self.free = phrases_of(text, self.ruling.upright)
+        self.ruling = self.ruling._replace(level=_without_underlines(self.ruling.level, self.free))
+        self.grids = grids(self.ruling)
         self.tables: list[Table[Word]] = []
 
     def take_tagged(self, tagged: Sequence[TaggedTable[Word]]) -> None:
@@ -51,7 +53,7 @@ class _Page:
             cells = tagged_cells(
                 [[[word for word in cell if id(word) in free] for cell in row] for row in table], self.ruling
             )
-            if cells and not is_list(cells) and not doubt(cells):
+            if cells and not (is_list(cells) or is_layout(cells) or doubt(cells)):
                 self._take(cells)
 
     def take_grids(self, *, partial: bool) -> None:
@@ -115,6 +117,17 @@ class _Page:
         self.tables.append(
             Table(box, [[_printed(cell) for cell in row] for row in cells], [*words.values(), *leaders], doubt(cells))
         )
+
+
+def _without_underlines(level: Rules, phrases: list[Phrase]) -> Rules:
+    """A rule that reaches no further than the phrase over it marks a link or a deletion."""
+    marks = {
+        rule
+        for phrase in (phrases if level.all else ())
+        for rule in level.between(phrase.top, phrase.bottom + UNDERLINE)
+        if rule.start > phrase.left - UNDERLINE and rule.end < phrase.right + UNDERLINE
+    }
+    return Rules(rule for rule in level.all if rule not in marks)
 
 
 def _crossed(lines: list[Line], level: Rules, share: float) -> bool:

@@ -30,7 +30,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?\w?|\(\d\d?\)")
 BULLETS = frozenset("•◦▪▫■●‣⁃∙·➢➤►▶\uf0b7\uf0a7")
 CURRENCIES = frozenset("$€£¥₹")
 SUFFIXES = frozenset(("%", ")", ")%", "%)"))
-CAPTION = re.compile(
+_PART = re.compile(r"(?i:item|part|note|article|section|chapter) (?:\d+[A-Z]?|[IVX]+)[.:]")
+_CAPTION = re.compile(
     r"(?i)(?:(?:table|tableau|tabelle|tabla|tab\.|exhibit|example|listing|figure|fig\.|chart) [A-Z]{0,3}[-.]?\d"
     r"|(?:sources?|notes?) ?:)"
 )
@@ -122,7 +123,9 @@ class Line:
 
     @property
     def caption(self) -> bool:
-        return bool(CAPTION.match(self.phrases[0].text)) and not self.values
+        """Whether it names a table, a figure or a part of the document, and so is no row."""
+        start = self.phrases[0].text
+        return bool(_CAPTION.match(start) or (len(self.phrases) == 2 and _PART.fullmatch(start))) and not self.values
 
 
 def typical(numbers: Iterable[float]) -> float:
@@ -214,12 +217,13 @@ def _carries_on(phrase: Phrase, word: Word, upright: Rules) -> bool:
     if last.monospaced and word.monospaced:
         if gap > CUT_IN_CHARACTERS * (word.right - word.left) / len(word.text):
             return False
-    elif gap > CUT_BETWEEN_FIGURES * height and (
-        gap > CUT * height
-        or (_FIGURE.fullmatch(last.text) and (word.text in CURRENCIES or _FIGURE.fullmatch(word.text)))
-    ):
+    elif gap > CUT * height or (gap > CUT_BETWEEN_FIGURES * height and _are_two_figures(last.text, word.text)):
         return False
     return not (upright.all and upright.part(last.right - 1, word.left + 1, phrase.middle))
+
+
+def _are_two_figures(left: str, right: str) -> bool:
+    return left[-1] != "," and bool(_FIGURE.fullmatch(left) and (right in CURRENCIES or _FIGURE.fullmatch(right)))
 
 
 def _belongs(left: Phrase, right: Phrase, upright: Rules) -> bool:

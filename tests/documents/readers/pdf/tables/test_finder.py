@@ -169,6 +169,13 @@ LOOKALIKES = {
         their lowest and the fleet was     across the bar without waiting for
         away on the northern grounds,      the flood as they always had done.
     """,
+    "headings": """
+        Item 3.    Defaults
+        None.
+        Item 4.    Mine Safety
+        None.
+        Item 5.    Other Information
+    """,
     "scales": """
         400                     0.8
         300                     0.6

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ..geometry import Box
 from ..phrases import Line, Phrase, box_of, typical
@@ -25,7 +26,7 @@ WIDE_RULE = 0.8  # the share of a table's width
 def aligned_runs(lines: list[Line], level: Rules, walls: Sequence[Phrase | Box]) -> Iterator[list[Line]]:
     """`walls` are what a table cannot reach across: running text, and the tables already found."""
     free = [True] * len(lines)
-    several = [number for number, line in enumerate(lines) if len(line.phrases) > 1]
+    several = [number for number, line in enumerate(lines) if len(line.phrases) > 1 and not line.caption]
     pairs = [*zip(several[1:], several), *zip(several[2:], several)]
     seeds = [(_alike(lines[lower].phrases, lines[upper].phrases), lower) for lower, upper in pairs]
     for alike, seed in sorted(seeds, key=lambda each: (-each[0], -lines[each[1]].values)):
@@ -85,29 +86,41 @@ class _Run:
     def grow_up(self, lines: list[Line]) -> None:
         waiting: list[Line] = []
         headed = False
+        strays: list[Line] = []  # such as the account's name, between a statement's header and its rows
         for line in lines:
             last = waiting[-1] if waiting else self.lines[0]
             if line.caption or self._parted(line, last) or (headed and self._is_above_header(line, last)):
                 break
             header = not headed and self._is_header(line)
             short = all(len(phrase.words) < SENTENCE for phrase in line.phrases) and self._under(line.phrases[0]) < 2
-            if self._fits(line) or self._centred_on(line, last) or (header and short):
-                stray = self._apart(line, last) and self._strays(line) and not self._rules(line.middle, last.middle)
-                if (stray and not header) or (self._interrupted([line, *waiting[::-1], self.lines[0]]) and not header):
+            is_row = self._fits(line) or self._centred_on(line, last) or (header and short)
+            if (
+                is_row
+                and not header
+                and not strays
+                and self._apart(line, last)
+                and self._strays(line)
+                and not self._rules(line.middle, last.middle)
+            ):
+                strays.append(line)
+                waiting.append(line)
+            elif is_row:
+                clear_header = header and len(line.phrases) > 2
+                if (strays and not clear_header) or (
+                    not header and self._interrupted([line, *waiting[::-1], self.lines[0]])
+                ):
                     break
                 headed = headed or (header and self._is_top(line, last))
                 self.gaps.append(last.top - line.bottom)
                 self.lines[:0] = [line, *waiting[::-1]]
-                waiting = []
+                waiting, strays = [], []
                 if not headed:
                     self._widen(line)
             elif self._ends(line, waiting):
                 break
             else:
                 waiting.append(line)
-        for line in waiting:
-            if not self._heads_columns(line):
-                break
+        for line in takewhile(lambda line: line not in strays and self._heads_columns(line), waiting):
             self.lines.insert(0, line)
 
     def _under(self, phrase: Phrase) -> int:

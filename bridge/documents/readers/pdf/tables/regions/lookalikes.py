@@ -109,7 +109,7 @@ def is_table(cells: Cells, *, ruled: bool) -> bool:
     if ruled and (len(columns) > 2 or _is_headed(cells)):
         return not _is_index(columns) and _is_steady(columns, 0.5)
     refused = is_list(cells) or _is_index(columns) or _is_formula(columns)
-    refused = refused or (not ruled and (_is_notes(columns) or _is_prose(cells, columns)))
+    refused = refused or (not ruled and (_is_notes(columns) or _is_two_blocks(columns) or _is_prose(cells, columns)))
     return not refused and _is_steady(columns, 0.7)
 
 
@@ -122,6 +122,20 @@ def _is_headed(cells: Cells) -> bool:
         cell and len(_text(cell)) < SENTENCE and not cell[0].value and not _MARKER.fullmatch(_text(cell))
         for cell in cells[0]
     )
+
+
+def is_layout(cells: Cells) -> bool:
+    """Word processors lay out a form as a table, many of whose rows are one paragraph."""
+    paragraphs = sum(_count(row) == 1 and max(len(_text(cell)) for cell in row) > PARAGRAPH for row in cells)
+    return paragraphs > max(2, full_rows(cells) / 2)
+
+
+def _is_two_blocks(columns: list[list[Cell]]) -> bool:
+    """Two addresses or lists side by side: no figures, and the file draws all of one before any of the other."""
+    if len(columns) != 2 or any(2 * sum(cell[0].figure for cell in column) > len(column) for column in columns):
+        return False
+    left, right = ([phrase.order for phrase in _phrases([column])] for column in columns)
+    return max(left) < min(right) or max(right) < min(left)
 
 
 def is_list(cells: Cells) -> bool:

@@ -14,7 +14,7 @@ from ..system.errors import LeadlineError
 from . import options
 
 _DAY = 86_400
-_LONGEST_INSTALL = 1800  # seconds
+_LONGEST_INSTALL = 600  # seconds
 _STARTED_AGAIN = "again"  # in the interpreter that the libraries were installed for
 _WINDOWS_IDLE_PRIORITY = 0x40
 

@@ -101,7 +101,7 @@ class Meter:
         if message and (usage := message.get("usage")):
             if record.get("type") != "assistant":
                 self._note_unknown(usage)
-            elif ended := self._replies.add(record, message.get("id"), usage):
+            elif ended := self._replies.add(record, message.get("id") or "", usage):
                 self.reply = self._replies.open.key
                 return self._requests(ended)
         elif "attachment" in record:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     Line = BilledRecord | MeteredRecord | Record
 
+_NO_REPLY = "\0"  # as the id of the open reply, before the first one
 _SHORTEST_UNIQUE_ID = 20  # characters; Anthropic's have 28
 _INTERLEAVED = 16  # replies whose lines may be mixed, as when early versions wrote subagents into the same file
 # A line that is written while the reply streams has a placeholder for its output, and the real count may never come.
@@ -93,11 +94,11 @@ class Reply:
 
 class Replies:
     def __init__(self, summary: dict[str, Any] | None) -> None:
-        reply_id, key, stamp = summary["names"] if summary else ("", "", "")
+        reply_id, key, stamp = summary["names"] if summary else (_NO_REPLY, "", "")
         self.open = Reply(reply_id, key, stamp, summary)
         self._recent: dict[str, Reply] = {}  # by an id that may repeat
 
-    def add(self, record: Line, reply_id: str | None, usage: Usage) -> Reply | None:
+    def add(self, record: Line, reply_id: str, usage: Usage) -> Reply | None:
         """Take a line. If it is not a part of the open reply, return that one."""
         reply = ended = self.open
         if reply_id != reply.id or not reply.goes_on_in(record, usage):
@@ -107,19 +108,22 @@ class Replies:
             reply.usage, reply.output = usage, output
         return None if reply is ended else ended
 
-    def _other(self, record: Line, reply_id: str | None, usage: Usage) -> Reply:
+    def _other(self, record: Line, reply_id: str, usage: Usage) -> Reply:
         stamp, ended = record.get("timestamp", ""), self.open
-        reply_id = reply_id or stamp
-        known = ended if reply_id == ended.id and ended.key else self._recent.get(reply_id)
+        known = ended if reply_id == ended.id else self._recent.get(reply_id)
         if not known and len(reply_id) >= _SHORTEST_UNIQUE_ID:
             # Anthropic's own replies have a request id. A relay's one id may also be another conversation's.
             key = reply_id if record.get("requestId") else copies.qualified(reply_id, str(_prompt_size(usage)))
             return Reply(reply_id, key, stamp)
         if known and known.goes_on_in(record, usage):
             return known
-        if ended.key == reply_id and not ended.before:  # or an earlier reading has stored it under that key
+        if (
+            reply_id and ended.key == reply_id and not ended.before
+        ):  # or an earlier reading has stored it under that key
             ended.key = copies.qualified(reply_id, ended.stamp)
-        reply = self._recent[reply_id] = Reply(reply_id, copies.qualified(reply_id, stamp), stamp)
+        reply = self._recent[reply_id] = Reply(
+            reply_id, copies.qualified(reply_id, stamp) if reply_id else stamp, stamp
+        )
         if len(self._recent) > _INTERLEAVED:
             del self._recent[next(iter(self._recent))]
         return reply

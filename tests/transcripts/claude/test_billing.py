@@ -17,7 +17,7 @@ def busy(chat):
     return chat.call("Bash", {"command": "ls"}, "a b c d").reply().prompt("More.").reply(thinking="hidden")
 
 
-@pytest.mark.parametrize("message_id", ["relay", "msg_01XFDUDYJgAACzvnptvVoYEL"])
+@pytest.mark.parametrize("message_id", ["relay", "", None, "msg_01XFDUDYJgAACzvnptvVoYEL"])
 @pytest.mark.parametrize("request_ids", [True, False])
 def test_a_relays_replies_are_told_apart_and_their_copies_are_not(message_id, request_ids, scratch_state):
     chats = Claude(scratch_state), Claude(scratch_state).wait(3600).prompt("Something else.")

@@ -60,7 +60,7 @@ def test_a_fork_pays_only_for_its_own_requests_whichever_is_read_first(agent, sc
 
 
 @pytest.mark.parametrize("agent", [Claude, Codex, Pi])
-def test_a_transcript_that_grows_by_any_steps_gives_the_same_totals(agent, scratch_state, usage):
+def test_a_transcript_that_grows_by_any_steps_gives_the_same_totals(agent, scratch_state, report):
     chat = agent(scratch_state)
     for _ in range(6):
         chat.prompt("Go.").calls([("read", {}, "A" * 2000), ("read", {}, "B")], "Looking.").reply()
@@ -68,8 +68,8 @@ def test_a_transcript_that_grows_by_any_steps_gives_the_same_totals(agent, scrat
     while end < len(whole):
         end = whole.index(b"\n", end) + 1 if chance.random() < 0.8 else end + chance.randrange(900)
         chat.path.write_bytes(whole[:end])
-        report = usage("--by", "model,conversation")
-    assert (counted(report), report["notes"], len(report["rows"])) == (billed(chat), [], 1)
+        found = report("model", "conversation")
+    assert (counted(found), found["notes"], len(found["rows"])) == (billed(chat), [], 1)
 
 
 def test_what_was_read_is_not_read_again_unless_the_file_was_rewritten(scratch_state, usage):

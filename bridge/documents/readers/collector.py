@@ -116,6 +116,8 @@ class Collector:
                 f"It has {wording.count(len(self._kept), 'picture')}, marked [Picture N] and not read as text."
             )
         notes += notes_on(markdown)
+        if not markdown.isascii() and re.search("[\uf020-\uf0ff]", markdown):
+            notes.append("Some signs are in a symbol font that is not known, and show as codes for private use.")
         return Reading(
             ENGINE,
             markdown.replace("\N{SOFT HYPHEN}", ""),

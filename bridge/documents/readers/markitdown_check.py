@@ -11,6 +11,7 @@ from .containers.package import Package
 from .reading import DamagedError, LockedError, Reading, reader_for
 
 _MARKERS = re.compile(r"<!--.*?-->|!\[[^\]]*\]\([^)]*\)|^#+ (?:Notes:|Sheet\d*)$", re.MULTILINE)  # markitdown's
+_MARKS_OF_MEANING = ("~~", "<sup>", "[hidden: ", "[covered]")
 _OWN_WORDS = re.compile(r"\[Picture[^\]]*\]|</?\w+>|\*\*[^*]*:\*\*|<!--.*?-->|^## S\w+:?|\(empty\)", re.MULTILINE)
 
 
@@ -28,15 +29,21 @@ def checked(kind: str, source: Path, theirs: Reading) -> Reading:
         own = _by_media(source, markdown) if FORMATS[kind].media_types else Reading("")
         own.notes.append("It could not be checked for comments, headers and other text that markitdown leaves out.")
         return own.replace(engine=theirs.engine, markdown=markdown, incomplete=True, notes=theirs.notes + own.notes)
-    lacking = _words(_OWN_WORDS.sub(" ", own.markdown)) - _words(markdown)
+    # markitdown gives a large sheet whole, so our description of it is not looked for.
+    ours = "\n".join(re.findall(r"(?m)^[|>].*", own.markdown)) if own.sheet_files else own.markdown
+    lacking = _words(_OWN_WORDS.sub(" ", ours)) - _words(markdown)
     notes = ["Its pictures are not read as text."] if own.pictures else []
     if lacking:
         notes.append("markitdown left out some text, such as comments or headers. The engine 'auto' keeps it.")
-    incomplete = own.incomplete or bool(lacking)
+    unmarked = any(mark in own.markdown and mark not in markdown for mark in _MARKS_OF_MEANING)
+    if unmarked:
+        notes.append("markitdown does not mark its struck, raised, hidden or covered text. The engine 'auto' does.")
+    incomplete = own.incomplete or bool(lacking) or unmarked
     return own.replace(
         engine=theirs.engine,
         markdown=markdown if own.markdown else "",
         incomplete=incomplete,
+        sheet_files=(),
         notes=theirs.notes + notes,
     )
 

@@ -50,7 +50,7 @@ def decode(content: bytes, label: str | None = None, collector: Collector | None
     encoding = _labelled(label or "")
     if encoding is None:
         encoding = webencodings.UTF8
-        if not _is_unicode(content):
+        if not is_unicode(content):
             assumed = _assumed(content)
             encoding = webencodings.Encoding(assumed, codecs.lookup(assumed))
             if collector:
@@ -73,7 +73,7 @@ def _labelled(label: str) -> webencodings.Encoding | None:
     return webencodings.lookup(label)
 
 
-def _is_unicode(content: bytes) -> bool:
+def is_unicode(content: bytes) -> bool:
     if content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return True
     return b"\0" not in content[:2] and content.decode("utf-8", "ignore").encode() == content

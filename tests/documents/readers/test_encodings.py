@@ -48,3 +48,10 @@ def test_an_attachments_name_may_hold_raw_bytes(convert, tmp_path):
     head = "From: a@example.com\nContent-Disposition: attachment; filename=ciële.txt\n\nHi"
     (tmp_path / "a.eml").write_bytes(head.encode())
     assert "## File: `ciële.txt`" in convert(tmp_path / "a.eml").lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "koi8-r"])
+def test_a_header_may_mix_raw_bytes_with_encoded_words(convert, tmp_path, encoding):
+    head = "From: a@example.com\nSubject: Да =?utf-8?q?caf=C3=A9?=\nContent-Type: text/plain; charset=koi8-r\n\nHi"
+    (tmp_path / "a.eml").write_bytes(head.encode(encoding))
+    assert convert(tmp_path / "a.eml").lines[0] == "# Да café"

@@ -143,3 +143,24 @@ def test_a_symbol_font_is_known_by_any_spelling_of_its_name(font, stored, shown)
     from bridge.documents.readers.markdown import symbols
 
     assert symbols.shown(font, stored) == shown
+
+
+def test_a_tick_box_on_a_sheet_is_in_the_cell_that_it_lies_over(convert, tmp_path):
+    from openpyxl.comments import Comment
+
+    def control(row, state):
+        data = f'<x:ClientData ObjectType="Checkbox"><x:Anchor>1, 5, {row}, 0, 2, 0, {row + 1}, 0</x:Anchor>{state}'
+        return f"<v:shape><div><font>R&amp;D<br></font></div>{data}</x:ClientData></v:shape>"
+
+    def add(parts):
+        name = next(name for name in parts if name.endswith(".vml"))
+        parts[name] = control(1, "<x:Checked>1</x:Checked>") + control(2, "")
+
+    rows = [["Team", "Asked"], ["a"], ["b"]]
+    path = xlsx(tmp_path / "a.xlsx", rows, lambda book: setattr(book.active["A1"], "comment", Comment("x", "Ada")))
+    assert convert(office.rewrite(path, add)).lines[3:5] == ["| a | ☒ R&D |", "| b | ☐ R&D |"]
+
+
+def test_markitdown_is_not_passed_as_whole_where_it_loses_a_mark(convert, tmp_path):
+    result = convert(docx(tmp_path / "a.docx", paragraph("a ", run("b", marked.WHITE))), engine="markitdown")
+    assert (result.verdict, "does not mark" in result.notes) == ("partial", True)

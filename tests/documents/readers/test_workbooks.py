@@ -106,6 +106,8 @@ def test_excels_default_password_is_no_lock(convert, tmp_path, password, verdict
         OOXMLFile(plain).encrypt(password, locked)
     result = convert(tmp_path / "b.xlsx")
     assert (result.verdict, "| Open | 1 |" in result.text) == (verdict, verdict == "text")
+    packed = office.archive(tmp_path / "a.zip", {"b.xlsx": (tmp_path / "b.xlsx").read_bytes()})
+    assert convert(packed).verdict == verdict
 
 
 def test_excel_95_scrambles_with_the_same_password(convert, tmp_path):

@@ -144,7 +144,10 @@ class _Unpacking:
         self._bytes += member.size
         path = self._scratch / f"{self._documents}{suffix}"
         path.write_bytes(member.content())
-        if suffix not in _TEXTS and self._is_withheld_by_content(member, path):
+        kind = "text" if suffix in _TEXTS else _format_of(path)
+        # A rule against a kind of file also holds where a sender gave it another ending.
+        endings = FORMATS[kind].suffixes[:1] if kind in FORMATS else ()
+        if any(patterns.covers(self._options.withheld, member.name + ending) for ending in endings):
             return _WITHHELD, "", ""
         asked = tuple(page - self._last_number for page in self._options.pages if page > self._last_number)
         reading = plain.read(path) if suffix in _TEXTS else self._read(path, self._options._replace(pages=asked))
@@ -153,7 +156,7 @@ class _Unpacking:
             for label, pages in (("Unreadable", reading.unreadable_pages), ("Doubtful", reading.doubtful_pages))
             if pages
         ]
-        details += self._take_pictures(reading, is_pdf=suffix not in _TEXTS and format_of(path) == "pdf")
+        details += self._take_pictures(reading, is_pdf=kind == "pdf")
         reading = self._take_side_files(reading, member)
         whole = self.fold(reading, depth + 1)
         verdict = verdict_of(whole)
@@ -162,13 +165,6 @@ class _Unpacking:
             " ".join([*details, *whole.notes]),
             whole.markdown,
         )
-
-    def _is_withheld_by_content(self, member: Member, path: Path) -> bool:
-        """A rule against a kind of file also holds where a sender left its ending off."""
-        if not self._options.withheld or (kind := format_of(path)) not in FORMATS:
-            return False
-        name = member.name.replace("\\", "/")
-        return any(patterns.covers(self._options.withheld, name + ending) for ending in FORMATS[kind].suffixes[:1])
 
     def _take_pictures(self, reading: Reading, is_pdf: bool) -> list[str]:
         """Every page of a PDF gets a number, so that any can be asked for. Other formats have only some pictures."""
@@ -200,6 +196,13 @@ class _Unpacking:
         self._last_number += 1
         self.pictures.append(picture._replace(page=self._last_number))
         return self._last_number
+
+
+def _format_of(path: Path) -> str:
+    try:
+        return format_of(path)
+    except LockedError:  # of the encrypted packages, only a workbook can turn out to need no password
+        return "xlsx"
 
 
 def _shown(name: str) -> str:

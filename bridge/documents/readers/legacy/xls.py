@@ -26,10 +26,12 @@ from .xls_formulas import Formulas
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0x002F, 0x0085, 0x0006
 _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART = 0x00EB, 0x00EC, 0x01B6, 0x100D, 0x1002
-_BOOK, _SHEET_RANGES = 0x01AE, 0x0017
+_BOOK, _SHEET_RANGES, _OBJECT = 0x01AE, 0x0017, 0x005D
+_TICK_BOXES, _TICK_STATE = (0x0B, 0x0C), 0x0012  # kinds of object, and the part of one that holds its state
+_TEXT_OWNERS = -1  # not a kind of Excel's: where the object that each text belongs to is put
 _SHARED_FORMULAS = {0x04BC: 8, 0x0221: 12}  # copied, and as an array; with where their tokens begin
 _WANTED = {_PASSWORD, _SHEET, _FORMULA, _BOOK, _SHEET_RANGES, *_MARGINS}
-_WANTED |= {_DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART}
+_WANTED |= {_OBJECT, _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART}
 _ANCHOR, _SOLID, _AUTOMATIC = 0xF010, 1, 0x7FFF
 _SHIFTS = {1: markup.RAISED, 2: markup.LOWERED}
 _NO_RESULT = b"\x03\0\0\0\0\0\xff\xff"  # as an empty text is stored, and as libraries leave a formula
@@ -74,6 +76,8 @@ def _records(content: bytes, at: int) -> Records:
             last.append(content[at - size + _SHARED_FORMULAS[kind] : at])
         elif kind in _WANTED:
             found[kind].append(last := [content[at - size : at]])
+            if kind == _TEXT:
+                found[_TEXT_OWNERS].append(found[_OBJECT][-1] if found[_OBJECT] else [b""])
         else:
             last = None
             depth += (kind == _BEGIN) - (kind == _END)
@@ -200,11 +204,13 @@ def _add_drawings(
     for kind, label in _MARGINS.items():
         sheet.remarks += [text for each in own[kind] for text in page_margin(label, _string(each[0], 0, 2))]
     drawing = [b"".join(each) for each in own[_DRAWING]]
-    for head, *rest in own[_TEXT]:
+    for (head, *rest), (owner, *_) in zip(own[_TEXT], own[_TEXT_OWNERS]):
         text = ""
         while rest and len(text) < int.from_bytes(head[10:12], "little"):
             text += _characters(rest.pop(0))
-        if text not in comments:
+        if _number(owner, 4) in _TICK_BOXES:
+            sheet.below.append(f"{markup.box(_is_ticked(owner))} {markup.one_line(text)}".strip())
+        elif text not in comments:
             sheet.below.append(markup.aside("Text box", markup.paragraph(text.strip())))
     if own[_CHART]:
         titles = dict.fromkeys(markup.one_line(_string(each[0], 2, 1)) for each in own[_CHART_TEXT])
@@ -214,6 +220,13 @@ def _add_drawings(
         anchor = shape.child(_ANCHOR)
         columns, rows = (max(anchor.number(at + 8, 2) - anchor.number(at, 2), 1) for at in (2, 6))
         sheet.below.append(records.drawn(shape, store, columns * rows * CELL_AREA / PAGE_AREA, collector))
+
+
+def _is_ticked(owner: bytes) -> bool:
+    at = 0
+    while at < len(owner) and _number(owner, at) != _TICK_STATE:
+        at += 4 + _number(owner, at + 2)
+    return _number(owner, at + 4) == 1
 
 
 def _string(record: bytes, at: int, count_bytes: int) -> str:

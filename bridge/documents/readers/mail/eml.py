@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import email
 import mimetypes
+import re
 from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
 from email.header import decode_header
 from email.message import Message
@@ -28,8 +29,9 @@ def read(source: Path) -> Reading:
     collector = Collector()
     body = body_of(message, collector)
     messages.weigh(body, collector)
-    fields = [(name, ", ".join(map(_decoded, message.get_all(name, [])))) for name in _FIELDS]
-    return collector.reading(markup.join([messages.head(_decoded(message.get("Subject", "")), fields), body]))
+    headers = _headers(message)
+    fields = [(name, ", ".join(map(_decoded, headers.get_all(name, [])))) for name in _FIELDS]
+    return collector.reading(markup.join([messages.head(_decoded(headers.get("Subject", "")), fields), body]))
 
 
 def body_of(message: Message, collector: Collector) -> str:
@@ -95,7 +97,7 @@ def _content(part: Message) -> bytes:
 
 def _member(part: Message) -> Member:
     kind, content = part.get_content_type(), _content(part)
-    name = _decoded(_file_name(part)) or "attachment"
+    name = _decoded(_headers(part).get_filename("")) or "attachment"
     if kind == "message/rfc822":
         name = name.removesuffix(".eml") + ".eml"
     elif "." not in name:
@@ -105,12 +107,13 @@ def _member(part: Message) -> Member:
     return Member(name, len(content), lambda: content)
 
 
-def _file_name(part: Message) -> str:
-    """Many programs put bytes outside ASCII straight into a header, where the parser would replace them."""
-    headers = Message()
+def _headers(part: Message) -> Message:
+    """Many programs put bytes outside ASCII straight into a header: in UTF-8, or in the encoding of the body."""
+    headers, label = Message(), next(filter(None, part.get_charsets()), None)
     for name, value in part.raw_items():
-        headers[name] = plain.decode(str(value).encode("utf-8", "surrogateescape"))
-    return headers.get_filename("")
+        raw = str(value).encode("utf-8", "surrogateescape")
+        headers[name] = plain.decode(raw, None if plain.is_unicode(raw) or label == "utf-8" else label)
+    return headers
 
 
 def _decoded(value: str) -> str:
@@ -118,4 +121,12 @@ def _decoded(value: str) -> str:
         pieces = decode_header(value)
     except HeaderParseError:
         return str(value)
-    return "".join(piece if isinstance(piece, str) else plain.decode(piece, charset) for piece, charset in pieces)
+    # Beside an encoded word, the parser hands the plain text back as bytes, with escapes for what is not Latin-1.
+    return "".join(
+        piece if isinstance(piece, str) else plain.decode(piece, label) if label else _unescaped(piece)
+        for piece, label in pieces
+    )
+
+
+def _unescaped(piece: bytes) -> str:
+    return re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), piece.decode("latin-1"))

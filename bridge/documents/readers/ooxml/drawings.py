@@ -135,6 +135,10 @@ def _runs(part: Part, paragraph: Element, outer: Look) -> Iterator[markup.Run]:
             yield "\n" if run.tag == "br" else equation(run), outer
             continue
         text, settings = (run.findtext("t") or "").replace("_x000B_", "\n"), run.find("rPr")
+        if (usual := paragraph.find("pPr/defRPr")) is not None and (len(usual) or usual.attrib):
+            own = Element("rPr") if settings is None else settings
+            settings = Element("rPr", usual.attrib | own.attrib)
+            settings.extend([*own, *usual])
         if settings is None:
             yield text, outer
         else:

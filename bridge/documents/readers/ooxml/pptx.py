@@ -98,6 +98,7 @@ class _Presentation:
             if role == "sldNum":
                 continue
             look = canvas.look(index) if element.find(".//t") is not None else markup.ON_UNKNOWN
+            look = look.plus(markup.HIDDEN * is_set(element.find("*/cNvPr"), "hidden"))
             blocks = list(filter(None, drawings.contents(part, element, share, role in ("body", "obj"), look)))
             labels[index] = " ".join(blocks)
             if blocks and canvas.is_partly_covered(index):

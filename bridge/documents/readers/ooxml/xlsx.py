@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -68,7 +69,20 @@ def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> Non
     for link in root.iterfind("hyperlinks/hyperlink"):
         if address := part.address(link):
             sheet.add_link(*position(link.get("ref", "")), address)
+    if controls := part.target(root.find("legacyDrawing")):
+        _add_tick_boxes(sheet, part.package.read(controls).decode("utf-8", "replace"))
     _add_drawings(sheet, part, root)
+
+
+def _add_tick_boxes(sheet: Sheet, drawing: str) -> None:
+    """Excel writes this part as loose HTML, which an XML parser may refuse."""
+    for shape in re.split(r"<(?:\w+:)?shape\b", drawing):
+        anchor = re.search(r"Anchor>\s*(\d+),\s*\d+,\s*(\d+),\s*\d+,\s*\d+,\s*\d+,\s*(\d+)", shape)
+        if anchor and re.search(r'ObjectType="(Checkbox|Radio)"', shape):
+            column, top, bottom = map(int, anchor.groups())
+            label = re.sub(r"<[^>]*>", "", "".join(re.findall(r"(?s)<div\b.*?</div>", shape)))
+            ticked = re.search(r"<\w+:Checked(/>|>\s*1)", shape)
+            sheet.add_tick_box((top + bottom) // 2, column, ticked, unescape(label))
 
 
 def _add_drawings(sheet: Sheet, part: Part, root: Element) -> None:

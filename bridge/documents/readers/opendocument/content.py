@@ -84,8 +84,8 @@ class Content:
                 yield self._table(element, look)
             elif tag == "frame":
                 yield from self._frame(element, look)
-            elif tag == "annotation":
-                yield self.comment(element)
+            elif tag in ("annotation", "control"):
+                yield self.comment(element) if tag == "annotation" else self.tick_box(element)
             elif tag.startswith("change"):
                 yield markup.inline(self._change(element, look))
             elif tag not in _UNSEEN and not tag.endswith("-source"):  # a source is the pattern of an index
@@ -146,7 +146,7 @@ class Content:
             elif tag in ("note", "annotation") or tag in SHAPES:
                 yield self._aside(element), markup.PLAIN
             elif tag in ("control", "fieldmark"):
-                yield self._tick_box(element), look.for_marker()
+                yield self.tick_box(element), look.for_marker()
             elif tag == "ruby-text":
                 yield f"({element.text})", look
             else:
@@ -157,7 +157,7 @@ class Content:
     def _run(self, text: str | None, look: Look) -> Run:
         return re.sub(r"\s*\n\s*", " ", text or ""), reduce(_changed, self._changing.values(), look)
 
-    def _tick_box(self, element: Element) -> str:
+    def tick_box(self, element: Element) -> str:
         """A form's control, or a field that came from Word."""
         if attribute(element, "type").endswith("FORMCHECKBOX"):
             return markup.box(

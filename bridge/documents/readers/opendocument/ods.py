@@ -84,6 +84,8 @@ class _Cells:
             self._column_styles += [attribute(element, "default-cell-style-name")] * repeats
             if attribute(element, "visibility") == "collapse":
                 sheet.hidden_columns.update(range(first, first + repeats))
+        elif element.tag == "forms":
+            self._content.controls |= {attribute(each, "id"): each for form in element.iter("form") for each in form}
         elif element.tag == "shapes":
             sheet.below.append(self._content.story(element))
         else:
@@ -94,7 +96,7 @@ class _Cells:
         sheet, first = self._sheet, self._sheet.last_row + 1
         sheet.last_row += integer(row, "number-rows-repeated", 1)
         cells: list[tuple[int, str | Formatted, Style]] = []
-        annotations = []
+        annotations, controls = [], []
         column = 0
         for cell in row:
             said = {name.rpartition("}")[2]: value for name, value in cell.items()}
@@ -103,12 +105,15 @@ class _Cells:
             if len(cell) or len(columns) <= _MOST_FILLED_REPEATS or not said.keys().isdisjoint(_VALUES):
                 cells += self._cells(cell, said, first, columns, attribute(row, "default-cell-style-name"))
             annotations += [(columns.start, each) for each in cell.iterfind("annotation")]
+            controls += [(columns.start, self._content.tick_box(each)) for each in cell.iterfind("control")]
             sheet.below += [self._content.story([each]) for each in cell if each.tag in SHAPES]
         numbers = range(first, sheet.last_row + 1)
         for number in numbers if any(text for _, text, _ in cells) else numbers[:_MOST_FILLED_REPEATS]:
             sheet.add_row(number, cells)
             if attribute(row, "visibility") in ("collapse", "filter"):
                 sheet.hidden_rows.add(number)
+        for column, shown in controls:
+            sheet.put(first, column, f"{sheet.cell(first, column)} {shown}".strip())
         for column, each in annotations:
             sheet.add_comment(first, column, each.findtext("creator", ""), self._content.story(each))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from ..containers.elements import attribute, integer
@@ -27,6 +28,7 @@ class Styles:
             for style in root.iter("style")
         }
         self._settings: dict[tuple[str, str], defaultdict[str, str]] = {}
+        self._styled = cache(self._apply)
         self._fonts = {
             attribute(each, "name"): attribute(each, "font-family") for root in roots for each in root.iter("font-face")
         }
@@ -61,7 +63,10 @@ class Styles:
         name = style_name or attribute(element, "style-name")
         if not name:
             return outer
-        said = self.settings(_FAMILIES.get(element.tag, ""), name)
+        return self._styled(_FAMILIES.get(element.tag, ""), name, outer)
+
+    def _apply(self, family: str, name: str, outer: Look) -> Look:
+        said = self.settings(family, name)
         look = outer.filled(colours.parse(said["background-color"])).filled(colours.parse(said["highlight"]))
         shift = said["text-position"]
         switches = {

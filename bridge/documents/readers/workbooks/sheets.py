@@ -114,6 +114,11 @@ class Sheet:
         about = f"{address(row, column)} {markup.quoted(self.cell(row, column))}".strip()
         self.remarks.append(markup.comment(author, text.removeprefix(f"{author}:").strip() or text, about, kind))
 
+    def add_tick_box(self, row: int, column: int, ticked: object, label: str) -> None:
+        """A form's control floats over the sheet, and is put into the cell where it begins."""
+        parts = self.cell(row, column), markup.box(ticked), markup.one_line(label)
+        self.put(row, min(column, LAST_COLUMN), " ".join(filter(None, parts)))
+
     def add_link(self, row: int, column: int, target: str) -> None:
         if (text := self.cell(row, column)) and text != "[covered]":
             self.put(row, column, markup.link(text, target))

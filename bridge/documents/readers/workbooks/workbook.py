@@ -153,7 +153,9 @@ def _lines(sheet: Sheet, numbers: list[int], used: list[int], framed: bool) -> I
         yield markup.table_head(["", *_flag_hidden([column_name(column) for column in used], used, sheet)], width)
     for number in numbers:
         row = sheet.row(number)
-        cells = list(map(markup.cell, row if gapless else (row[column] for column in used if column < len(row))))
+        cells = list(
+            map(markup.cell, row[: len(used)] if gapless else (row[column] for column in used if column < len(row)))
+        )
         if number in sheet.hidden_rows:
             cells[-1] += " (hidden row)"
         if framed:

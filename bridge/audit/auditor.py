@@ -140,9 +140,8 @@ class _Results:
         self._replace(results.outdated(transcripts), "Auditing transcripts")
         # Few requests are recorded twice, so reading those transcripts again is quicker than reading all of them twice.
         oldest_first = sorted(transcripts, key=lambda each: (each.modified, each.path, each.session))
-        found = counting.exceptions(lambda: map(results.requests, oldest_first), adopt_copies=adopt_copies)
-        self._exceptions = dict(zip(oldest_first, found))
-        forks = [each for each in transcripts if self._exceptions[each] != results.exceptions(each)]
+        self._exceptions = counting.exceptions(oldest_first, results.requests, adopt_copies=adopt_copies)
+        forks = [each for each in transcripts if self._exceptions.get(each, []) != results.exceptions(each)]
         self._replace(forks, "Auditing forks")
 
     def _replace(self, transcripts: list[Transcript], label: str) -> None:
@@ -179,7 +178,7 @@ class _Results:
             if result.totals.requests:
                 root, project = started[agent, about.thread]
                 new = Conversation(agent, root, titles.get((agent, root), about.title), project, [])
-                part = _audited(transcript, self._exceptions[transcript], about, result)
+                part = _audited(transcript, self._exceptions.get(transcript, []), about, result)
                 conversations.setdefault((agent, root), new).parts.append(part)
             totals.add(result.totals, result.sources, result.evidence)
             replays[agent].add(stored.decoded_replays())

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..transcripts import copies
-from ..transcripts.conversation import Request
+from ..transcripts.conversation import Request, Transcript
 from ..usage.selection import Selection
 
 _BUCKETS = 64  # only one is ever held as Python objects, so that a million requests fit in little memory
@@ -22,7 +22,7 @@ class Requests:
 
     def __init__(self, exceptions: Collection[int], span: Selection) -> None:
         self._exceptions, self._span = exceptions, span
-        self._first, self._last = span.until, 0
+        self._times = array("q")
         self.records = array("q")  # for each request, its hashed key and then its rank
 
     def is_counted(self, request: Request) -> bool:
@@ -32,29 +32,36 @@ class Requests:
         records.append(copies.rank(request.output, request.copy))
         if request.copy != is_exception or not self._span.has_time(time := request.time):
             return False
-        self._first, self._last = min(self._first, time), max(self._last, time)
+        self._times.append(time)
         return True
 
     def times(self) -> tuple[int, int]:
         """Of the first and the last request that was counted, or zeros."""
-        return min(self._first, self._last), self._last
+        return min(self._times, default=0), max(self._times, default=0)
 
 
-def exceptions(transcripts: Callable[[], Iterable[array[int]]], *, adopt_copies: bool) -> list[list[int]]:
-    """For each transcript's records, given oldest first, the requests about which the assumption was wrong.
+def exceptions(
+    oldest_first: Sequence[Transcript], records_of: Callable[[Transcript], array[int]], *, adopt_copies: bool
+) -> dict[Transcript, list[int]]:
+    """The requests about which the assumption was wrong, in the transcripts that may have any.
 
     With `adopt_copies`, a copy whose original is in none of the transcripts is counted in its place.
     """
-    repeated = _repeated(transcripts())
-    counted = copies.counted(lambda: (zip(records[::2], records[1::2]) for records in transcripts()), repeated)
-    return [
-        [
+    repeated = _repeated(map(records_of, oldest_first))
+
+    def is_in_doubt(records: array[int]) -> bool:  # an even rank is that of a copy
+        return not repeated.isdisjoint(records[::2]) or any(rank % 2 == 0 for rank in set(records[1::2]))
+
+    in_doubt = [each for each in oldest_first if is_in_doubt(records_of(each))]
+    counted = copies.counted(lambda: (zip(it[::2], it[1::2]) for it in map(records_of, in_doubt)), repeated)
+    return {
+        transcript: [
             index
-            for index, (counts, rank) in enumerate(zip(verdicts, records[1::2]))
-            if counts != rank % 2 and (adopt_copies or not counts)  # an odd rank is that of an original
+            for index, (counts, rank) in enumerate(zip(verdicts, records_of(transcript)[1::2]))
+            if counts != rank % 2 and (adopt_copies or not counts)
         ]
-        for verdicts, records in zip(counted, transcripts())
-    ]
+        for transcript, verdicts in zip(in_doubt, counted)
+    }
 
 
 def _repeated(transcripts: Iterable[array[int]]) -> set[int]:

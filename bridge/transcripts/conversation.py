@@ -59,7 +59,7 @@ class Request(NamedTuple):
         return self.input + self.cache_read + self.cache_write
 
 
-class Item(NamedTuple):
+class Item:
     """Something that entered the context.
 
     A call and its result both carry the call's `tool` and `arguments`; an MCP tool is `mcp__server__tool` where the
@@ -68,13 +68,21 @@ class Item(NamedTuple):
     "listed" the `Listed` things that it describes.
     """
 
-    kind: Kind
-    text: str  # as the model received it; empty for a call whose arguments are not stored as text
-    tool: str = ""
-    arguments: Mapping[str, Any] = MappingProxyType({})
-    images: int = 0  # pictures and PDFs
-    failed: bool = False
-    cwd: str = ""  # where a call started, if the transcript tells; else the project's folder
+    __slots__ = ("arguments", "cwd", "failed", "images", "kind", "text", "tool")
+
+    def __init__(
+        self,
+        kind: Kind,
+        text: str,  # as the model received it; empty for a call whose arguments are not stored as text
+        tool: str = "",
+        arguments: Mapping[str, Any] = MappingProxyType({}),
+        images: int = 0,  # pictures and PDFs
+        failed: bool = False,
+        cwd: str = "",  # where a call started, if the transcript tells; else the project's folder
+    ) -> None:
+        self.kind, self.text, self.tool = kind, text, tool
+        self.arguments, self.images, self.failed = arguments, images, failed
+        self.cwd = cwd
 
 
 class Cut(NamedTuple):

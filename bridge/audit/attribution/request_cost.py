@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -15,6 +17,7 @@ from ..sources.kinds import ASIDE, OUTPUT, TOOL
 from ..totals import Totals, units
 from .context import Steps
 
+_COUNTS = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "searches", "missing_output")
 _WEB_SEARCH_FEES = (TOOL, "web search fees")
 
 
@@ -55,19 +58,19 @@ def rate_steps(request: Request, price: Price) -> Steps:
     return steps
 
 
-def add(requests: list[tuple[Request, Price]], catalog: Catalog, totals: Totals) -> None:
+def add(requests: list[Request], price: Price, catalog: Catalog, totals: Totals) -> None:
     """Each cost gets its source here, except that of a context, which its entries share."""
-    alike = defaultdict(list)
-    for request, price in requests:
-        alike[price, request.model, request.provider, request.mode, request.aside].append(request)
-    for (price, model, provider, mode, aside), each in alike.items():
-        tokens = Tokens(*map(sum, zip(*map(tokens_of, each))))
+    for (model, provider, mode, aside), alike in groupby(requests, attrgetter("model", "provider", "mode", "aside")):
+        each = list(alike)
+        counts: dict[str, Any] = {name: sum(map(attrgetter(name), each)) for name in _COUNTS}
+        summed = each[0]._replace(**counts)
+        tokens = tokens_of(summed)._replace(requests=len(each))
         cost = price.rates.cost(tokens) if price.rates else Cost()
         totals.requests += tokens.requests
         totals.cost += units(cost.total)
         totals.caveats |= caveats(model, provider, mode, price.rates, tokens.web_searches, catalog)
-        totals.missing_output += (missing := sum(request.missing_output for request in each))
-        totals.missing_cost += missing * price.output
+        totals.missing_output += summed.missing_output
+        totals.missing_cost += summed.missing_output * price.output
 
         size = tokens.output + (tokens.prompt if aside else 0)
         source = totals.of((ASIDE, aside) if aside else (OUTPUT, model))

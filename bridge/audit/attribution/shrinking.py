@@ -28,11 +28,12 @@ class Shrinker:
         """
         latest = [entry for entry in reply if entry.source is REASONING]
         earlier = [entry for entry in self._context.entries if entry.source is REASONING and entry.tokens]
+        if answered and not (latest or earlier):
+            return 0
         choices = [[], latest, latest + earlier]
         if not answered:
             choices += [choice for choice in (reply, reply + earlier) if abs(_size(choice) - missing) < _CLOSE]
-        choice = min(choices, key=lambda choice: abs(_size(choice) - missing))
-        size = _size(choice)
+        size, choice = min(((_size(choice), choice) for choice in choices), key=lambda pair: abs(pair[0] - missing))
         return self._take(_in_turn(choice, size if size <= missing + slack else missing))
 
     def guess(self, new: list[Entry], missing: int, cached: int) -> int:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ...pricing.tokens import ratios
 from ...transcripts.conversation import Request, Setup
-from ..sources.kinds import GROWTH, PROMPTS, REASONING, SUMMARIES, TEXT, Source
+from ..sources.kinds import GROWTH, REASONING, SUMMARIES, TEXT, Source
 from ..totals import divide
 from .context import ESTIMATED, MEASURED, SPLIT, Context, Entry
 from .shrinking import Shrinker
@@ -18,7 +18,7 @@ FRAME = 10  # tokens of role and id around a result, on OpenAI's and Anthropic's
 LEAST, MOST, SLACK = 0.35, 2.0, 150
 _SURELY = 0.6  # of a rough estimate: growth above this hides no shrinking
 _WORST_ESTIMATE = 1.25  # a first prompt that is larger than this times its estimate holds something unrecorded
-_SHORT = 400  # characters: the length of a shorter text in ASCII gives its tokens to within a few dozen
+_SHORT = 1000  # characters: a shorter result in ASCII is estimated nearly as well from its length alone
 _IMAGE = 1600  # tokens, where a picture shares one growth with another
 _SMALLEST_HISTORY = 5000
 _MORE_THAN_TEXT = frozenset({"ToolSearch", "tool_search", "web_search"})
@@ -34,16 +34,17 @@ class Arrivals(Struct):
     characters: int = 0  # of its text and tool calls
     thought: int = 0  # characters of its reasoning, and at least 1 if it has any
     results: int = 0  # that answer its calls
+    was_typed: bool = False  # the entries hold a prompt
 
     def reply(self, family: ratios.Family) -> list[Entry]:
         """A reply comes back as large as it was billed, unless the recorded output is a placeholder."""
         if self.number < 0:
             return []
-        estimate = int(self.characters / family.dense_code)
+        estimate, thought = int(self.characters / family.dense_code), self.thought / family.dense_code
         visible, reasoning, basis = self.output - self.reasoning, self.reasoning, MEASURED
-        if visible < estimate * LEAST or self.output < self.thought / family.dense_code * LEAST:
-            visible, reasoning, basis = estimate, reasoning or int(self.thought / family.dense_code), ESTIMATED
-        elif self.thought and not reasoning and visible > estimate:
+        if visible < estimate * LEAST or self.output < thought * LEAST:
+            visible, reasoning, basis = estimate, reasoning or int(thought), ESTIMATED
+        elif thought and not reasoning and visible > estimate:
             visible, reasoning, basis = estimate, visible - estimate, SPLIT
         text = Entry(TEXT, self.number, visible + FRAME * self.results, basis)
         return [Entry(REASONING, self.number, reasoning, basis), text] if reasoning else [text]
@@ -83,7 +84,7 @@ class Sizer:
             growth += shrinker.rescale(missing)
         elif compacted and missing > _SMALLEST_HISTORY + sum(entry.tokens for entry in context.entries[1:]):
             growth += shrinker.part_history_from_prefix(missing)
-        elif missing > 0 and (growth < estimate * LEAST or any(entry.source is PROMPTS for entry in items)):
+        elif missing > 0 and (growth < estimate * LEAST or arrivals.was_typed):
             growth += shrinker.drop_replies(reply, missing, estimate // 4 + SLACK, answered=arrivals.results > 0)
         elif growth > estimate * MOST + SLACK:
             growth += shrinker.restore(-missing)
@@ -91,7 +92,7 @@ class Sizer:
 
     def _estimate(self, entry: Entry) -> int:
         if item := entry.item:
-            if len(item.text) < _SHORT and item.text.isascii():
+            if item.kind == "result" and len(item.text) < _SHORT and item.text.isascii():
                 entry.tokens = ceil(len(item.text) / self.family.dense_code)
             else:
                 entry.tokens = ratios.estimate(item.text, self.family)
@@ -113,13 +114,19 @@ class Sizer:
 
     def _share(self, request: Request, reply: list[Entry], items: list[Entry], growth: int) -> list[Entry]:
         """Divide the growth beyond the reply among the items, which hold their estimates, if it can be theirs."""
-        new = reply + items
-        unsure = [entry for entry in reply if entry.basis == ESTIMATED or not items]
-        takers = unsure + items
-        growth += sum(entry.tokens for entry in unsure)
-        estimate = sum(entry.tokens for entry in takers)
+        new, takers, unseen = reply + items, [], []
+        estimate = 0
+        for entry in reply:
+            if entry.basis == ESTIMATED or not items:
+                takers.append(entry)
+                estimate += entry.tokens
+        growth += estimate
+        for entry in items:
+            estimate += entry.tokens
+            if _is_more_than_its_text(entry):
+                unseen.append(entry)
+        takers += items
         basis = MEASURED if len(takers) == 1 else SPLIT
-        unseen = list(filter(_is_more_than_its_text, items))
 
         if unseen and (rest := growth - estimate + sum(entry.tokens for entry in unseen)) > 0:
             _resize(unseen, rest, basis)

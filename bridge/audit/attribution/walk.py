@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -58,10 +59,9 @@ class Attribution:
         self._origins, self._reloads, self._cache = origins.Origins(), Reloads(), Cache()
         self._replay, self._uses = Replay(agent, details), listings.Uses()
         self.opening = ""  # the first prompt of more than one word, or else the last one
-        self._was_typed = False  # the user has spoken since the last request
         self._counted_steps = self._last_time = 0
         self._arrivals = Arrivals([])
-        self._counted: list[tuple[Request, request_cost.Price]] = []  # since the last batch
+        self._counted: dict[request_cost.Price, list[Request]] = defaultdict(list)  # since the last batch
         self._price = request_cost.UNPRICED  # of the latest counted request
         self._steps = 0
         self._compacted = False
@@ -82,7 +82,8 @@ class Attribution:
                     self._cache.signs.add(misses.RECORDED[event.what])
                 elif type(event) is Setup:
                     self._set_up(event)
-            request_cost.add(self._counted, self._catalog, self._totals)
+            for price, requests in self._counted.items():
+                request_cost.add(requests, price, self._catalog, self._totals)
             self._counted.clear()
         self._settle(self._context.pop() + self._branches.set_aside)
         totals, replays = self._totals, self._replay.result
@@ -107,6 +108,7 @@ class Attribution:
                 arrivals.thought += len(item.text) or 1
             else:
                 arrivals.characters += len(item.text) or sum(map(len, map(str, item.arguments.values())))
+            if kind == "call" and self._agent == CLAUDE.name:
                 self._uses.add_call(item)
         else:
             self._hear(item, number)
@@ -122,7 +124,7 @@ class Attribution:
         elif item.kind == "prompt":
             entries.append(Entry(PROMPTS, number, item=item))
             self._uses.add_prompt(item)
-            self._was_typed = True
+            self._arrivals.was_typed = True
             if " " not in self.opening:
                 self.opening = _opening(item.text) or self.opening
         elif item.kind == "summary" or not is_first:  # the first system prompt is part of the prefix
@@ -140,7 +142,7 @@ class Attribution:
             if (rates := rates_of(request, self._catalog)) is not self._price.rates:
                 self._price = request_cost.price_of(rates)
             price, steps = self._price, request_cost.rate_steps(request, self._price)
-            self._counted.append((request, price))
+            self._counted[price].append(request)
         else:
             self._totals.inherited += 1
         if request.aside or not (prompt := request.input + request.cache_read + request.cache_write):
@@ -156,7 +158,7 @@ class Attribution:
             self._totals.note((misses.CACHE_MISS, self._agent, miss.cause), evidence)
         if price.cache_write_1h > price.cache_write_5m:
             self._replay.other_lifetime(request, price, cache, miss)
-        self._replay.compactions(request, prompt, price, self._was_typed and cache.pause > cache.lifetime > 0)
+        self._replay.compactions(request, prompt, price, self._arrivals.was_typed and cache.pause > cache.lifetime > 0)
         context.charge(steps, new)
         if self._watch and counted:
             self._watch(Step(request, price, context, new, shrinker.history, miss, self._compacted))
@@ -165,7 +167,7 @@ class Attribution:
             self._settle(self._branches.sweep())
             self._sweep_at = 2 * len(context.entries) + _SWEEP
         self._arrivals, self._last_time = Arrivals([], request.output, request.reasoning), request.time
-        self._compacted, self._was_typed, shrinker.edited_at = False, False, None
+        self._compacted, shrinker.edited_at = False, None
         self._steps += 1
 
     def _new_entries(self, request: Request, prompt: int, price: request_cost.Price, counted: bool) -> list[Entry]:
@@ -191,6 +193,7 @@ class Attribution:
         if self._arrivals.number not in kept:
             self._arrivals = Arrivals([])
         self._arrivals.entries = [entry for entry in waiting if entry.whole]
+        self._arrivals.was_typed = any(entry.source is PROMPTS for entry in self._arrivals.entries)
         self._sizer.shrinker.edited_at, gone = self._branches.cut(cut.reason, kept)
         if cut.reason == "prune":
             self._cache.signs.add(misses.CLEARED)
@@ -222,5 +225,5 @@ def _opening(prompt: str) -> str:
 def _entry(item: Item, number: int, origin: Origin) -> Entry:
     parts = origin.parts
     if len(parts) == 1:
-        return Entry(parts[0].source, number, 0, item=item)
+        return Entry(parts[0].source, number, 0, ESTIMATED, item)
     return Entry(parts[0].source, number, item=item, origin=origin, shares=entry_cost.shares(parts, item.text))

@@ -92,7 +92,7 @@ class _Tree:
 
     def __init__(self) -> None:
         self._context = Context()
-        self._records: dict[str, tuple[Branch, range]] = {}
+        self._records: dict[str, tuple[Branch, int, int]] = {}  # with the start and the end of its items' numbers
         self._calls: dict[str, Item] = {}
         self._results: dict[str, int] = {}
         self._typed_command = ""
@@ -139,12 +139,12 @@ class _Tree:
             found = [context.compact(self._preserved(record.get("compactMetadata", {})))]
         elif cleared := record.get("microcompactMetadata", {}).get("compactedToolIds"):
             found = [context.prune(self._results[call] for call in cleared if call in self._results)]
-        self._records[record.get("uuid", "")] = context.tip, range(first, context.count)
+        self._records[record.get("uuid", "")] = context.tip, first, context.count
         return found
 
     def _attachment(self, record: Record) -> list[Event]:
         attachment = record.get("attachment", {})
-        found: list[Event] = list(map(self._context.add, _notices(record)))
+        found: list[Event] = [self._context.add(notice)] if (notice := _notice(record, attachment)) else []
         if attachment.get("hookName") == _RESUME_HOOK:
             found.append(Change("resume"))
         elif (
@@ -203,10 +203,12 @@ class _Tree:
     def _preserved(self, metadata: CompactMetadata) -> list[int]:
         records = self._records
         if messages := metadata.get("preservedMessages"):
-            return [number for uuid in messages.get("uuids", ()) if uuid in records for number in records[uuid][1]]
+            return [
+                number for uuid in messages.get("uuids", ()) if uuid in records for number in range(*records[uuid][1:])
+            ]
         segment = metadata.get("preservedSegment") or {}
         head, tail = records.get(segment.get("headUuid") or "?"), records.get(segment.get("tailUuid") or "?")
-        return [n for n in self._context.numbers() if head[1].start <= n < tail[1].stop] if head and tail else []
+        return [n for n in self._context.numbers() if head[1] <= n < tail[2]] if head and tail else []
 
 
 def _blocks(record: Record) -> list[Block]:
@@ -214,20 +216,21 @@ def _blocks(record: Record) -> list[Block]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
-def _notices(record: Record) -> list[Item]:
-    attachment = record.get("attachment", {})
+def _notice(record: Record, attachment: Attachment) -> Item | None:
     kind = attachment.get("type", "")
     if rendered := record.get("rendered"):
         parts = [text_and_images(part.get("content")) for part in rendered]
         text, images = "\n".join(text for text, _ in parts), sum(images for _, images in parts)
+    elif kind in _SHOWN and (content := _unrendered(attachment)):
+        text, images = text_and_images(content)
     else:
-        text, images = text_and_images(_unrendered(attachment)) if kind in _SHOWN else ("", 0)
+        return None
     if not text and not images:
-        return []
+        return None
     if kind == "queued_command":
-        return [Item("prompt", text, images=images)]
+        return Item("prompt", text, images=images)
     listed = listings.in_attachment(attachment) if text else []
-    return [Item("notice", text, kind, {"listed": listed} if listed else _files(attachment), images)]
+    return Item("notice", text, kind, {"listed": listed} if listed else _files(attachment), images)
 
 
 def _files(attachment: Attachment) -> dict[str, object]:

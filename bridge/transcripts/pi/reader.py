@@ -25,7 +25,8 @@ def events(transcript: Transcript, details: Details) -> Iterator[Event]:
             yield request
         if whole:
             yield from tree.read(entry, entry.id or str(index))
-            details.title = entry.name or "" if entry.type == "session_info" else details.title
+            if entry.type == "session_info":
+                details.title = entry.name or ""
 
 
 class _Tree:

@@ -4,10 +4,16 @@ Each generated document is mentioned in a prompt and timed through the hook, fro
 an empty cache, and again as a cache hit. "Median" is that of the documents' ratios, and "total" the ratio of the sums.
 The folder rows give all the documents to one prompt or command, against markitdown run on each in turn. The long PDFs
 go through `leadline convert`, whose memory figure is the peak of its largest process, the worker.
+
+The PDF with tables is also timed beside pymupdf4llm, the best other reader of tables that needs no download. Its
+licence is the AGPL, so it is no dependency: this suite installs it into an environment of its own.
 """
 
+import os
 import shutil
 import statistics
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -16,6 +22,7 @@ from tests.documents.samples import office, pdf, saved
 from .measure import Command, Row, Timing, bare_python, costs, faster, hook, memory, race, terminal
 
 PEER = "markitdown"
+TABLE_PEER, TABLE_PEER_VERSION = "pymupdf4llm", "2.2"
 PDFS = {
     "memo.pdf": pdf.memo,
     "report-3.pdf": pdf.report,
@@ -73,18 +80,32 @@ def rows(home, large):
     yield faster("terminal, report-3.pdf", *race(home, one, Command([PEER, folder / "report-3.pdf"])), PEER)
     check = hook(home, "PreToolUse", {"tool_input": {"file_path": folder / "report-40.pdf"}})
     yield costs("hook, checking a PDF before Read", *race(home, check, bare_python()), "a bare Python")
+    yield with_tables(home, empty_the_cache)
     yield from long_pdfs(home, empty_the_cache)
+
+
+def with_tables(home, empty_the_cache):
+    folder = Path(os.environ["LEADLINE_TOOLS"], f"{TABLE_PEER}-{TABLE_PEER_VERSION}")
+    if not folder.exists():
+        subprocess.run(["uv", "venv", "--quiet", "--no-project", "--python", sys.executable, folder], check=True)
+    wanted = f"{TABLE_PEER}=={TABLE_PEER_VERSION}"
+    subprocess.run(["uv", "pip", "install", "--quiet", "--python", folder, wanted], check=True)
+    (home.project / "tables.pdf").write_bytes(pdf.accounts(40))
+    ours = terminal("convert", "tables.pdf", expect="document.md", before=empty_the_cache)
+    script = f"import {TABLE_PEER}; print({TABLE_PEER}.to_markdown('tables.pdf', use_ocr=False))"
+    theirs = Command([folder / "bin/python", "-c", script], expect="|---|")
+    return faster("terminal, 40 pages of tables", *race(home, ours, theirs, runs=3), TABLE_PEER, at_least=20)
 
 
 def long_pdfs(home, empty_the_cache):
     commands = []
-    for pages in 200, 2000:
+    for pages in 200, 5000:
         (home.project / f"{pages}.pdf").write_bytes(pdf.report(pages))
         commands.append(terminal("convert", f"{pages}.pdf", expect="document.md", before=empty_the_cache))
     short, long, theirs = race(home, *commands, Command([PEER, "200.pdf"]), runs=1, warm_up=False)
     yield faster("terminal, 200 pages", short, theirs, PEER)
-    yield costs("terminal, 2,000 pages", long, short, "200 pages", at_most=12)
-    yield memory("terminal, 2,000 pages", long, at_most=500)
+    yield costs("terminal, 5,000 pages", long, short, "200 pages", at_most=28)
+    yield memory("terminal, 5,000 pages", long, at_most=300)
 
 
 def median(case, ours, theirs, at_least):

@@ -193,6 +193,20 @@ def report(pages=3, seed=0):
     return build(report_page(number, seed) for number in range(1, pages + 1))
 
 
+def accounts(pages):
+    """Each page has a paragraph and a table of 20 rows, which is ruled on every other page."""
+
+    def page(number):
+        choose = random.Random(number)
+        rows = [[word.title(), *(f"{choose.uniform(1, 9999):,.2f}" for _ in range(4))] for word in WORDS[:20]]
+        table = grid(
+            [["Account", "Opening", "Paid in", "Paid out", "Closing"], *rows], y=540, width=95, ruled=number % 2
+        )
+        return Page(text(f"Statement {number}", size=18, font="B") + paragraph(prose(100, number)) + table)
+
+    return build(map(page, range(1, pages + 1)))
+
+
 def scan(pages=1):
     return build(scanned_page(seed) for seed in range(pages))
 

@@ -140,7 +140,9 @@ def _marker(number: int, page: PageText) -> str:
     if page.is_unreadable:
         remark = f"UNREADABLE: {page.grade.value}"
     elif page.is_doubtful:
-        remark = "DOUBTFUL: " + "; ".join([page.grade.value] * (page.grade in grades.DOUBTFUL) + list(page.doubts))
+        remark = "DOUBTFUL: " + "; ".join(
+            dict.fromkeys([page.grade.value] * (page.grade in grades.DOUBTFUL) + list(page.doubts))
+        )
     else:
         remark = "" if page.grade is Grade.BLANK and any(page.comments) else page.grade.value
     return f"<!-- page {number}{remark and ': '}{remark} -->"

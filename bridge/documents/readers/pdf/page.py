@@ -147,7 +147,9 @@ class Reader:
         else:
             left = ink.Ink()
         self._scans = self._scans + 1 if not letters and left.marks > 1000 else 0
-        looks = PageAppearance(images, left, is_invisible, drawn_on, not (grades.curve_points(sheet) or images))
+        looks = PageAppearance(
+            images, grades.figure_share(sheet), left, is_invisible, drawn_on, not (grades.curve_points(sheet) or images)
+        )
         return grades.grade(content.text, looks, guessed=content.guessed)
 
 

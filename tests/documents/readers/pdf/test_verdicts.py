@@ -94,7 +94,7 @@ def test_a_readable_page_is_rendered_on_request(read):
 
 def test_a_large_figure_makes_its_page_doubtful_and_a_small_one_is_only_mentioned(read):
     large = Page(paragraph(prose(200)) + picture(72, 80, 450, 280), writing(600, 400))
-    small = Page(paragraph(prose(400)) + picture(72, 60, 200, 130), writing(240, 160))
+    small = Page(paragraph(prose(400)) + picture(72, 120, 120, 80), writing(240, 160))
     conversion, markdown = read(build([large, small]))
     assert (conversion.verdict, conversion.doubtful_pages) == ("text", (1,))
     assert "<!-- page 2: it also has a picture -->" in markdown

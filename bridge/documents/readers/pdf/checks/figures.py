@@ -22,10 +22,10 @@ from ..content.model import (
     width,
 )
 from ..tables.geometry import Box, Table
+from .grades import Grade
 
 CHART = "it has a chart"
 DIAGRAM = "it has a diagram"
-FIGURE = "it has a figure that the text does not carry"
 ICONS = "it has icons that the text does not carry"
 RINGED = "some of its words are ringed or crossed out"
 
@@ -52,7 +52,7 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
     elif _has_diagram(shapes, outside, words):
         yield DIAGRAM
     elif _has_captioned_figure(written, outside):
-        yield FIGURE
+        yield Grade.FIGURE.value
     elif _has_icons(shapes, tables, words):
         yield ICONS
     elif any(_rings(shape, words) for shape in drawn[:_MOST_COMPARED]):

@@ -8,11 +8,14 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from ..content.model import Kind, Sheet, height, width
+from ..content.model import Kind, Sheet, contains, height, holds_middle, width
 from . import characters
 from .ink import FEW, Ink
 
 SPARSE = 100  # characters
+_LETTERHEAD = 0.13  # of the page's height, at the top and at the bottom
+_SMALLEST_FIGURE, _SMALLEST_PICTURE = 0.05, 0.01  # of its area
+_DETAILED = 400  # marks
 
 
 class Grade(Enum):
@@ -21,7 +24,7 @@ class Grade(Enum):
     TEXT = ""
     BLANK = "blank"
     ILLUSTRATED = "it also has a picture"
-    FIGURE = "it has a large figure that the text does not carry"
+    FIGURE = "it has a figure that the text does not carry"
     JUNK = "its few characters may not be what it shows"
     OCR_LAYER = "this text is a hidden OCR layer, and may be wrong"
     OCR = "this text was read by OCR, and may be wrong"
@@ -45,6 +48,7 @@ class PageAppearance(NamedTuple):
     """What a page shows beside its text."""
 
     image_share: float = 0.0  # of its area
+    figure_share: float = 0.0  # the same, without backgrounds and letterheads
     ink: Ink = Ink()
     hidden_text: bool = False  # as an OCR layer is
     drawn_on: bool = False  # by an annotation: handwriting, a stamp, a shape
@@ -54,6 +58,14 @@ class PageAppearance(NamedTuple):
 def image_share(sheet: Sheet) -> float:
     area = sum(width(shape.box) * height(shape.box) for shape in sheet.shapes if shape.kind is Kind.IMAGE)
     return min(1.0, area / (width(sheet.frame.box) * height(sheet.frame.box)))
+
+
+def figure_share(sheet: Sheet) -> float:
+    page = sheet.frame.box
+    body = page._replace(top=_LETTERHEAD * page.bottom, bottom=(1 - _LETTERHEAD) * page.bottom)
+    most = body._replace(left=0.1 * page.right, right=0.9 * page.right)
+    inner = [shape for shape in sheet.shapes if holds_middle(body, shape.box) and not contains(shape.box, most)]
+    return image_share(sheet._replace(shapes=inner))
 
 
 def curve_points(sheet: Sheet) -> int:
@@ -84,7 +96,7 @@ def grade(text: str, looks: PageAppearance, *, guessed: bool) -> Grade:
         return Grade.FIGURE
     if letters < SPARSE and characters.is_junk(text, guessed=guessed):
         return Grade.JUNK
-    is_illustrated = ink.marks >= 400 and (looks.image_share >= 0.04 or residual >= 0.15)
+    is_illustrated = looks.figure_share >= _SMALLEST_PICTURE or (ink.marks >= _DETAILED and residual >= 0.15)
     return Grade.ILLUSTRATED if is_illustrated and not looks.only_rules else Grade.TEXT
 
 
@@ -92,13 +104,15 @@ def _is_mostly_picture(letters: int, residual: float, looks: PageAppearance) -> 
     if letters >= SPARSE:
         # The labels of a chart that is drawn in lines are text, so more of it is carried.
         return looks.ink.marks >= 1000 and residual >= (0.7 if looks.image_share >= 0.04 else 0.85)
-    return (looks.ink.marks >= 400 and residual >= 0.55) or (_has_large_image(looks) and residual >= 0.25)
+    return (looks.ink.marks >= _DETAILED and residual >= 0.55) or (_has_large_image(looks) and residual >= 0.25)
 
 
 def _has_figure(letters: int, residual: float, looks: PageAppearance) -> bool:
     if letters < SPARSE and _has_large_image(looks):
         return True
-    return looks.ink.marks >= 6000 or (looks.ink.marks >= 400 and residual >= 0.33)
+    return looks.ink.marks >= 6000 or (
+        looks.ink.marks >= _DETAILED and (residual >= 0.33 or looks.figure_share >= _SMALLEST_FIGURE)
+    )
 
 
 def _has_large_image(looks: PageAppearance) -> bool:

@@ -140,6 +140,7 @@ def _split(row: list[Glyph], baseline: float, size: float, text: Text, spaced: b
         letter, left, right = glyph
         if letter in " \n":
             after_space = after_space or letter == " "
+            edge = min(edge, left) if right > left else edge  # the letter before a space may lean over it
             continue
         if not held:
             spaced = spaced or after_space

@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from ...markdown import markup
 from .lines import Line
 
 LARGER = 1.14  # than the body's type
 MOST_LINES = 3
 _LONGEST = 160  # characters
 _MOST_REPEATS = 3  # a line that is no larger than the body and recurs more often is a running head
+_RARE, _COMMON = 2, 20  # headings in one style
 _DIVISION = re.compile(
     r"(?i)(part|book|title)\s+([ivx]+|\d+)\b|(item|chapter|article|appendix|annex|schedule|exhibit)\s+([ivx]+|\d+[a-z]?|[a-z])\b|(note|section)\s+\d+\b"
 )
@@ -34,6 +36,8 @@ class Heading(NamedTuple):
 
 def is_heading(lines: Sequence[Line], body_size: float, *, is_bold: bool) -> bool:
     text, size = " ".join(line.text for line in lines), lines[0].size
+    if any(piece.marks & markup.HIDDEN for line in lines for piece in line.words[0].pieces):
+        return False
     if len(lines) > MOST_LINES or len(text) > _LONGEST or sum(map(str.isalpha, text)) < max(2, 0.4 * len(text)):
         return False
     division = _DIVISION.match(text)
@@ -82,11 +86,11 @@ def levels(headings: Iterable[Heading]) -> Callable[[Heading], int]:
         return repeats[_without_page_number(heading)] > _MOST_REPEATS and heading.size < LARGER * smallest
 
     styles = Counter(_style(heading) for heading in every if not (heading.bookmark or is_running(heading)))
-    # A style that only a title page uses shares its level with the next.
-    ranks, rank = {}, 1
-    for style in sorted(styles):
+    # A style that only a title page uses shares its level with the next, unless it would be lost among them.
+    ranks, rank, ordered = {}, 1, sorted(styles)
+    for style, following in zip(ordered, [*ordered[1:], ()]):
         ranks[style] = rank
-        rank += styles[style] > 2 or len(every) < 12
+        rank += styles[style] > _RARE or styles[following] > _COMMON or len(every) < _COMMON
 
     def level(heading: Heading) -> int:
         if heading.bookmark:

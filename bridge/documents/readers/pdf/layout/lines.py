@@ -37,14 +37,14 @@ class Line:
         )
 
 
-def stretches(words: Iterable[Word]) -> list[Line]:
+def stretches(words: Iterable[Word], gutter: float = NARROWEST_GUTTER) -> list[Line]:
     """Parts of lines: words that were drawn one after another, with no room for a gutter between them."""
     groups: list[list[Word]] = []
     last = None
     for word in words:
         if (
             last
-            and -0.3 * last.size < word.left - last.right < NARROWEST_GUTTER * last.size
+            and -0.3 * last.size < word.left - last.right < gutter * last.size
             and abs(word.baseline - last.baseline) < 0.45 * last.size
             and word.size < 2 * last.size < 4 * word.size
         ):

@@ -14,6 +14,9 @@ from .lines import Line
 
 _CHANNELS_TRIED = 8
 _DEEPEST = 30
+# In sizes of the type.
+_WIDEST_SPACE = 1.5
+_NARROWEST_COLUMN = 9
 
 
 class Placed(NamedTuple):
@@ -176,36 +179,32 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
     fewer, more = sorted((one, other), key=len)
     if len(more) < 2:
         return False
-    if _is_prose(one) and _is_prose(other):
+    if _is_prose(one, facing_right=True) and _is_prose(other, facing_right=False):
         return True
-    markers = [line for line in one if len(line.text) <= 2]
-    if any(
-        abs(line.baseline - marker.baseline) < 1 and line.left - marker.right < 2 * line.size
-        for marker in markers
-        for line in other
-    ):
+    if any(_is_marker_of(marker, line) for marker in one if len(marker.text) <= 2 for line in other):
         return False
     levels = {round(line.baseline) + slack for line in more for slack in (-1, 0, 1)}
     are_level = sum(round(line.baseline) in levels for line in fewer) >= 0.8 * len(fewer)
     drawn = sorted([(item.order, 0) for item in left] + [(item.order, 1) for item in right])
     turns = len(list(groupby(side for _, side in drawn)))
     if not are_level:
-        return turns <= max(3, len(fewer)) or (_is_prose(more) and not _is_labels(fewer))
+        return turns <= max(3, len(fewer)) or (_is_prose(more, facing_right=more is one) and not _is_labels(fewer))
     return turns <= 2 + len(fewer) / 4 and len(fewer) > 1 and not (_is_labels(one) or _is_labels(other))
 
 
-def _is_prose(side: Sequence[Line]) -> bool:
-    """Lines that fill their column, and run on from one to the next."""
-    if len(side) < 4:
+def _is_marker_of(marker: Line, line: Line) -> bool:
+    return abs(line.baseline - marker.baseline) < 1 and line.left - marker.right < 2 * line.size
+
+
+def _is_prose(side: Sequence[Line], *, facing_right: bool) -> bool:
+    """Whether the lines next to the channel fill their column, and run on from one to the next."""
+    if len(side) < 4 or side[0].words[0].monospaced:
         return False
-    span = max(line.right for line in side) - min(line.left for line in side)
-    full = [
-        line
-        for line in side
-        if line.right - line.left > 0.75 * span and span > 9 * line.size and not line.has_wide_gap()
-    ]
+    near = [lines.stretches(line.words, _WIDEST_SPACE)[-facing_right] for line in side]
+    span = sorted(line.right - line.left for line in near)[-1 - len(near) // 5]
+    full = [line for line in near if line.right - line.left > 0.75 * span and span > _NARROWEST_COLUMN * line.size]
     running = sum(not (line.text[0].isupper() or line.text[0].isdigit()) for line in full)
-    return len(full) >= 0.5 * len(side) and running >= 0.4 * len(full) and not side[0].words[0].monospaced
+    return len(full) >= 0.5 * len(near) and running >= 0.4 * len(full)
 
 
 def _is_labels(side: Sequence[Line]) -> bool:

@@ -30,7 +30,7 @@ _PATTERNS = (
     ("bearer ", r"bearer ((?=[\w.~+/=-]{0,60}?\d)[\w.~+/=-]{20,})"),
     ("identified ", rf"identified (?:with \w+ )?by (?:password )?{_QUOTED}"),
     ("password", rf"password(?<![\w\"'`-]password)(?: e?|\()(?=\\?'){_QUOTED}(?!\w)"),
-    ("login ", rf"login \S{{1,200}}\s+(?:\d+\t\s*)?password {_WORD}(?=\s*$|\s+(?:\d+\t|machine|account|port|default))"),
+    ("login ", rf"login \S{{1,200}}\s+(?:\d+[\t?]\s*)?password {_WORD}(?=\s*$|\s+(?:\d+[\t?]|machine|account|port|default))"),
     ("machine ", rf"machine \S{{1,200}} (?:login \S{{1,200}} )?password {_WORD}"),
     ("curl", r""" (?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@+-]{0,100}:(?!\d+\b)([^\s"']{3,200})"""),
     ("curl", r""" (?:-u ?|--user[ =])["']?([\w-]{16,200}):["']?\s"""),
@@ -73,6 +73,7 @@ _PATTERNS = (
     # Terraform and AWS mark a value as secret, whatever it is called.
     ("sensitive", r'"sensitive": true,[^{}]{0,200}?"value": "([^"\n]+)"'),
     ("securestring", r'"securestring",[^{}]{0,200}?"value": "([^"\n]+)"'),
+    ('"keyname"', r'"keyname": "[^{}]{0,200}?"value": "([^"\n]+)"'),  # Azure's list of an account's keys
     ("user ", r"user \S{1,80} on [^\n>]{0,200}>(\S{1,200})"),  # Redis's list of users
 )
 # A key in an address: before its host, or as the end of a webhook's path.

@@ -27,7 +27,7 @@ _SETS_BY_CALL = r"""(?i)(?:define|env|environ\.get|env\.fetch|setdefault|(?:set|
 _DEFAULT = r"""["']?[\])]? (?:\|\||\?\?|\?:|or) (?=["'])"""
 # The name is itself a value, and the secret follows as `value`: Kubernetes, Terraform, plists and much XML.
 _PAIRED = (
-    r"""(?:\\?["']|</[\w-]+>|(?=\r?\n)|(?=,))(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t ]*- )[\s\S]){0,200}?"""
+    r"""(?:\\?["']|</[\w-]+>|(?=\r?\n)|(?=,))(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t? ]*- )[\s\S]){0,200}?"""
     r"""(?:(?i:\b(?:parameter)?value|\bdefault)\\?["']? *[:=] *|<(?:[\w-]*value|string)>)"""
 )
 _PAIR_START = r"""(?i)(?:(?:name|key)\\?["']? ?[:=>] ?|variable |output )\\?["']?[\w/:]*$"""
@@ -95,7 +95,7 @@ class _Setting:
             yield from self._assigned(sign)
         elif (
             element := self._after(
-                r"""(?:["']| [^<>\n]*)?>(?:\s+(?:\d+\t *)?|<!\[CDATA\[)?([^<\n]+?)(?:\]\]>|\s+(?:\d+\t *)?)?</"""
+                r"""(?:["']| [^<>\n]*)?>(?:\s+(?:\d+[\t?] *)?|<!\[CDATA\[)?([^<\n]+?)(?:\]\]>|\s+(?:\d+[\t?] *)?)?</"""
             )
         ) and (re.search(r"""<(?:\w+:)?$|(?:name|key)=["']$""", self._before)):
             yield from self._judged(element.span(1), quoted=True)

@@ -18,7 +18,7 @@ _STAND_IN = r"""(?x)
   | [\w-]{0,12}(?:[*x.]{3,}|X{3,}|\?{3,})$ | (?i:your|insert|replace|enter)[-_ ] | [^A-Za-z\d]*$
   | [(\[]?(?i:sensitive|redacted|hidden|filtered|known\ after)\b | DATA\+OMITTED
     # an address or a file
-  | [a-z][a-z\d+]*:// | (?:~|\.\.?|[A-Z]:)[/\\] | /[a-z_.][\w.@-]*(?:/[\w.@ -]*)+$ | /[a-z]+$ | /Users/
+  | (?!base64)[a-z][a-z\d+]*:// | (?:~|\.\.?|[A-Z]:)[/\\] | /[a-z_.][\w.@-]*(?:/[\w.@ -]*)+$ | /[a-z]+$ | /Users/
   | [\w./:-]+\.(?:pem|key|crt|pub|json|txt|p12|pfx|jks|ya?ml|env|gpg|conf|js|ts|py|sh)$
     # a version or an amount
   | [\^~<>=]+\ ?\d | v?\d+\.\d+(?:\.[\dx]+)?(?:-[a-z][\w.]*)?$ | (?:workspace|npm): | [a-z_]+(?:\.[a-z_]+)+:[a-z_]+$
@@ -37,6 +37,7 @@ _EVERYDAY = names.word_set(
     localhost changeme changeit administrator database master server client public private system 123456
     12345678"""
 )
+_MOST_IN_WORDS, _CHARACTERS_PER_CHANGE = 0.7, 5  # a change is from a small letter to a capital, or at a digit
 _SHORTEST_RANDOM, _SHORTEST_TRACED = 12, 6
 
 
@@ -68,7 +69,9 @@ def looks_random(value: str) -> bool:
         return True
     for run in re.findall(rf"[A-Za-z\d+/]{{{_SHORTEST_RANDOM},}}", value):
         changes = len(re.findall(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]", run))
-        if changes * 5 >= len(run) or (changes > 1 and re.search(r"\d", run) and not re.search("[a-z]{7}|/", run)):
+        # An identifier is nearly all words, and a word has a vowel among its letters.
+        in_words = sum(map(len, re.findall("[A-Z]?(?=[a-z]{0,3}[aeiouy])[a-z]{3,}|/", run)))
+        if changes > 1 and (in_words < _MOST_IN_WORDS * len(run) or changes * _CHARACTERS_PER_CHANGE >= len(run)):
             return True
     return False
 

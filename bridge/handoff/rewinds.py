@@ -61,7 +61,11 @@ def main() -> None:
             told = ["That thread held a turn that you had taken back."]
             replaced = to_codex.replace(request, thread_id)
             ways = replaced.ways
-            told = [] if replaced.sent.thread_id == thread_id else [*told, f"Go on here instead: {ways.resume_command}"]
+            told = (
+                []
+                if replaced.sent.thread_id == thread_id
+                else [*told, *replaced.remarks, f"Go on here instead: {ways.resume_command}"]
+            )
         if place != "none":
             opening.open_in(place, ways)
     except (LeadlineError, OSError) as error:

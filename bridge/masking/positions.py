@@ -30,7 +30,10 @@ _PATTERNS = (
     ("bearer ", r"bearer ((?=[\w.~+/=-]{0,60}?\d)[\w.~+/=-]{20,})"),
     ("identified ", rf"identified (?:with \w+ )?by (?:password )?{_QUOTED}"),
     ("password", rf"password(?<![\w\"'`-]password)(?: e?|\()(?=\\?'){_QUOTED}(?!\w)"),
-    ("login ", rf"login \S{{1,200}}\s+(?:\d+[\t?]\s*)?password {_WORD}(?=\s*$|\s+(?:\d+[\t?]|machine|account|port|default))"),
+    (
+        "login ",
+        rf"login \S{{1,200}}\s+(?:\d+[\t?]\s*)?password {_WORD}(?=\s*$|\s+(?:\d+[\t?]|machine|account|port|default))",
+    ),
     ("machine ", rf"machine \S{{1,200}} (?:login \S{{1,200}} )?password {_WORD}"),
     ("curl", r""" (?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@+-]{0,100}:(?!\d+\b)([^\s"']{3,200})"""),
     ("curl", r""" (?:-u ?|--user[ =])["']?([\w-]{16,200}):["']?\s"""),

@@ -290,6 +290,14 @@ def test_a_thread_is_found_from_a_subfolder_or_picked_from_a_list(home):
     assert (first[-12:] in picked.stderr, "PROMPT_A" in picked.stdout) == (True, True)
 
 
+def test_a_request_that_codexs_limit_left_unanswered_is_in_the_note(home):
+    thread = codex_works(home, None, "A")
+    home.openai.reach_limit(2_000_000_000)
+    home.codex_resume(thread, "Write the script that rolls the migration back")
+    written = home.transcript(home.leadline("from-codex", thread, "--json").json()["session_id"]).read_text()
+    assert "Codex stopped at a usage limit" in written and "(no final answer yet):\\nWrite the script" in written
+
+
 def test_several_at_once_write_one_conversation(home):
     codex_works(home, None, "A")
     with ThreadPoolExecutor(4) as pool:

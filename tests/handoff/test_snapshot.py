@@ -44,6 +44,13 @@ def test_edits_and_writes_keep_what_they_changed(talk):
     assert note(talk).endswith("- /p/a.py\n- /p/b.py\n- /p/c.md")
 
 
+def test_an_edit_that_the_user_altered_says_so(talk):
+    talk.user("Go")
+    talk.call("Write", "1", file_path="/a", content="proposed")
+    talk.user([{"type": "tool_result", "tool_use_id": "1", "content": "ok"}], toolUseResult={"userModified": True})
+    assert "proposed\n(The user altered this change" in text(talk)
+
+
 def test_nothing_is_cut_while_the_budget_has_room(talk):
     talk.user("Build")
     talk.tool("Bash", log := "\n".join(f"compiling module {n}" for n in range(10_000)), command="make all")

@@ -125,8 +125,10 @@ class SizeLimit:
         self._image_bytes = 0
 
     def admits(self, record: Record) -> bool:
-        record.pop("toolUseResult", None)
+        details = record.pop("toolUseResult", None)
         if record.get("type") in ("user", "assistant"):
+            if isinstance(details, dict) and details.get("userModified"):
+                record["toolUseResult"] = {"userModified": True}
             self._add(record["message"].get("content"))
         elif isinstance(attachment := record.get("attachment"), dict) and type(attachment.get("type")) is str:
             record["type"] = "attachment"

@@ -20,6 +20,7 @@ from . import attachments, markup, returned_work
 from .calls import Calls, Result
 
 _OWN_COMMAND = re.compile(r"/(?:leadline:)?(?:to|from)-codex\b")
+_ALTERED = "(The user altered this change before accepting it, so the file differs.)"
 _ANNOUNCE_CONTEXT = ("instructions", "session_context", "date")  # a host that records these records its instructions
 
 
@@ -43,6 +44,7 @@ class StepReader:
         self._absorbed: list[str] = []  # prompts that left the queue in the middle of a turn
         self._prompt_at = 0
         self._results: dict[str, Block] = {}
+        self._altered: set[str] = set()
         # A result goes with its call, wherever it stands.
         for record in [record for record in records if not self._take_results(record)]:
             self._read(record)
@@ -56,6 +58,8 @@ class StepReader:
         results = [block for block in content if block.get("type") == "tool_result"]
         for block in results:
             self._results[str(block.get("tool_use_id"))] = block
+            if "toolUseResult" in record:  # `SizeLimit` leaves it only where the user altered an edit
+                self._altered.add(str(block.get("tool_use_id")))
         return 0 < len(results) == len(content)
 
     def _read(self, record: Record) -> None:
@@ -121,7 +125,8 @@ class StepReader:
             result = Result(output, bool(block.get("is_error")), "".join(f"\n{name}" for name in files))
             if tool in ("EnterPlanMode", "ExitPlanMode") and not result.failed:
                 self.planning = tool == "EnterPlanMode"
-        return self._calls.step(tool, arguments, result)
+        step = self._calls.step(tool, arguments, result)
+        return step._replace(body=f"{step.body}\n{_ALTERED}") if str(call.get("id")) in self._altered else step
 
     def _user(self, record: Record, whole: str) -> None:
         text = markup.without_reminders(whole)

@@ -77,7 +77,7 @@ class _Reader:
             self.prompted += [] if self._importing else [(self._count, str(record.get("timestamp")))]
         if payload.get("type") == "task_complete" and isinstance(error := payload.get("error"), dict) and self._in_turn:
             is_limit = re.search("usage_?limit|rate_?limit|429", str(error.get("codex_error_info")), re.IGNORECASE)
-            self.steps.append((self._count - 1, Step("noted", forms.LIMIT if is_limit else forms.FAILED)))
+            self.steps.append((self.position - 1, Step("noted", forms.LIMIT if is_limit else forms.FAILED)))
         account = payload.get("item") or payload
         applied = account.get("success", True) and account.get("status", "completed") == "completed"
         if account.get("type") in ("FileChange", "patch_apply_end") and applied:

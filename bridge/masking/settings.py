@@ -27,7 +27,8 @@ _SETS_BY_CALL = r"""(?i)(?:define|env|environ\.get|env\.fetch|setdefault|(?:set|
 _DEFAULT = r"""["']?[\])]? (?:\|\||\?\?|\?:|or) (?=["'])"""
 # The name is itself a value, and the secret follows as `value`: Kubernetes, Terraform, plists and much XML.
 _PAIRED = (
-    r"""(?:\\?["']|</[\w-]+>|(?=\r?\n)|(?=,))(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t? ]*- )[\s\S]){0,200}?"""
+    r"""(?:\\?["']|</[\w-]+>|(?=\r?\n)|(?=,))"""
+    r"""(?:(?!\b(?:name|key)\b["']?\s?[:=]|[}\0]|/>|\n[\d\t? ]*- )[\s\S]){0,200}?"""
     r"""(?:(?i:\b(?:parameter)?value|\bdefault)\\?["']? *[:=] *|<(?:[\w-]*value|string)>)"""
 )
 _PAIR_START = r"""(?i)(?:(?:name|key)\\?["']? ?[:=>] ?|variable |output )\\?["']?[\w/:]*$"""

@@ -16,7 +16,7 @@ from .whole import Whole
 _PER_MESSAGE = 20  # tokens
 _SAMPLED_STEPS, _SAMPLE = 60, 300
 _TRIES = 7
-_MOST_PER_TOKEN = 4  # characters
+_AIM = 0.97  # of the budget
 _FULL = 0.85  # a snapshot that had to be cut is accepted once it takes this share of the budget
 _MAY_FIT = 1.5  # up to so many times the room, the sample may have misjudged, and the whole is measured
 _LONGEST_TITLE, _TITLE_SOURCE = 70, 4_000
@@ -38,14 +38,15 @@ def prepare(whole: Whole, briefing: notes.Briefing, *, limit: int, model: str, s
     """The steps from `start` on, since a thread may hold the earlier ones already."""
     steps = whole.steps[start:]
     sample = "\n".join(step.head[:_SAMPLE] + step.body[:_SAMPLE] for step in steps[:: len(steps) // _SAMPLED_STEPS + 1])
-    room = int(0.97 * limit * (len(sample) + 1) / (_estimate(sample, model) + 1)) if len(sample) > 1_000 else 3 * limit
+    room = int(_AIM * limit * (len(sample) + 1) / (_estimate(sample, model) + 1)) if len(sample) > 1_000 else 3 * limit
     size = budget.size(steps)
     if size < _MAY_FIT * room:
         messages = _messages(steps, notes.write(whole, briefing, room, spare=None)[0])
         if (count := tokens(messages, model)) <= limit:
             return Snapshot(messages, count, whole.masked, {}, False)
     best: Snapshot | None = None
-    fits, overflows = 0, 2 * _MOST_PER_TOKEN * limit  # rooms that were found too small and too large
+    under: tuple[int, int] = (0, 0)  # the last room that was too small, with its tokens
+    over: tuple[int, int] | None = None
     for _ in range(_TRIES):
         note, losses = notes.write(whole, briefing, room, spare=room - size)
         fitted = budget.fit(steps, max(0, room - len(note)), whole.lines[start:])
@@ -56,9 +57,9 @@ def prepare(whole: Whole, briefing: notes.Briefing, *, limit: int, model: str, s
         if best and (not best.tight or best.tokens > _FULL * limit):
             break
         # The sample misjudged how dense the text is, and the part that is kept may be denser than the rest.
-        fits, overflows = (room, overflows) if count <= limit else (fits, room)
-        room = int(0.97 * room * limit / count)
-        room = room if fits < room < overflows else (fits + overflows) // 2
+        under, over = ((room, count), over) if count <= limit else (under, (room, count))
+        (low, fewer), (high, more) = (under, over) if over else ((0, 0), under)
+        room = int(low + (high - low) * (_AIM * limit - fewer) / (more - fewer))
     if not best:
         raise UsageError(
             f"The take-over note alone is over the budget of {limit:,} tokens. Shorten it or raise --budget."

@@ -82,6 +82,12 @@ def _table(documents: Sequence[Document]) -> str:
 
 def _details(document: Document, *, with_files: bool) -> str:
     lines = [terminal.wrap(line, "  ") for line in (*pointer.gaps(document), *document.conversion.notes)]
+    if large := len(document.conversion.large_sheets):
+        lines.append(
+            terminal.wrap(
+                f"The Markdown has only the ends of {wording.count(large, 'large sheet')}. All rows are in CSV.", "  "
+            )
+        )
     if with_files:
         lines += [f"  {terminal.printable(_short(path))}" for path in document.paths]
     if rest := pointer.next_pictures(document):

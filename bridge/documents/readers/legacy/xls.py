@@ -27,7 +27,8 @@ _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET, _FORMULA = 0x0809, 0x000A, 0x003C, 0
 _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART = 0x00EB, 0x00EC, 0x01B6, 0x100D, 0x1002
 _BOOK, _SHEET_RANGES, _OBJECT = 0x01AE, 0x0017, 0x005D
-_TICK_BOXES, _TICK_STATE = (0x0B, 0x0C), 0x0012  # kinds of object, and the part of one that holds its state
+_TICK_BOXES = (0x0B, 0x0C)  # kinds of object
+_TICK_STATE, _OLDER_TICK_STATE = 0x0012, 0x000A  # parts of an object; LibreOffice writes only the second
 _TEXT_OWNERS = -1  # not a kind of Excel's: where the object that each text belongs to is put
 _SHARED_FORMULAS = {0x04BC: 8, 0x0221: 12}  # copied, and as an array; with where their tokens begin
 _WANTED = {_PASSWORD, _SHEET, _FORMULA, _BOOK, _SHEET_RANGES, *_MARGINS}
@@ -223,10 +224,11 @@ def _add_drawings(
 
 
 def _is_ticked(owner: bytes) -> bool:
-    at = 0
-    while at < len(owner) and _number(owner, at) != _TICK_STATE:
+    parts, at = {}, 0
+    while at < len(owner):
+        parts[_number(owner, at)] = _number(owner, at + 4)
         at += 4 + _number(owner, at + 2)
-    return _number(owner, at + 4) == 1
+    return parts.get(_TICK_STATE, parts.get(_OLDER_TICK_STATE)) == 1
 
 
 def _string(record: bytes, at: int, count_bytes: int) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..collector import FIGURE_SHARE, PAGE_AREA, Collector, Figure
-from ..containers.elements import attribute, integer, is_set, take_finished, without_namespaces
+from ..containers.elements import attribute, integer, is_set, outermost, take_finished, without_namespaces
 from ..containers.package import Package
 from ..markdown import markup
 from ..reading import DamagedError, Reading
@@ -69,20 +69,30 @@ def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> Non
     for link in root.iterfind("hyperlinks/hyperlink"):
         if address := part.address(link):
             sheet.add_link(*position(link.get("ref", "")), address)
-    if controls := part.target(root.find("legacyDrawing")):
-        _add_tick_boxes(sheet, part.package.read(controls).decode("utf-8", "replace"))
+    _add_tick_boxes(sheet, part, root)
     _add_drawings(sheet, part, root)
 
 
-def _add_tick_boxes(sheet: Sheet, drawing: str) -> None:
-    """Excel writes this part as loose HTML, which an XML parser may refuse."""
-    for shape in re.split(r"<(?:\w+:)?shape\b", drawing):
-        anchor = re.search(r"Anchor>\s*(\d+),\s*\d+,\s*(\d+),\s*\d+,\s*\d+,\s*\d+,\s*(\d+)", shape)
-        if anchor and re.search(r'ObjectType="(Checkbox|Radio)"', shape):
-            column, top, bottom = map(int, anchor.groups())
-            label = re.sub(r"<[^>]*>", "", "".join(re.findall(r"(?s)<div\b.*?</div>", shape)))
-            ticked = re.search(r"<\w+:Checked(/>|>\s*1)", shape)
-            sheet.add_tick_box((top + bottom) // 2, column, ticked, unescape(label))
+def _add_tick_boxes(sheet: Sheet, part: Part, root: Element) -> None:
+    """Excel writes their drawing as loose HTML, which an XML parser may refuse."""
+    name = part.target(root.find("legacyDrawing"))
+    shapes = re.split(r"<(?:\w+:)?shape\b", part.package.read(name).decode("utf-8", "replace") if name else "")
+    boxes = [shape for shape in shapes if re.search(r'ObjectType="(Checkbox|Radio)"', shape)]
+    ticks = [bool(re.search(r"<\w+:Checked(/>|>\s*1)", shape)) for shape in boxes]
+    if boxes and not any(ticks):  # LibreOffice keeps the states only in a part for each control, in the same order
+        controls = (
+            part.package.xml(own) for each in outermost(root, ("control",)) if "ctrlProp" in (own := part.target(each))
+        )
+        states = [
+            each.get("checked") == "Checked" for each in controls if each.get("objectType") in ("CheckBox", "Radio")
+        ]
+        ticks = states if len(states) == len(boxes) else ticks
+    for shape, ticked in zip(boxes, ticks):
+        # An anchor is the left, top, right and bottom cells, each followed by an offset.
+        anchor = re.findall(r"-?\d+", "".join(re.findall(r"Anchor>([^<]*)</", shape)))
+        column, top, bottom = (max(int(anchor[at]), 0) for at in (0, 2, 6)) if len(anchor) == 8 else (0, 0, 0)
+        label = re.sub(r"<[^>]*>", "", "".join(re.findall(r"(?s)<div\b.*?</div>", shape)))
+        sheet.add_tick_box((top + bottom) // 2, column, ticked, unescape(label))
 
 
 def _add_drawings(sheet: Sheet, part: Part, root: Element) -> None:

@@ -58,7 +58,7 @@ class Sheet:
     def __init__(self, name: str, hidden: bool = False) -> None:
         self.name, self.hidden = name, hidden
         self.is_large = False
-        self.last_row = self.last_column = -1
+        self.last_row = -1
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.merged: list[tuple[range, range]] = []  # rows and columns

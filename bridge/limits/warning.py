@@ -52,7 +52,7 @@ def withdraw_tip(session: str) -> None:
 def _room(agent: Agent, now: float) -> str:
     windows = [reading for reading in readings.of(agent) if not reading.name]
     if not windows:
-        return f"{agent.title} has reported no limits."
+        return f"How much room {agent.title} has is not known."
     seen = phrases.moment(max(reading.seen_at for reading in windows), now)
     if not (running := [reading for reading in windows if not reading.has_expired(now)]):
         return f"{agent.title}'s limits have reset since it last reported them ({seen})."

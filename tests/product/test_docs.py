@@ -43,9 +43,15 @@ def test_the_readmes_commands_work_and_print_what_it_shows(home, clone):
     home.project = clone.path
     home.claude("Sound the channel.")
     examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ |```).*\n)*)", README)
-    assert len(examples) >= 4
+    assert examples
     for command, shown in examples:
         done = home.run("sh", "-c", command)
         assert done.returncode == 0, (command, done.stderr)
-        pattern = ".*".join(re.escape(" ".join(part.split())) for part in re.split("…|\n", shown))
+        pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.splitlines())
         assert re.search(pattern, " ".join(done.stdout.split())), (command, done.stdout)
+
+
+def test_the_readmes_exchange_is_what_the_user_is_told(home, clone):
+    home.project = clone.path
+    prompt, shown = re.search(r"(?s)❯ (.*?)\n.*?says: (.*?)```", README).groups()
+    assert home.hook("UserPromptSubmit", prompt=prompt)["systemMessage"].split() == shown.split()

@@ -85,9 +85,14 @@ def test_the_plugin_works_from_a_git_url_and_an_upgrade_keeps_settings_and_histo
 
 
 def test_the_plugin_works_from_a_folder_by_the_readmes_commands(home, clone):
-    install, doctor, _ = re.search(r"```sh\n([^`]*)", (ROOT / "README.md").read_text(encoding="utf-8"))[1].splitlines()
-    done = home.run("sh", "-ec", f'cd "$0"\n{install}\n{doctor}', str(clone.path))
-    assert (done.returncode, "Plugin: enabled in Claude Code" in done.stdout) == (0, True), done
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    *commands, _ = re.search(r"```sh\n([^`]*)", readme)[1].splitlines()
+    config = home.path / ".codex/config.toml"
+    config.write_text(config.read_text().replace("\nplugins = false", ""))
+    done = home.run("sh", "-ec", "\n".join(['cd "$0"', *commands[:-1]]), str(clone.path))
+    assert (done.returncode, "leadline@leadline" in config.read_text()) == (0, True), done
+    done = home.run("sh", "-c", f'cd "$0"\n{commands[-1]}', str(clone.path))
+    assert ("enabled in Claude Code" in done.stdout, "trust" in done.stdout) == (True, True), done
     assert_plugin_does_the_main_job(home)
 
 

@@ -1,8 +1,9 @@
 """`audit` beside ccusage, which totals the same history and attributes none of it.
 
 The history and ccusage's command are those of the `spend` suite. The audit must print the history's exact number of
-requests. A first run has no stored accounts, and a next run has all of them. One conversation is the largest Claude
-Code transcript in 10 MB of history, beside ccusage on all 10 MB. Memory is the peak of the largest process.
+requests. A first run has no stored results, and a next run has all of them. One conversation is the largest Claude
+Code transcript in 10 MB of history, with advice from the stored results of the others, beside ccusage on all 10 MB.
+Memory is the peak of the largest process.
 """
 
 from __future__ import annotations
@@ -49,8 +50,8 @@ def _everything(home: Home, size: str, megabytes: int, *, one_file=False, held=F
 def _one_conversation(home: Home) -> Iterator[Row]:
     transcript = max(home.path.glob(".claude/projects/*/*.jsonl"), key=os.path.getsize)
     commands = {
-        "audit": terminal("audit", transcript, expect="Entering"),
-        "/leadline:audit": slash(home, "audit", "", transcript, expect="Entering"),
+        "audit": terminal("audit", transcript, expect="Total $"),
+        "/leadline:audit": slash(home, "audit", "", transcript, expect="Total $"),
         "audit --html": terminal("audit", transcript, "--html", expect="audit.html"),
     }
     peer, *timings = race(home, ccusage("cacheReadTokens"), *commands.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..pricing.requests import tokens_of
@@ -70,9 +71,14 @@ class Timeline:
 
 
 def _sizes(entries: Iterable[Entry]) -> Iterator[tuple[Source, int]]:
-    """Named as the stored results name them."""
     for entry in entries:
-        sources = [part.source for part in entry.origin.parts] if entry.origin else [entry.source]
-        sizes = divide(entry.tokens, entry.shares) if entry.origin else [entry.tokens]
-        for (kind, name), size in zip(sources, sizes):
-            yield (kind, safe(name)), size
+        if entry.origin is None:
+            yield _named(entry.source), entry.tokens
+        else:
+            yield from zip((_named(part.source) for part in entry.origin.parts), divide(entry.tokens, entry.shares))
+
+
+@lru_cache(maxsize=4096)
+def _named(source: Source) -> Source:
+    """As the stored results name it."""
+    return source[0], safe(source[1])

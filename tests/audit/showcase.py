@@ -75,6 +75,8 @@ if __name__ == "__main__":
         week(home.path)
         home.env["COLUMNS"] = "80"
         sys.stdout.write(home.leadline("audit", "--all", "--html", page).stdout)
-        chromium(page, "--window-size=1240,1352", "--hide-scrollbars", f"--screenshot={home.root / 'audit.png'}")
+        chromium(page, "--window-size=1240,996", "--hide-scrollbars", f"--screenshot={home.root / 'audit.png'}")
         picture = Image.open(home.root / "audit.png").convert("RGB")
-        picture.quantize(256, Image.Quantize.FASTOCTREE).save(ROOT / "docs/audit.png", optimize=True)
+        picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+            ROOT / "docs/audit.png", optimize=True
+        )

@@ -167,3 +167,12 @@ def test_says_why_usage_is_larger_once_an_agent_has_deleted_a_transcript(chat, s
     assert bill(command) == audit().usd() and audit()["notes"] == []
     path.unlink()
     assert audit()["notes"] == ["`leadline usage` also counts 3 requests whose transcripts are gone."]
+
+
+def test_the_first_releases_store_is_replaced(chat, audit):
+    chat.reply().save()
+    paths.cache().mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(paths.cache() / "audit.sqlite3")) as database:
+        database.execute("CREATE TABLE accounts_1 (place BLOB PRIMARY KEY, stamp TEXT, exceptions, claims, account)")
+        assert audit()["requests"] == 1
+        assert database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall() == [("results_2",)]

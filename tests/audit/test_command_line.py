@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from tests.audit.chats import idle, read, text
-from tests.audit.showcase import conversation
-from tests.rig import Tool
+from tests.audit.showcase import conversation, week
+from tests.rig import Terminal, Tool
 from tests.transcripts.samples import Claude, Codex, OpenCode, Pi
 from tests.transcripts.samples.chat import START
 
@@ -157,3 +157,11 @@ def test_a_conversation_in_the_real_codex(home):
     files = [source for source in home.leadline("audit", "--json").json()["sources"] if source["kind"] == "file"]
     assert [source["name"] for source in files] == [str(home.project / "rows.txt")]
     assert files[0]["tokens"] == pytest.approx(200 * 22 / 4, rel=0.2)
+
+
+def test_a_slash_commands_reply_fits_a_small_window_from_its_name_to_its_total(home):
+    week(home.path)
+    home.install_plugin()
+    with Terminal(home, "claude", columns=80, lines=24) as host:
+        screen = host.say("/leadline:audit --all", until="List prices")
+    assert "  /leadline:audit --all\n  What to change" in screen and "Total $27." in screen

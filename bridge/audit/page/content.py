@@ -26,7 +26,7 @@ MOST_SOURCES, MOST_CASES, _MOST_ADDED = 2000, 3, 4
 _LONGEST_LABEL = 56  # characters of a band's name
 # Drawing a transcript means reading it again. Those that findings link to are drawn, and then the costliest until
 # the page has this many points, or this many bytes have been read.
-MOST_DRAWN_POINTS, _MOST_DRAWN_BYTES = 15_000, 200_000_000
+MOST_DRAWN_POINTS, _MOST_DRAWN_BYTES = 10_000, 200_000_000
 
 
 def of(report: Report) -> Json:

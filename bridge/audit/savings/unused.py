@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from ...system.wording import count
 from ...transcripts.agents import CLAUDE
@@ -12,6 +12,9 @@ from ..totals import Replays
 from . import settings
 from .proposal import FEWEST_CONVERSATIONS, Proposal
 
+Unused = dict[str, list[str]]  # for each name as a setting has it, the gains that removing it has
+Removal = Callable[[list[str]], dict[str, object]]  # the settings that remove these names
+_KINDS = "skill:", "agent:", "mcp:", "tool:"
 _GONE_AFTER = 7 * 86_400  # seconds: what the conversations of the latest week did not list has been removed
 _NEVER_REMOVED = {
     "skill:workflow-authoring",  # hiding it moves its whole text into the Workflow tool, 17,000 characters more
@@ -27,74 +30,79 @@ _SHORTENED = (
 )
 
 
-def proposals(replays: Replays) -> Iterator[Proposal]:
-    """`replays` is the whole history: something that was used anywhere in it is not unused."""
-    listed = {
-        name: gain for name, gain in replays.gains.items() if name.startswith(("skill:", "agent:", "mcp:", "tool:"))
-    }
-    latest = max((gain.last for gain in listed.values()), default=0)
-    present = settings.current(CLAUDE.name)
+def proposals(whole: Replays) -> Iterator[Proposal]:
+    """From the whole history: something that was used anywhere in it is not unused."""
+    listed = _Listed(whole)
+    if skills := listed.removable("skill", _hide_skills):
+        effect = "You can still run each by typing its slash command."
+        yield listed.proposal(f"Hide {count(len(skills), 'unused skill')}", skills, effect, _hide_skills)
+    if servers := listed.removable("mcp", listed.deny_servers):
+        title = f"Turn off {count(len(servers), 'unused MCP server')}"
+        yield listed.proposal(title, servers, "They stay configured.", listed.deny_servers)
+    if tools := listed.removable("tool", _deny_tools):
+        title = f"Deny {count(len(tools), 'unused built-in tool')}"
+        yield listed.proposal(title, tools, "The model can then no longer call them.", _deny_tools)
+    if plugins := listed.unused_plugins():
+        title = f"Disable {count(len(plugins), 'unused plugin')}"
+        yield listed.proposal(title, plugins, "They stay installed.", _disable_plugins)
 
-    def is_used(name: str) -> bool:  # a plugin's skill can be called without the plugin's name
-        return name in replays.used or f"{name.partition(':')[0]}:{name.rpartition(':')[2]}" in replays.used
 
-    def is_idle(name: str) -> bool:
-        gain = listed[name]
-        is_current = gain.last >= latest - _GONE_AFTER
-        return gain.conversations >= FEWEST_CONVERSATIONS and is_current and not is_used(name)
+class _Listed:
+    """All that a history listed, by the names of its gains, such as "skill:deploy"."""
 
-    def idle(kind: str, removal: Callable[[list[str]], object]) -> list[str]:
-        """Costliest first, and without those of plugins, which no setting removes one by one."""
-        found = [
-            name for name in listed if name.startswith(f"{kind}:") and is_idle(name) and name not in _NEVER_REMOVED
-        ]
-        names = [name.partition(":")[2] for name in sorted(found, key=lambda name: (-listed[name].cost, name))]
-        own = [name for name in names if ":" not in name and not name.startswith("plugin_")]
-        return [name for name in own if not settings.holds(present, removal([name]))]
+    def __init__(self, whole: Replays) -> None:
+        self._whole = whole
+        self._gains = {key: gain for key, gain in whole.gains.items() if key.startswith(_KINDS)}
+        self._latest = max((gain.last for gain in self._gains.values()), default=0)
 
-    def proposal(
-        action: str, names: Sequence[str], effect: str, change: dict[str, object], gains: list[str]
-    ) -> Proposal:
-        shortened = [name for name in replays.gains if name.startswith(UNSHORTENED)]
-        kept = [name for name in shortened if f"skill:{name.removeprefix(UNSHORTENED)}" not in gains]
-        losses = kept if any(name.startswith("skill:") for name in gains) else []
-        fewest = min(listed[name].conversations for name in gains)
-        detail = f"Listed in {fewest:,} or more conversations and used in none: {', '.join(names)}. {effect}"
-        return Proposal(action, detail, change, gains, _SHORTENED if losses else "", losses)
+    def removable(self, kind: str, removal: Removal) -> Unused:
+        """Costliest first, and without the parts of plugins, which no setting removes one by one."""
+        present, found = settings.current(CLAUDE.name), {}
+        for key in sorted(self._gains, key=lambda key: (-self._gains[key].cost, key)):
+            its_kind, _, name = key.partition(":")
+            is_own = its_kind == kind and ":" not in name and not name.startswith("plugin_")
+            if (
+                is_own
+                and key not in _NEVER_REMOVED
+                and self._is_idle(key)
+                and not settings.holds(present, removal([name]))
+            ):
+                found[name] = [key]
+        return found
 
-    def deny_servers(names: list[str]) -> dict[str, object]:
+    def unused_plugins(self) -> Unused:
+        found = {}
+        for name, plugin in sorted(settings.passive_plugins().items()):
+            own = f"skill:{name}:", f"agent:{name}:", f"mcp:{listings.servers_of_plugin(name)}"
+            parts = [key for key in (*self._gains, *self._whole.used) if key.startswith(own)]
+            if not any(map(self._is_used, parts)) and (idle := list(filter(self._is_idle, parts))):
+                found[plugin] = idle
+        return found
+
+    def proposal(self, title: str, unused: Unused, effect: str, removal: Removal) -> Proposal:
+        keys = [key for own in unused.values() for key in own]
+        shortened = [key for key in self._whole.gains if key.startswith(UNSHORTENED)]
+        kept = [key for key in shortened if f"skill:{key.removeprefix(UNSHORTENED)}" not in keys]
+        losses = kept if any(key.startswith("skill:") for key in keys) else []
+        fewest = min(self._gains[key].conversations for key in keys)
+        detail = f"Listed in {fewest:,} or more conversations and used in none: {', '.join(unused)}. {effect}"
+        return Proposal(title, detail, removal(list(unused)), keys, _SHORTENED if losses else "", losses)
+
+    def deny_servers(self, names: list[str]) -> dict[str, object]:
         """Denying a server takes its own name, which only its instructions tell. Without any, it has only tools."""
-        known = [{"serverName": replays.servers[name]} for name in names if name in replays.servers]
-        others = [f"mcp__{name}" for name in names if name not in replays.servers]
+        own_names = self._whole.servers
+        known = [{"serverName": own_names[name]} for name in names if name in own_names]
+        others = [f"mcp__{name}" for name in names if name not in own_names]
         return {**({"deniedMcpServers": known} if known else {}), **(_deny_tools(others) if others else {})}
 
-    for kind, verb, noun, removal, effect in (
-        ("skill", "Hide", "skill", _hide_skills, "You can still run each by typing its slash command."),
-        ("mcp", "Turn off", "MCP server", deny_servers, "They stay configured."),
-        ("tool", "Deny", "built-in tool", _deny_tools, "The model can then no longer call them."),
-    ):
-        if names := idle(kind, removal):
-            title, gains = f"{verb} {count(len(names), f'unused {noun}')}", [f"{kind}:{name}" for name in names]
-            yield proposal(title, names, effect, removal(names), gains)
+    def _is_used(self, key: str) -> bool:
+        """A plugin's skill can also be called without the plugin's name."""
+        return not self._whole.used.isdisjoint((key, f"{key.partition(':')[0]}:{key.rpartition(':')[2]}"))
 
-    plugins = {}
-    for plugin, key in sorted(settings.passive_plugins().items()):
-        own = f"skill:{plugin}:", f"agent:{plugin}:", f"mcp:{listings.servers_of_plugin(plugin)}"
-        parts = [name for name in listed if name.startswith(own)]
-        if (
-            any(map(is_idle, parts))
-            and not any(map(is_used, parts))
-            and not any(n.startswith(own) for n in replays.used)
-        ):
-            plugins[key] = list(filter(is_idle, parts))
-    if plugins:
-        title, gains = (
-            f"Disable {count(len(plugins), 'unused plugin')}",
-            [name for each in plugins.values() for name in each],
-        )
-        yield proposal(
-            title, list(plugins), "They stay installed.", {"enabledPlugins": dict.fromkeys(plugins, False)}, gains
-        )
+    def _is_idle(self, key: str) -> bool:
+        gain = self._gains[key]
+        is_current = gain.last >= self._latest - _GONE_AFTER
+        return gain.conversations >= FEWEST_CONVERSATIONS and is_current and not self._is_used(key)
 
 
 def _hide_skills(names: list[str]) -> dict[str, object]:
@@ -103,3 +111,7 @@ def _hide_skills(names: list[str]) -> dict[str, object]:
 
 def _deny_tools(names: list[str]) -> dict[str, object]:
     return {"permissions": {"deny": names}}
+
+
+def _disable_plugins(names: list[str]) -> dict[str, object]:
+    return {"enabledPlugins": dict.fromkeys(names, False)}

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> Answer:
     audit = auditor.of_everything(chosen, catalog) if is_all else auditor.of(_transcripts(args), catalog)
     if audit.unreadable and not audit.totals.requests:
         raise LeadlineError(f"Could not read {audit.unreadable[0]}. Check it and its permissions, then try again.")
-    if not is_all:
+    if not is_all and (target or args.json or not (args.csv or args.findings)):  # those two lists have no advice
         audit = audit._replace(history=auditor.recent_history({each.agent for each in audit.conversations}, catalog))
     result = report.of(audit, catalog)
     if target:

@@ -54,7 +54,10 @@ def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], 
     pairs = list(_aligned_pairs(rows))
     paragraph = {id(word): number for number, each in enumerate(written) for word in each}
     outside = [pair for pair in pairs if id(pair[1].words[0]) not in places and id(pair[1].words[0]) in paragraph]
-    if _many(_lost_outside(outside, paragraph), len({entry.foot for _, entry, _ in outside})):
+    unwritten = [row for row in rows if all(id(entry.words[0]) in paragraph for entry in row)]
+    if _many(_lost_outside(outside, paragraph), len({entry.foot for _, entry, _ in outside})) or _are_ruled(
+        unwritten, drawing
+    ):
         return "rows and columns that are not written as a table"
     for number, table in enumerate(tables):
         own = {key: place for key, place in places.items() if place.table == number}
@@ -163,6 +166,29 @@ def _lost_outside(pairs: list[tuple[_Entry, _Entry, _Entry]], paragraph: dict[in
         if apart or run_together or several or (entry.fenced and entry.number):
             lost.add(entry.foot)
     return lost
+
+
+def _are_ruled(rows: list[list[_Entry]], drawing: Drawing) -> bool:
+    """Whether lines that were written as text start cells side by side, under a rule that runs across them."""
+    level = (
+        sorted(
+            (rule.top, rule.left, rule.right)
+            for rule in drawing.rules
+            if rule.bottom - rule.top < rule.right - rule.left
+        )
+        if rows
+        else []
+    )
+    starts = []
+    for row in rows:
+        first, second = row[0], row[1]
+        height = first.foot - first.words[0].top
+        over = level[bisect_left(level, (first.foot - 2 * height,)) : bisect_left(level, (first.foot - height / 2,))]
+        if all(
+            any(left <= entry.left and right >= entry.right for _, left, right in over) for entry in (first, second)
+        ) and any(right > first.right + 2 for _, left, right in over if left <= first.left):
+            starts.append(second)
+    return any(sum(_flush(one, other) for other in starts) >= FEWEST for one in starts)
 
 
 def _lost_inside(

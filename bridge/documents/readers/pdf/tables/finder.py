@@ -12,7 +12,7 @@ from .phrases import Cell, Cells, Line, Phrase, box_of, lines_of, phrase_of, phr
 from .regions.aligned import aligned_runs
 from .regions.grids import fenced, grids, is_complete, with_outskirts
 from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_layout, is_list, is_table
-from .regions.prose import running_text
+from .regions.prose import page_gutter, running_text
 from .regions.stacks import stacks, stands_alone
 from .rules import Rules, ruling_of
 from .structure.cells import WHOLE, cells_of
@@ -81,21 +81,23 @@ class _Page:
         self._take_runs(lines, EVERYWHERE)
 
     def _take_runs(self, lines: list[Line], within: Box) -> None:
-        level = self.ruling.level
-        prose = running_text(lines, level)
+        prose = running_text(lines, self.ruling.level)
         walls: list[Phrase | Box] = [*prose, *(table.box for table in self.tables)]
-        rest = lines_of(phrase for line in lines for phrase in line.phrases if phrase not in prose)
-        for run in aligned_runs(rest, level, walls):
-            box = box_of(run)
-            if (
-                box.top > within.bottom
-                or box.bottom < within.top
-                or is_code(run)
-                or is_contents(run, self._leaders_in(box))
-            ):
-                continue
-            cells = cells_of(run, self.ruling, grid=False)
-            if cells and is_table(cells, ruled=_crossed(run, level, WHOLE)) and not is_chart(cells, self.shapes):
+        waiting = [[phrase for line in lines for phrase in line.phrases if phrase not in prose]]
+        while waiting:
+            for run in aligned_runs(lines_of(waiting.pop()), self.ruling.level, walls):
+                if run[0].top > within.bottom or run[-1].bottom < within.top:
+                    continue
+                phrases, gutter = [phrase for line in run for phrase in line.phrases], page_gutter(run)
+                if gutter is None:
+                    self._take_run(run)
+                else:
+                    waiting += [[each for each in phrases if (each.left < gutter) == left] for left in (True, False)]
+
+    def _take_run(self, run: list[Line]) -> None:
+        if not (is_code(run) or is_contents(run, self._leaders_in(box_of(run)))):
+            cells, ruled = cells_of(run, self.ruling, grid=False), _crossed(run, self.ruling.level, WHOLE)
+            if cells and is_table(cells, ruled=ruled) and not is_chart(cells, self.shapes):
                 self._take(cells)
 
     def _leaders_in(self, box: Box) -> list[Word]:
@@ -113,7 +115,11 @@ class _Page:
         used = set(map(id, leaders))
         self.leaders = [dots for dots in self.leaders if id(dots) not in used]
         rests = ((phrase, [word for word in phrase.words if id(word) not in words]) for phrase in self.free)
-        self.free = [phrase if len(rest) == len(phrase.words) else phrase_of(rest) for phrase, rest in rests if rest]
+        self.free = [
+            phrase if len(rest) == len(phrase.words) else phrase_of(rest, phrase.order)
+            for phrase, rest in rests
+            if rest
+        ]
         self.tables.append(
             Table(box, [[_printed(cell) for cell in row] for row in cells], [*words.values(), *leaders], doubt(cells))
         )

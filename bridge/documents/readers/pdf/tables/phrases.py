@@ -38,12 +38,12 @@ _CAPTION = re.compile(
 
 
 class Phrase:
-    def __init__(self, word: Word) -> None:
+    def __init__(self, word: Word, order: int = 0) -> None:
         self.words = [word]
         self.left, self.top, self.right, self.bottom = word.left, word.top, word.right, word.bottom
         self.turned = len(word.text) > 2 and self.bottom - self.top > TURNED * self.width
         self.height = max(self.width if self.turned else self.bottom - self.top, SMALLEST)
-        self.order = 0  # among the phrases, as the file draws them
+        self.order = order  # among the phrases, as the file draws them
         self.first = self.last = 0  # the columns that it covers, once they are known
 
     def add(self, word: Word) -> None:
@@ -143,8 +143,8 @@ def box_of(parts: Sequence[Phrase] | Sequence[Line] | Sequence[Word]) -> Box:
     )
 
 
-def phrase_of(words: Sequence[Word]) -> Phrase:
-    phrase = Phrase(words[0])
+def phrase_of(words: Sequence[Word], order: int = 0) -> Phrase:
+    phrase = Phrase(words[0], order)
     phrase.extend(words[1:])
     return phrase
 
@@ -156,8 +156,7 @@ def phrases_of(words: Iterable[Word], upright: Rules) -> list[Phrase]:
         if pieces and _carries_on(pieces[-1], word, upright):
             pieces[-1].add(word)
         else:
-            pieces.append(Phrase(word))
-            pieces[-1].order = len(pieces)
+            pieces.append(Phrase(word, len(pieces)))
     phrases: list[Phrase] = []
     for line in _level(_unjustified(pieces, upright)):
         phrases.append(line[0])

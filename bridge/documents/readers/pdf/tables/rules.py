@@ -24,6 +24,7 @@ class Rule(NamedTuple):
     at: float  # y for a level rule, x for an upright one
     start: float
     end: float
+    drawn: bool = True  # and not only the edge of shading
 
 
 class Rules:
@@ -48,11 +49,11 @@ class Ruling(NamedTuple):
 
 def ruling_of(strokes: Sequence[Box], fills: Sequence[Fill]) -> Ruling:
     level, upright = [], []
-    for left, top, right, bottom in (*strokes, *_edges(fills)):
+    for (left, top, right, bottom), drawn in (*((stroke, True) for stroke in strokes), *_edges(fills)):
         if right - left >= bottom - top:
-            level.append(Rule((top + bottom) / 2, left, right))
+            level.append(Rule((top + bottom) / 2, left, right, drawn))
         else:
-            upright.append(Rule((left + right) / 2, top, bottom))
+            upright.append(Rule((left + right) / 2, top, bottom, drawn))
     return Ruling(Rules(_joined(level)), Rules(_joined(upright)))
 
 
@@ -64,9 +65,9 @@ def _joined(strokes: list[Rule]) -> Iterator[Rule]:
         else:
             lines.append([stroke])
     for line in lines:
-        at = line[len(line) // 2].at
+        at, drawn = line[len(line) // 2].at, any(stroke.drawn for stroke in line)
         stretches = merged(((stroke.start, stroke.end) for stroke in line), TOUCH)
-        yield from (Rule(at, start, end) for start, end in stretches if end - start >= SHORTEST)
+        yield from (Rule(at, start, end, drawn) for start, end in stretches if end - start >= SHORTEST)
 
 
 def merged(stretches: Iterable[tuple[float, float]], gap: float = 0) -> list[tuple[float, float]]:
@@ -98,7 +99,7 @@ class _Shading:
         return PAPER
 
 
-def _edges(fills: Sequence[Fill]) -> Iterator[Box]:
+def _edges(fills: Sequence[Fill]) -> Iterator[tuple[Box, bool]]:
     """Only the edges where the colour changes: Word shades a cell with one rectangle for each line of its text."""
     if len(fills) > MOST_FILLS:
         return
@@ -110,11 +111,8 @@ def _edges(fills: Sequence[Fill]) -> Iterator[Box]:
             level = right - left > bottom - top
             sides = ((x, top - BESIDE), (x, bottom + BESIDE)) if level else ((left - BESIDE, y), (right + BESIDE, y))
             if any(colour(*side) != painted for side in sides):
-                yield box
+                yield box, True
             continue
-        yield from (
-            Box(left, at, right, at) for at in (top, bottom) if colour(x, at - BESIDE) != colour(x, at + BESIDE)
-        )
-        yield from (
-            Box(at, top, at, bottom) for at in (left, right) if colour(at - BESIDE, y) != colour(at + BESIDE, y)
-        )
+        edges = [Box(left, at, right, at) for at in (top, bottom) if colour(x, at - BESIDE) != colour(x, at + BESIDE)]
+        edges += [Box(at, top, at, bottom) for at in (left, right) if colour(at - BESIDE, y) != colour(at + BESIDE, y)]
+        yield from ((edge, False) for edge in edges)

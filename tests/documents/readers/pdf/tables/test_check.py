@@ -5,7 +5,7 @@ from itertools import groupby
 import pytest
 
 from bridge.documents.readers.pdf.tables.check import lost_rows
-from bridge.documents.readers.pdf.tables.geometry import Box, Table
+from bridge.documents.readers.pdf.tables.geometry import Box, Drawing, Table
 from tests.documents.readers.pdf.tables.pages import typed
 
 PAGE = """
@@ -69,3 +69,16 @@ def test_contents_pass_only_with_each_entry_on_its_own_line():
     """)
     assert lost_rows(words, drawing, [], lines_of(words)) == ""
     assert lost_rows(words, drawing, [], [words]) == NO_TABLE
+
+
+def test_ruled_rows_of_prose_written_as_text_are_caught():
+    words, drawing = typed("""
+        --------------------------------------------------------
+        Flood     The owner pays for all that the water spoils
+        --------------------------------------------------------
+        Fire      The insurer pays for all but the first tenth
+        --------------------------------------------------------
+        Theft     The tenant pays unless a lock was broken
+    """)
+    assert lost_rows(words, drawing, [], lines_of(words)) == NO_TABLE
+    assert lost_rows(words, Drawing(), [], lines_of(words)) == ""

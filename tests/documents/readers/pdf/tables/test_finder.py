@@ -226,3 +226,40 @@ def test_whatever_is_missing_or_out_of_place_tables_are_rectangles_and_no_word_i
             assert {word.text for word in table.words if id(word) not in written} <= {"."}
         found += len(tables)
     assert found > 50
+
+
+def test_the_order_of_drawing_joins_lines_that_nothing_else_shows_to_be_one_row():
+    words, _ = typed("""
+        Office    Address
+        North     Mill House
+        Region    Alby
+        South     Quay Works
+        West      Old Forge
+    """)
+    order = "Office Address North Region Mill House Alby South Quay Works West Old Forge"
+    [table] = find_tables(sorted(words, key=lambda word: order.split().index(word.text)), Drawing())
+    assert texts(table)[1:] == [["North Region", "Mill House Alby"], ["South", "Quay Works"], ["West", "Old Forge"]]
+
+
+def test_two_columns_of_references_under_a_running_head_are_no_table():
+    words, drawing = typed("""
+        Harbour Studies                            Page four
+        -----------------------------------------------------------------------------
+        Abel R, Cole T (2001) Tides of the Wash.   Grey P, Holt S (1998) Sand and Silt.
+        Bell A, Dunn K (2004) Banks and Dredges.   Hale M, Innes J (2010) River Pilots.
+        Cobb L, Eden F (1987) Lights of the East.  Jury C, Kemp D (2015) Quays of Old.
+    """)
+    words.sort(key=lambda word: (word.top > LEADING, word.left > 210))
+    assert find_tables(words, drawing) == []
+
+
+def test_rows_above_the_first_rule_are_not_all_taken_for_a_header():
+    [rows] = tables_in("""
+        Ann     Alby     Cook
+        Bob     Brig     Clerk
+        Cat     Cray     Smith
+        Dan     Dun      Pilot
+        -----------------------
+        Eve     Eel      Nurse
+    """)
+    assert [row[0] for row in rows] == ["Ann", "Bob", "Cat", "Dan", "Eve"]

@@ -258,7 +258,9 @@ class _Run:
         return bool(self._rules(line.top - ROOF * self.height, line.middle))
 
     def _is_above_header(self, line: Line, below: Line) -> bool:
-        if below.top - line.bottom > HEADER_GAP * self.height or (line.values and self._named(line)):
+        if below.top - line.bottom > HEADER_GAP * self.height or (
+            2 * line.values >= len(line.phrases) - 1 > 0 and self._named(line)
+        ):
             return True
         rules = self._rules(line.middle, below.middle)
         over_labels = any(rule.start < sum(self.columns[0]) / 2 for rule in rules)

@@ -16,13 +16,14 @@ SPARSE_AMONG_CURVES = 0.7
 
 _MARKER = re.compile(r"[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d+(?:\.\d+)+\.?|[^\w\s]{1,3}|o|\[\S+\]")
 _NOTE = re.compile(r"\d{1,3}|[a-z]|\W{1,3}")
-_PAGE = re.compile(r"\d{1,4}|[ivxlc]{1,6}")
+_PAGE = re.compile(r"\d{1,4}|\w-\d{1,3}|[ivxlc]{1,6}")
 _SECTION = re.compile(
     r"(?i)(?:\d+(?:\.\d+)*\.?|[A-Z](?:\.\d+)+|chapter|section|part|appendix|item|table|figure)(?: |$)"
 )
 _INDEXED = re.compile(r"[^\W\d].*\D, \d+(?:[-–,] ?\d+)*,?")
 _CODE = re.compile(r"[{};=]|\w\(|^(?:#|//|/\*|--|\$ |>>>)|->|</|\\\w")
-_FORMULA = re.compile("[=∑∏∫\ufffd\U0001d400-\U0001d7ff]")
+_WORD = re.compile(r"[a-z]{5}")
+_FORMULA = re.compile("^[+−⊢]$|[=⊢∑∏∫\ufffd\U0001d400-\U0001d7ff]")
 
 
 def is_chart(cells: Cells, shapes: Sequence[Box]) -> bool:
@@ -32,7 +33,8 @@ def is_chart(cells: Cells, shapes: Sequence[Box]) -> bool:
     box, height = box_of(phrases), typical(phrase.height for phrase in phrases)
     filled = len(distinct) / (len(cells) * len(cells[0]))
     scales = [column for column in zip(*cells) if _is_scale(column)]
-    if scales and not _is_headed(cells) and (filled < 0.9 or len(scales) == len(cells[0])):
+    named_scale = filled > SPARSE_AMONG_CURVES and any(column[0] and not column[0][0].value for column in scales)
+    if scales and not named_scale and (filled < 0.9 or len(scales) == len(cells[0])):
         return True
     curves = any(
         box.left < (shape.left + shape.right) / 2 < box.right
@@ -77,7 +79,7 @@ def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
         return True
     numbered = 2 * sum(bool(_SECTION.match(row[0].text)) and not row[-2].figure for row in rows) > len(rows)
     headless = len(pages) == len(rows)
-    likely = (headless and (numbered or len(rows) > 4)) or (numbered and len(rows) > 12)
+    likely = (headless and (numbered or len(numbers) > 4)) or (numbered and len(rows) > 12)
     return likely and typical(map(len, rows)) <= 3
 
 
@@ -106,10 +108,13 @@ def is_table(cells: Cells, *, ruled: bool) -> bool:
         return False
     if rows == 2 and not (ruled or (figures >= 2 and len(columns) > 2)):
         return False
+    if _is_index(columns) or (_is_formula(columns) and not (ruled and _is_headed(cells))):
+        return False
     if ruled and (len(columns) > 2 or _is_headed(cells)):
-        return not _is_index(columns) and _is_steady(columns, 0.5)
-    refused = is_list(cells) or _is_index(columns) or _is_formula(columns)
-    refused = refused or (not ruled and (_is_notes(columns) or _is_two_blocks(columns) or _is_prose(cells, columns)))
+        return _is_steady(columns, 0.5)
+    refused = is_list(cells) or (
+        not ruled and (_is_notes(columns) or _is_two_blocks(columns) or _is_prose(cells, columns))
+    )
     return not refused and _is_steady(columns, 0.7)
 
 
@@ -183,8 +188,8 @@ def _is_index(columns: list[list[Cell]]) -> bool:
 
 def _is_formula(columns: list[list[Cell]]) -> bool:
     phrases = _phrases(columns)
-    signs = sum(bool(_FORMULA.search(phrase.text)) for phrase in phrases)
-    return signs > 0.25 * len(phrases) and signs > sum(phrase.value for phrase in phrases)
+    signs = sum(bool(_FORMULA.search(phrase.text)) and not _WORD.search(phrase.text) for phrase in phrases)
+    return signs > 0.2 * len(phrases) and signs > sum(phrase.value and len(phrase.text) > 2 for phrase in phrases)
 
 
 def _is_prose(cells: Cells, columns: list[list[Cell]]) -> bool:

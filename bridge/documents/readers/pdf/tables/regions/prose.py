@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from ..phrases import Line, Phrase, typical
 from ..rules import Rules
 
@@ -10,6 +12,7 @@ FEWEST_LINES = 3
 FULL = 0.8  # a line of a paragraph fills this share of its width
 LEADING = 1.3  # the most space between two lines of a paragraph
 PARAGRAPH_GAP = 3
+WIDEST_GUTTER = 5
 TALLEST_CELL = 12  # lines
 
 
@@ -37,6 +40,24 @@ def running_text(lines: list[Line], level: Rules) -> set[Phrase]:
             found.update(_column(lines[last + 1 :], paragraph[-1], left, right, level))
             found.update(_column(lines[:first][::-1], paragraph[0], left, right, level))
     return found
+
+
+def page_gutter(lines: list[Line]) -> float | None:
+    """Where lines that seemed a table part into two columns of text, of which the file draws one and then the other."""
+    phrases = sorted((phrase for line in lines[1:] for phrase in line.phrases), key=lambda phrase: phrase.order)
+    rights = accumulate((phrase.right for phrase in phrases), max)
+    lefts = list(accumulate((phrase.left for phrase in phrases[::-1]), min))[::-1]
+    for at, (right, left) in enumerate(zip(rights, lefts[1:]), 1):
+        if 0 < left - right < WIDEST_GUTTER * phrases[at].height and all(
+            _is_mostly_wide(side) for side in (phrases[:at], phrases[at:])
+        ):
+            return (right + left) / 2
+    return None
+
+
+def _is_mostly_wide(phrases: list[Phrase]) -> bool:
+    wide = sum(phrase.width for phrase in phrases if phrase.width > 1.5 * NARROWEST * phrase.height)
+    return len(phrases) > 1 and wide > 0.6 * sum(phrase.width for phrase in phrases)
 
 
 def _paragraphs(lines: list[Line], level: Rules) -> list[list[Phrase]]:

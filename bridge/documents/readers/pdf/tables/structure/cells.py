@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..geometry import Box
 from ..phrases import Cell, Cells, Line, Phrase, box_of
 from ..rules import Rules, Ruling, merged
-from .columns import place, ruled_columns, spaced_columns, under_headings
+from .columns import at_narrow_gutters, place, ruled_columns, spaced_columns, under_headings
 from .header import header_length, spread, stacked
 from .rows import rows_of
 from .spans import span_centred_rows, span_columns, span_inner_heading, span_ruled_rows
@@ -15,6 +15,7 @@ MOST = 0.5  # the same for a rule between two rows that have no grid
 
 
 def cells_of(lines: list[Line], ruling: Ruling, *, grid: bool) -> Cells:
+    lines = lines if grid else at_narrow_gutters(lines)
     box, pairs = box_of(lines), list(zip(lines, lines[1:]))
     ruled = [_ruled_share(upper, lower, box, ruling.level) for upper, lower in pairs]
     over_labels = [ruling.level.part(upper.middle, lower.middle, box.left + upper.height) for upper, lower in pairs]

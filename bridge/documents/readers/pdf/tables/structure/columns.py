@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..phrases import Line, Phrase, box_of, phrase_of
+from ..phrases import BULLETS, Line, Phrase, box_of, phrase_of
 from ..rules import Rules, merged
 
 SAME_BORDER = 3.5  # points; upright rules this close are one border, drawn double or askew
@@ -118,21 +119,48 @@ def _is_divided(lines: list[list[Phrase]], header: int) -> bool:
     return figures
 
 
+def at_narrow_gutters(lines: list[Line]) -> list[Line]:
+    """With phrases parted at gaps that are little more than a space, where most lines have one in the same place."""
+
+    def cuts(phrase: Phrase) -> list[int]:
+        pairs = enumerate(zip(phrase.words, phrase.words[1:]), 1)
+        return [
+            at
+            for at, (before, word) in pairs
+            if word.left - before.right > WIDE_SPACE * phrase.height
+            and word.text[0].isalpha()
+            and not word.monospaced
+            and before.text not in BULLETS
+        ]
+
+    possible = {phrase: cuts(phrase) for line in lines for phrase in line.phrases}
+    starts = Counter(round(phrase.words[at].left) for phrase, places in possible.items() for at in (0, *places))
+    parted = []
+    for line in lines:
+        phrases: list[Phrase] = []
+        for phrase in line.phrases:
+            places = [at for at in possible[phrase] if starts[round(phrase.words[at].left)] > max(3, 0.7 * len(lines))]
+            phrases += _cut(phrase, places)
+        parted.append(Line(phrases))
+    return parted
+
+
+def _cut(phrase: Phrase, places: list[int]) -> list[Phrase]:
+    """Parted before the words of these numbers."""
+    bounds = zip([0, *places], [*places, len(phrase.words)])
+    return [phrase_of(phrase.words[start:end], phrase.order) for start, end in bounds] if places else [phrase]
+
+
 def under_headings(line: Line, headings: Line) -> Line:
     """With figures parted that only a space keeps apart, where each stands under a heading of its own."""
-    phrases = []
+    phrases: list[Phrase] = []
     columns = [Column(heading.left, heading.right) for heading in headings.phrases]
     for phrase in line.phrases:
-        parts = [phrase.words]
-        if len(phrase.words) > 1 and phrase.figure:
-            under = [covered(columns, word.left, word.right) for word in phrase.words]
-            if all(len(each) == 1 for each in under):
-                parts = [
-                    [word for word, each in zip(phrase.words, under) if each[0] == at]
-                    for at in range(under[0][0], under[-1][0] + 1)
-                ]
-        phrases += [phrase_of(part) for part in parts if part] if len(parts) > 1 else [phrase]
-    return Line(phrases) if len(phrases) > len(line.phrases) else line
+        several = len(phrase.words) > 1 and phrase.figure
+        under = [covered(columns, word.left, word.right) for word in phrase.words] if several else []
+        places = [at for at in range(1, len(under)) if under[at] != under[at - 1]]
+        phrases += _cut(phrase, places if all(len(each) == 1 for each in under) else [])
+    return Line(phrases)
 
 
 def place(line: Line, columns: Sequence[Column], upright: Rules, heading_above: Line | None) -> Line:
@@ -175,7 +203,7 @@ def _parted(phrase: Phrase, columns: Sequence[Column], headed: set[int]) -> list
                 phrase, at, columns[right]
             ):
                 cuts.append(at)
-    return [phrase_of(words[start:end]) for start, end in zip(cuts, [*cuts[1:], len(words)])]
+    return _cut(phrase, cuts[1:])
 
 
 def _starts_cell(phrase: Phrase, at: int, column: Column) -> bool:

@@ -10,7 +10,8 @@ from ..phrases import Cells, Line, Phrase, box_of
 from ..rules import Rules, Ruling
 from .columns import Column
 
-MOST_LINES = 10
+MOST_LINES = 16  # where headings are centred on one another, each half line counts
+MOST_FULL_LINES = 3  # more lines that each start every cell afresh are rows
 INDENT = 3  # how far the label of a row may stand from the left side
 OFF_CENTRE = 1.5  # how far a heading may stand from the middle of its columns
 AS_CENTRED = 0.6  # of two sets of columns whose middles are this close, a heading covers the wider
@@ -28,7 +29,11 @@ def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
     end, alone = ends[0], _most_phrases(lines[: ends[0]]) == 1
     if alone and (len(ends) == 1 or ends[1] > first or lines[0].left < box.left + lines[0].height):
         return end  # a title, or the last label of the page before
-    if end > second or (end > first > 0 and lines[0].bold and not lines[first].bold):
+    if (
+        end > second
+        or _full_lines(lines[:end], named) > MOST_FULL_LINES
+        or (end > first > 0 and lines[0].bold and not lines[first].bold)
+    ):
         return _unruled_length(lines, named, first)
     for later in ends[1:]:
         over = _most_phrases(lines[:end])
@@ -54,6 +59,12 @@ def _before_label(lines: Sequence[Line], named: list[bool]) -> int:
         ):
             return at
     return len(lines)
+
+
+def _full_lines(lines: Sequence[Line], named: list[bool]) -> int:
+    most = _most_phrases(lines)
+    full = [line for line, is_named in zip(lines, named) if is_named and len(line.phrases) == most and not line.bold]
+    return sum(not any(phrase.lower for phrase in line.phrases) for line in full)
 
 
 def _is_data(line: Line) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ..phrases import BULLETS, Line, Phrase, typical
 from .columns import Column
@@ -12,6 +13,7 @@ Row = list[Line]
 LOOSER = 0.1  # rows are at least this much further apart than the lines of a cell, if spacing is to tell them apart
 UNEVEN = 0.3  # and the lines of a cell may be this much further apart, if their wording says that they are one
 INTERLEAVED = 0.8  # lines whose middles are closer than this belong to cells that are centred on one another
+TALLEST_ROW = 30  # lines
 USUAL_LEADING = 1.3
 WIDEST_LEADING = 1.75  # from the middle of one line of a cell to the next
 _UNFINISHED = re.compile(r"(?:[,/&]|\w[-–]|\b(?:and|or|of|the|for|to|in|with|by|on|from|at|per|than))$")
@@ -46,7 +48,7 @@ def _is_record(row: Row) -> bool:
     return (
         len(_filled(row)) > 1
         and not (first.first and first.text[0] in "([")
-        and (_valued(row) or (_named(row) and not first.lower))
+        and (_valued(row) or (_named(row) and not any(each.lower for each in row[0].phrases)))
     )
 
 
@@ -72,6 +74,30 @@ def _clash(row: Row, lines: Row) -> bool:
     )
 
 
+def _drawn_rows(lines: list[Line]) -> list[Row]:
+    """Most programs draw a table cell by cell, so that a line which begins before the last has ended is in its row.
+
+    Nothing if the order of drawing does not fall into plausible rows, as when a table is drawn column by column.
+    """
+    orders = [[phrase.order for phrase in line.phrases] for line in lines]
+    ended = accumulate(map(max, orders), max)
+    begins = list(accumulate(map(min, orders[::-1]), min))[::-1]
+    rows = [[lines[0]]]
+    for line, end, begin in zip(lines[1:], ended, begins[1:]):
+        if begin < end:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    clashes = any(_clash(row[:at], [row[at]]) for row in rows for at in range(1, min(len(row), TALLEST_ROW + 1)))
+    return [] if len(rows) < 2 or clashes or max(map(len, rows)) > TALLEST_ROW else rows
+
+
+def _follows(row: Row, line: Line) -> bool:
+    """A row that was put in later is drawn last, and then the rows under it only seem to begin before it ends."""
+    stacked = _stacked(row, [line])
+    return not stacked or any(0 <= lower.order - upper.order <= len(upper.words) for upper, lower in stacked[:1])
+
+
 class _Body:
     def __init__(self, bands: list[list[Line]], columns: Sequence[Column]) -> None:
         self.columns = columns
@@ -84,6 +110,12 @@ class _Body:
         ]
         steps = sorted(step for step in steps if step > INTERLEAVED * self.height)
         self.leading = min(steps[len(steps) // 30] if steps else self.height, WIDEST_LEADING * self.height)
+        drawn = _drawn_rows([line for band in bands for line in band])
+        # One cell may hold a whole list, whose items stand beside those of the next cell and read as rows.
+        single = (row for row in drawn if sum(map(self._two_rows, row, row[1:])) < max(3, len(row) / 2))
+        self.drawn_with_previous = {
+            row[at] for row in single for at in range(1, len(row)) if _follows(row[:at], row[at])
+        }
         pairs = [pair for band in bands for pair in zip(band, band[1:])]
         tight = [pair for pair in pairs if self._tight(*pair)]
         # Whether space sets the rows apart, so that lines without it belong together.
@@ -119,7 +151,7 @@ class _Body:
 
     def _runs_on(self, row: Row, line: Line) -> bool:
         step = line.middle - row[-1].middle
-        if step < INTERLEAVED * self.height:
+        if step < INTERLEAVED * self.height or line in self.drawn_with_previous:
             return True
         close = self._tight(row[-1], line, UNEVEN) or step < USUAL_LEADING * self.height
         if not close or self._two_rows(row[-1], line) or self._is_heading(row, line):
@@ -133,7 +165,13 @@ class _Body:
         elif self.spaced:
             return False
         if _named(row) and _named([line]):
-            return self._wraps(*stacked[0]) and (capitalised or len(stacked) == 1)
+            sentence = any(
+                lower.lower and not upper.lower and len(upper.words) > 2 and self._full(upper, lower)
+                for upper, lower in stacked[1:]
+            )
+            return (self._wraps(*stacked[0]) and (capitalised or len(stacked) == 1)) or (
+                sentence and not _valued([line])
+            )
         return any(self._wraps(*pair) for pair in stacked) and not (_valued(row) and _valued([line]))
 
     def _is_heading(self, row: Row, line: Line) -> bool:

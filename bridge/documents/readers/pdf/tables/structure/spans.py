@@ -64,7 +64,8 @@ def _open(upper: list[Cell], lower: list[Cell], columns: Sequence[Column], level
     """For each column, whether a rule between two rows crosses other columns but not this one."""
     low, high = min(cell[-1].middle for cell in upper if cell), max(cell[0].middle for cell in lower if cell)
     rules = level.between(low, high)
-    ruled = any(rule.start <= each.left + 1 and rule.end >= each.right + 1 for rule in rules for each in columns)
+    drawn = [rule for rule in rules if rule.drawn]  # two cells may well have one colour
+    ruled = any(rule.start <= each.left + 1 and rule.end >= each.right + 1 for rule in drawn for each in columns)
     return [ruled and not any(rule.start < column.centre < rule.end for rule in rules) for column in columns]
 
 
@@ -82,7 +83,8 @@ def _is_one(pieces: list[Cell], rows: int) -> bool:
     close = all(
         lower[0].middle - upper[-1].middle < LEADING * lower[0].height for upper, lower in zip(pieces, pieces[1:])
     )
-    return close and (len(pieces) < rows or rows == 2 or all(piece[0].lower for piece in pieces[1:]))
+    reads_on = all(lower[0].lower or lower[0].order == upper[-1].order + 1 for upper, lower in zip(pieces, pieces[1:]))
+    return close and (len(pieces) < rows or (reads_on and (rows == 2 or pieces[1][0].lower)))
 
 
 def span_centred_rows(rows: Cells) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +14,7 @@ from ..markdown import markup
 from .checks import characters, equations, figures, grades, ink, text
 from .checks.grades import Grade, PageAppearance
 from .content import pieces, shapes, sheets, tags
-from .content.annotations import annotations_of
+from .content.annotations import Annotation, annotations_of
 from .content.glyphs import Spelling
 from .content.model import Piece, Sheet, Word
 from .content.pages import Page
@@ -25,6 +27,8 @@ from .tables.finder import find_tables
 from .tables.geometry import Table
 
 SCANS_LOOKED_AT = 8  # in a row. The rest of a long scan is not decoded just to learn that it is a scan.
+SECONDS_FOR_SCANS = 60  # of decoding them to find black boxes, so that a long one ends within the time limit
+UNSEARCHED = "there was no time to leave out what the scan blacks out"
 DRAWN_ON = "something is drawn or stamped on it"
 
 
@@ -59,17 +63,22 @@ class Reader:
     def __init__(self, bookmarks: dict[int, list[Bookmark]]) -> None:
         self._bookmarks = bookmarks
         self._sizes: Counter[float] = Counter()
-        self._scans = 0
+        self._scans, self._seconds_on_scans = 0, 0.0
 
     def read(self, page: Page, number: int, spelling: Spelling | None = None) -> PageText:
+        """One odd page does not cost the document: it goes to its picture."""
+        try:
+            return self._read(page, number, spelling)
+        except (ArithmeticError, LookupError, RecursionError, ValueError):
+            if os.environ.get("LEADLINE_DEBUG"):
+                raise
+            return PageText(Grade.FAILED)
+
+    def _read(self, page: Page, number: int, spelling: Spelling | None) -> PageText:
         content, added = sheets.read(page, spelling), annotations_of(page)
-        is_ocr = unseen.is_ocr_layer(content.sheets[0])
-        marked = [
-            struck.mark(unseen.mark(page, content, sheet, added, is_ocr=is_ocr), added) for sheet in content.sheets
-        ]
-        marked[0], has_unclear_box = signs.add(page, marked[0], added)
         drawn_on = any(each.kind in comments.DRAWING and each.shows for each in added)
-        grade = self._grade(page, content, is_ocr=is_ocr, drawn_on=drawn_on)
+        grade = self._grade(page, content, drawn_on=drawn_on)
+        marked, mark_doubts = self._marked(page, content, added, is_ocr=grade in (Grade.OCR_LAYER, Grade.BAD_OCR))
 
         showing, apart = zip(*map(unseen.set_apart, marked))
         words = [pieces.words(sheet.pieces) for sheet in showing]
@@ -79,7 +88,7 @@ class Reader:
         printed = "".join([piece.text for sheet in marked for piece in sheet.pieces])
         if text.loses_letters(printed, "".join(each if isinstance(each, str) else each.text for each in written)):
             doubts.append(text.MISSING)
-        doubts += [boxes.UNCLEAR] * has_unclear_box + [DRAWN_ON] * drawn_on
+        doubts += mark_doubts + [DRAWN_ON] * drawn_on
         # Text with few vowels may be a page of codes, so it is kept. Noise is not.
         if grade is Grade.GARBLED and (content.guessed or characters.noise_share(content.text) > 0.3):
             written = []
@@ -87,6 +96,23 @@ class Reader:
             written[-1] = markup.paragraph(last.text)  # it heads nothing, and so is the page's foot
         files = [each.position for each in added if each.kind == pdfium.FPDF_ANNOT_FILEATTACHMENT]
         return PageText(grade, written, list(dict.fromkeys(doubts)), comments.markdown(added, marked[0], writer), files)
+
+    def _marked(
+        self, page: Page, content: Content, added: Sequence[Annotation], *, is_ocr: bool
+    ) -> tuple[list[Sheet], list[str]]:
+        """The page's sheets with their marks, and the reasons to doubt those."""
+        marked = [
+            struck.mark(unseen.mark(page, content, sheet, added, is_ocr=is_ocr), added) for sheet in content.sheets
+        ]
+        doubts = []
+        if is_ocr and self._seconds_on_scans > SECONDS_FOR_SCANS:
+            doubts.append(UNSEARCHED)
+        elif is_ocr:
+            started = time.process_time()
+            marked = [unseen.mark_blackened(page, content, sheet) for sheet in marked]
+            self._seconds_on_scans += time.process_time() - started
+        marked[0], is_unclear = signs.add(page, marked[0], added)
+        return marked, doubts + [boxes.UNCLEAR] * is_unclear
 
     def _write(
         self,
@@ -134,12 +160,12 @@ class Reader:
         here, so_far = (max(found, key=found.__getitem__, default=0) for found in (sizes, self._sizes))
         return so_far if sizes[here] < 200 else max(here, so_far)
 
-    def _grade(self, page: Page, content: Content, *, is_ocr: bool, drawn_on: bool) -> Grade:
+    def _grade(self, page: Page, content: Content, *, drawn_on: bool) -> Grade:
         sheet, letters = content.sheets[0], characters.count(content.text)
-        if not is_ocr and characters.is_garbled(content.text, guessed=content.guessed):
+        is_invisible = unseen.is_invisible_layer(sheet)
+        if not is_invisible and characters.is_garbled(content.text, guessed=content.guessed):
             return Grade.GARBLED
         images = grades.image_share(sheet)
-        is_invisible = is_ocr and 2 * sum(piece.source.inkless for piece in sheet.pieces) > len(sheet.pieces)
         if self._scans >= SCANS_LOOKED_AT and not letters and images > 0.5:
             left = ink.Ink(marks=ink.SIDE**2, area=images)
         elif not is_invisible and grades.needs_rendering(letters, sheet):

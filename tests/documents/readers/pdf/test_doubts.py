@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.documents.samples.pdf import Page, build, glyphs, paragraph, picture, prose, text, writing
+from tests.documents.samples.pdf import Page, build, glyphs, grid, paragraph, picture, prose, report, text, writing
 
 pytestmark = pytest.mark.libraries
 BARS = "".join(f"{100 + 40 * at} 200 25 {tall} re f " for at, tall in enumerate((40, 95, 60, 120)))
@@ -10,6 +10,7 @@ AXIS = "".join(text(str(20 * at), 80, 200 + 30 * at, 8) for at in range(5)) + "1
 BOXES = "".join(
     f"{x} 300 80 30 re S " + text(word, x + 8, 311) for x, word in ((72, "Ask"), (202, "Wait"), (332, "Go"))
 )
+SCHEDULE = [["Task", "May", "June", "Lead"], ["Dredge", "", "", "Ada"], ["Paint", "", "", "Bob"]]
 FRACTION = text("The depth is", y=300) + text("2a", 141, 306, 8) + text("3b", 141, 295, 8) + "140 303 m 151 303 l S "
 RING = "203 304 m 203 310 198 314 190 314 c 182 314 177 310 177 304 c "
 RING += "177 298 182 294 190 294 c 198 294 203 298 203 304 c S"
@@ -30,8 +31,9 @@ def with_prose(content, **more):
         (text("Give 5", y=300) + glyphs([1], 110, 300) + text("g daily", 119, 300), "could not be decoded"),
         (glyphs([1], y=300) + text("Yes", 90, 300) + glyphs([2], y=280) + text("No", 90, 280), "could not be decoded"),
         (picture(72, 200, 260, 120), "a figure"),
+        ("q 1 0 0 rg 178 274 110 20 re 288 254 110 20 re f Q " + grid(SCHEDULE, y=300), "by colour"),
     ],
-    ids=["bars", "axis", "diagram", "fraction", "ring", "unknown unit", "unknown boxes", "picture"],
+    ids=["bars", "axis", "diagram", "fraction", "ring", "unknown unit", "unknown boxes", "picture", "colour"],
 )
 def test_a_page_that_shows_more_than_its_text_says_why_and_comes_with_its_picture(read, content, reason):
     conversion, markdown = read(with_prose(content, image=writing(300, 200)))
@@ -79,3 +81,11 @@ def test_the_picture_of_a_form_shows_what_was_filled_in(read, tmp_path):
     conversion, _ = read(build([Page(annotations=[field])]), pages=(1,))
     with Image.open(tmp_path / conversion.page_images[1]) as image:
         assert image.convert("L").getextrema()[0] < 100
+
+
+def test_a_page_that_the_reader_fails_on_goes_to_its_picture_and_the_others_are_read(read, monkeypatch):
+    from bridge.documents.readers.pdf import page
+
+    monkeypatch.setattr(page, "find_tables", lambda words, *_: [] if words[1].text != "2" else [][0])
+    conversion, markdown = read(report(3))
+    assert (conversion.unreadable_pages, list(conversion.page_images), "Section 3" in markdown) == ((2,), [2], True)

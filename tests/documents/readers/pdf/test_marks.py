@@ -70,6 +70,16 @@ def test_text_under_a_redaction_is_left_out_and_the_user_is_told(read, sheet):
     assert any("[covered]" in note for note in conversion.notes)
 
 
+def test_what_a_scan_blacks_out_is_left_out_of_its_ocr_layer(read):
+    width, height, pixels = writing(612, 792)
+    left, bottom, right, top = span("Jane Roe")
+    scan = bytearray(pixels)
+    for row in range(height - top, height - bottom):
+        scan[row * width + left : row * width + right] = bytes(right - left)
+    content = picture() + typed(SENTENCE, mode=3) + paragraph(prose(90), y=600, mode=3)
+    assert "The informant is [covered] of Whitby" in read(build([Page(content, (width, height, bytes(scan)))]))[1]
+
+
 def test_markitdown_is_not_let_near_covered_text(read):
     assert "Roe" not in read(build([page(typed(SENTENCE) + patch("Jane Roe"))]), engine="markitdown")[1]
 

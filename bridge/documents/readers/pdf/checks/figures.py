@@ -27,10 +27,12 @@ from .grades import Grade
 CHART = "it has a chart"
 DIAGRAM = "it has a diagram"
 ICONS = "it has icons that the text does not carry"
+COLOURS = "its table says something by colour alone"
 RINGED = "some of its words are ringed or crossed out"
 
 _MARGIN = 0.07  # of the page's height, at the top and the bottom, where logos and ornaments are
 _WHITE = 250
+_STRONG = 60  # of 255, between a colour's most and least of red, green and blue
 _MOST_COMPARED = 400  # shapes of one sort, each of which is held against the others
 _FIGURE = re.compile(r"[-−–(]?[$€£]?(\d[\d,]*(?:\.\d+)?)[%kKM]?\)?")
 _CAPTION = re.compile(r"(?i)(fig(ure|ura|\.)?|abb(ildung|\.)|chart|exhibit|图|図)[-\d.:]*")
@@ -55,6 +57,8 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
         yield Grade.FIGURE.value
     elif _has_icons(shapes, tables, words):
         yield ICONS
+    elif any(_has_coloured_cells(table.box, shapes, words) for table in tables):
+        yield COLOURS
     elif any(_rings(shape, words) for shape in drawn[:_MOST_COMPARED]):
         yield RINGED
 
@@ -231,6 +235,17 @@ def _has_icons(shapes: Sequence[Shape], tables: Sequence[Table[Word]], words: Ro
             )
     # Icons that are all alike are bullets, and those that all differ are ornaments.
     return any(1 < len(set(map(tuple, rows.values()))) < len(rows) for rows in columns.values())
+
+
+def _has_coloured_cells(table: Box, shapes: Sequence[Shape], words: Rows[Word]) -> bool:
+    """Blank cells in a strong colour that is never a background to the table's text, as in a schedule."""
+    inside = grown(table, 3)
+    fills = [shape for shape in shapes if shape.kind is Kind.RECTANGLE and contains(inside, shape.box)]
+    blank: dict[object, list[bool]] = defaultdict(list)
+    for shape in fills:
+        if shape.fill and max(shape.fill) - min(shape.fill) > _STRONG and min(width(shape.box), height(shape.box)) > 7:
+            blank[shape.fill].append(not words.overlapping(grown(shape.box, -1)))
+    return sum(len(cells) for cells in blank.values() if all(cells)) >= 2
 
 
 def _rings(shape: Shape, words: Rows[Word]) -> bool:

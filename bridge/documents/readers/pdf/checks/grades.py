@@ -32,14 +32,16 @@ class Grade(Enum):
     GARBLED = "its fonts do not decode to the text that shows"
     BAD_OCR = "this text is poor or partial OCR"
     MISSING = "the page is damaged or missing"
+    FAILED = "Leadline failed on this page"
 
 
-UNREADABLE = frozenset({Grade.PICTURE, Grade.GARBLED, Grade.BAD_OCR, Grade.MISSING})
+UNREADABLE = frozenset({Grade.PICTURE, Grade.GARBLED, Grade.BAD_OCR, Grade.MISSING, Grade.FAILED})
 DOUBTFUL = frozenset({Grade.FIGURE, Grade.JUNK, Grade.OCR_LAYER, Grade.OCR})
 NOTES = {
     Grade.OCR_LAYER: "The text of {} is a hidden OCR layer, which may be wrong.",
     Grade.OCR: "The text of {} was read by OCR, and may be wrong.",
     Grade.BAD_OCR: "The text of {} is poor or partial OCR.",
+    Grade.FAILED: "Leadline failed on {}. Please report that, with the output under LEADLINE_DEBUG=1.",
     Grade.GARBLED: "The fonts of {} do not decode to the text that shows.",
 }
 

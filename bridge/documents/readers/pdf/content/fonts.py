@@ -10,7 +10,7 @@ from typing import Any
 import pypdfium2_raw as pdfium
 
 from ...markdown import symbols
-from .model import Font
+from .model import UNKNOWN, Font
 from .pages import narrow_string
 
 _FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18  # ISO 32000-1, table 123
@@ -63,7 +63,7 @@ def _has_fixed_pitch(handle: Any, flags: int) -> bool:
     )
 
 
-def shown(letter: str, font: Font, advance: float) -> str:
+def shown(letter: str, font: Font, advance: float, *, is_guess: bool) -> str:
     """The character that a symbol font shows in the place of `letter`. `advance` is a share of the size."""
     code, name = ord(letter), font.name.lower()
     if name[:4] in _TEX:
@@ -73,4 +73,6 @@ def shown(letter: str, font: Font, advance: float) -> str:
         is_coded = code in _PRIVATE_CODES or (code <= 0xFF and letter.isalpha() and letter != "µ") or letter == "¨"
         return symbols.symbol(other if advance > least else "Symbol", code) if is_coded else letter
     is_decoded = "sym" in name and (letter in _SYMBOLS_IN_LATIN_1 or (code < 0x80 and not letter.isalpha()))
+    if is_decoded and is_guess:  # the number of a glyph in a subset, which only looks like a character
+        return UNKNOWN
     return letter if is_decoded or letter.isspace() else symbols.symbol(font.name, code)

@@ -75,16 +75,13 @@ def read(page: Page, objects: Objects, spelling: Spelling | None = None) -> Glyp
         glyphs = _read(handle, objects)
         if spelling:
             _respell(handle, glyphs.letters, spelling)
+        if any(text.source.font.symbolic for text in objects.texts.values()):
+            _name_symbols(handle, glyphs)
     finally:
         pdfium.FPDFText_ClosePage(handle)
     used = set(glyphs.letters)
     if any("\ud800" <= letter <= "\udfff" for letter in used):
         _join_surrogates(glyphs.letters)
-    if any(text.source.font.symbolic for text in objects.texts.values()):
-        for at, (letter, text) in enumerate(zip(glyphs.letters, glyphs.texts)):
-            if text and text.source.font.symbolic and len(letter) == 1 and letter >= " ":
-                advance = (glyphs.rights[at] - glyphs.lefts[at]) / (text.size or 1)
-                glyphs.letters[at] = fonts.shown(letter, text.source.font, advance)
     unknown = set(filter(_is_unknown, set(glyphs.letters)))
     if unknown:
         glyphs.letters[:] = [UNKNOWN if letter in unknown else letter for letter in glyphs.letters]
@@ -118,6 +115,14 @@ def _respell(handle: Any, letters: list[str], spelling: Spelling) -> None:
         if not pdfium.FPDFText_IsGenerated(handle, at) and (spelling.of_all or _is_unknown(known)):
             pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
             letters[at] = "".join(_LETTERS[ord(letter)] for letter in spelling.at(x.value, y.value))
+
+
+def _name_symbols(handle: Any, glyphs: Glyphs) -> None:
+    for at, (letter, text) in enumerate(zip(glyphs.letters, glyphs.texts)):
+        if text and text.source.font.symbolic and len(letter) == 1 and letter > " ":
+            advance = (glyphs.rights[at] - glyphs.lefts[at]) / (text.size or 1)
+            is_guess = pdfium.FPDFText_HasUnicodeMapError(handle, at) == 1
+            glyphs.letters[at] = fonts.shown(letter, text.source.font, advance, is_guess=is_guess)
 
 
 def _is_unknown(letter: str) -> bool:

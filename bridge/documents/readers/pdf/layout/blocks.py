@@ -16,7 +16,7 @@ from .lines import Line
 from .order import Item, Placed
 
 BULLETS = "•◦▪‣⁃∙·➢➤►▶▸▹❖⋄–—-" + UNKNOWN
-_TELLING_SIGNS = "☐☒☑□✓✔✗✘●○■▫◆♦"  # these also start an item, and are kept, since they may say which is chosen
+_TELLING_SIGNS = "☐☒☑□✓✔✗✘●○■▫◆♦*"  # these also start an item, and are kept, since they may say which is chosen
 _NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z]|[ivx]{1,5})[.)]|\d{3}\.|\(?[A-Z]\)|\[\d{1,3}\]")
 _SENTENCE_ENDS = tuple(".:;!?。：！？")
 _MEANINGFUL = markup.STRUCK | markup.HIDDEN | markup.COVERED
@@ -227,7 +227,7 @@ def _marker(row: _Row) -> str:
 def _starts_item(row: _Row, before: _Row, *, is_full: bool) -> bool:
     """A dash or a number may also come to stand first when a sentence is wrapped."""
     marker = _marker(row)
-    if not marker or (len(marker) == 1 and marker not in "–—-"):
+    if not marker or (len(marker) == 1 and marker not in "–—-*"):
         return bool(marker)
     return (
         not is_full

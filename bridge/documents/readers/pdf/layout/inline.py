@@ -54,7 +54,9 @@ class Writer:
             gap = _space(last, word) if last else ""
             for piece in word.pieces:
                 font = piece.source.font
-                now = piece.marks | markup.BOLD * font.bold | markup.ITALIC * font.italic
+                now = piece.marks | (
+                    0 if piece.source.inkless else markup.BOLD * font.bold | markup.ITALIC * font.italic
+                )
                 if piece.baseline != main.baseline:
                     now |= _shift(piece, main)
                 now = markup.COVERED if now & markup.COVERED else now & kept
@@ -77,6 +79,8 @@ class Writer:
                 runs[-1] = before[:-1], marks
             elif after.startswith(("and ", "or ")):
                 runs.append((" ", marks & next_marks))
+        elif before[-1:] in ("–", "—") and before[-2:-1].isalnum():
+            return
         elif not (_needs_no_space(before[-1:]) and _needs_no_space(after[:1])):
             runs.append((" ", marks & next_marks))
 
@@ -112,7 +116,7 @@ def _space(before: Word, after: Word) -> str:
 
 def _shift(piece: Piece, main: Word) -> int:
     rise = (main.baseline - piece.baseline) / main.size
-    if piece.size > _SMALLER * main.size or _needs_no_space(piece.text[:1]) or piece.text in "•®™©":
+    if piece.size > _SMALLER * main.size or _needs_no_space(piece.text[:1]) or piece.text in "•●○■▪➢®™©":
         return markup.RAISED if 0.3 < rise < 0.6 and piece.text.isdigit() and not piece.spaced else 0
     return markup.RAISED if rise > _RAISED else markup.LOWERED if rise < -_LOWERED else 0
 

@@ -52,17 +52,26 @@ _PAINTING = (
 )
 
 
-def is_ocr_layer(sheet: Sheet) -> bool:
-    """Whether most of the text is invisible over a picture of itself, or lies under a scan."""
-    images = [shape for shape in sheet.shapes if shape.kind is Kind.IMAGE]
-    inkless = [piece for piece in sheet.pieces if piece.source.inkless]
-    most = len(sheet.pieces) / 2
-    if len(inkless) > most:
-        pictures = Rows(shape for shape in sheet.shapes if shape.kind in (Kind.IMAGE, Kind.ROUNDED))
-        return sum(bool(pictures.overlapping(piece.box)) for piece in inkless) > most
-    half = width(sheet.frame.box) * height(sheet.frame.box) / 2
-    scans = [image for image in images if width(image.box) * height(image.box) > half]
-    return any(sum(piece.source.order < scan.order for piece in sheet.pieces) > most for scan in scans)
+def is_invisible_layer(sheet: Sheet) -> bool:
+    """Whether most of the text is invisible over a picture of itself, as OCR leaves it."""
+    inkless, most = [piece for piece in sheet.pieces if piece.source.inkless], len(sheet.pieces) / 2
+    pictures = Rows(shape for shape in sheet.shapes if shape.kind in (Kind.IMAGE, Kind.ROUNDED))
+    return len(inkless) > most and sum(bool(pictures.overlapping(piece.box)) for piece in inkless) > most
+
+
+def mark_blackened(page: Page, content: Content, sheet: Sheet) -> Sheet:
+    """For an OCR layer that still holds what was blacked out in the scan itself."""
+    with page.without(content.text_objects):
+        pixels = page.render_part(sheet.frame, sheet.frame.box, 1)
+    dark = [max(pixels(_inner(piece)), default=255) < _DARK for piece in sheet.pieces]
+    # The stem of a narrow letter is all dark too, so a short word counts only beside another.
+    beside = [before or after for before, after in zip([False, *dark], [*dark[1:], False])]
+    return sheet._replace(
+        pieces=[
+            _blanked(piece) if is_dark and (has_neighbour or len(piece.text) > 1) else piece
+            for piece, is_dark, has_neighbour in zip(sheet.pieces, dark, beside)
+        ]
+    )
 
 
 def mark(page: Page, content: Content, sheet: Sheet, annotations: Sequence[Annotation], *, is_ocr: bool) -> Sheet:
@@ -177,22 +186,27 @@ def _confirm(
     with page.without(content.text_objects):
         without_them = page.render_part(sheet.frame, region, _SCALE)
     for piece in suspects:
-        box = _core(piece) if any(map(str.isalnum, piece.text)) else piece.box
-        inset = min(0.15 * piece.size, width(box) / 3)  # a glyph at the edge of a box may peep out
-        box = box._replace(left=box.left + inset, right=box.right - inset)
-        before, after = with_them(box), without_them(box)
+        before, after = with_them(_inner(piece)), without_them(_inner(piece))
         if not after or (before != after and max(map(abs, map(sub, before, after))) > _FAINTEST):
             continue
-        shade = sorted(after)[len(after) // 2]
-        over = covers.overlapping(_core(piece))
-        is_bar = any(
-            shape.order > piece.source.order and height(shape.box) < _TALLEST_BAR * piece.size for shape in over
-        )
-        is_solid = not is_ocr or sorted(after)[len(after) * 9 // 10] < shade + _FAINTEST
-        if over and is_solid and (shade < _DARK or (is_bar and shade < _PAPER)):
+        if _is_redacted(piece, sorted(after), covers.overlapping(_core(piece)), is_ocr=is_ocr):
             piece.marks |= markup.COVERED
         elif not is_ocr:
             piece.marks |= markup.HIDDEN
+
+
+def _is_redacted(piece: Piece, shades: Sequence[int], near: Sequence[Shape], *, is_ocr: bool) -> bool:
+    """For unseen text: whether it is under something dark or a coloured bar, or lost in a dark box behind it."""
+    shade = shades[len(shades) // 2]
+    if is_ocr and shades[len(shades) * 9 // 10] >= shade + _FAINTEST:  # the scan's own letters show there
+        return False
+    for shape in near:
+        is_over, is_bar = shape.order > piece.source.order, height(shape.box) < _TALLEST_BAR * piece.size
+        if (shade < _DARK and (is_over or is_bar or is_ocr or _blends(piece, shape))) or (
+            shade < _PAPER and is_over and is_bar
+        ):
+            return True
+    return False
 
 
 def _blanked(piece: Piece) -> Piece:
@@ -203,6 +217,13 @@ def _blanked(piece: Piece) -> Piece:
 def _core(piece: Piece) -> Box:
     """The band that small letters fill."""
     return Box(piece.left, piece.baseline - 0.55 * piece.size, piece.right, piece.baseline - 0.05 * piece.size)
+
+
+def _inner(piece: Piece) -> Box:
+    """Where its ink is sure to be, without its ends: a glyph at the edge of a box may peep out."""
+    box = _core(piece) if any(map(str.isalnum, piece.text)) else piece.box
+    inset = min(0.15 * piece.size, width(box) / 3)
+    return box._replace(left=box.left + inset, right=box.right - inset)
 
 
 def _alike(one: Colour, other: Colour) -> bool:

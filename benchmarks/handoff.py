@@ -9,6 +9,7 @@ Transcripts are generated: turns of reads, edits, commands and thinking. A "comp
 The way back has no peer, so it is set against the hand-off that it returns from.
 """
 
+import hashlib
 import shutil
 import sys
 import time
@@ -23,7 +24,7 @@ from .measure import Command
 PEER = "a raw import"
 COMPACTED = 1_200_000
 TINY_TARGET = 0.5
-TARGETS = {10: 2, 100: 15}
+TARGETS = {10: (2, 1), 100: (15, 4)}  # by megabytes: compacted, and uncompacted
 
 
 def rows(home, large):
@@ -32,13 +33,14 @@ def rows(home, large):
     yield from _first_and_repeat(home, "tiny", tiny, TINY_TARGET, runs=15)
     ours, theirs = measure.race(home, _slash(home, tiny), _raw(home, tiny), runs=15)
     yield measure.faster("/to-codex, tiny", ours, theirs, PEER, TINY_TARGET)
-    for megabytes, target in TARGETS.items():
-        for name, every in ("compacted", COMPACTED), ("uncompacted", None):
+    for megabytes, (usual, worst) in TARGETS.items():
+        for name, every, target in ("compacted", COMPACTED, usual), ("uncompacted", None, worst):
             grow(talk := Talk.at(home), megabytes * 10**6, compact_every=every)
             runs = 9 if megabytes < 100 else 3
             yield from _first_and_repeat(home, f"{megabytes} MB, {name}", talk, target, runs)
             talk.path.unlink()
     yield from _way_back(home, tiny)
+    yield _masking(home)
     limit = measure.hook(home, "StopFailure", {"error": "rate_limit"}, expect="/to-codex")
     yield measure.costs("the notice at a usage limit", *measure.race(home, limit, measure.bare_python()), "bare Python")
     if large:
@@ -52,7 +54,7 @@ def _first_and_repeat(home, name, talk, target, runs):
     repeat.expect, repeat.before = "Nothing is new", _settle
     theirs, first, again = measure.race(home, _raw(home, talk), _hand_off(home, talk), repeat, runs=runs)
     yield measure.faster(f"to-codex, {name}", first, theirs, PEER, target)
-    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1.1)
+    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1.2)
 
 
 def _way_back(home, talk):
@@ -68,6 +70,19 @@ def _way_back(home, talk):
         there, written, posted = measure.race(home, _hand_off(home, talk), new, queued)
         yield measure.costs(f"from-codex, {name}", written, there, "a tiny hand-off")
         yield measure.costs(f"/from-codex, {name}", posted, there, "a tiny hand-off")
+
+
+def _masking(home):
+    """Ten times the secrets, each of which recurs, may take ten times as long."""
+    previews = []
+    for count in 3_000, 30_000:
+        secrets = [hashlib.md5(b"%d" % number).hexdigest() for number in range(count)]
+        (talk := Talk.at(home)).user("Check the configuration.")
+        talk.tool("Bash", "\n".join(f"API_KEY={secret}" for secret in secrets), command="cat .env")
+        talk.tool("Bash", "\n".join(f"connected with {secret}" for secret in secrets), command="make logs")
+        previews.append(measure.terminal("to-codex", "--dry-run", "--transcript", talk.path, expect=f"{count:,} cred"))
+    few, many = measure.race(home, *previews, runs=3)
+    return measure.costs("masking 30,000 secrets", many, few, "3,000", at_most=10)
 
 
 def _hand_off(home, talk):

@@ -23,7 +23,7 @@ _OTHER_SECRETS = word_set(
     "credential credentials creds auth authorization salt pepper rocommunity rwcommunity masterauth"
 )
 _DOUBTFUL = word_set(
-    "pat seed jwt otp totp bearer cookie signature community session sessionid sess phpsessid jsessionid oauth"
+    "pat seed jwt otp totp bearer cookie signature community sessionid sess phpsessid jsessionid oauth"
 )
 _LOOKALIKES = word_set("bypass compass surpass overpass multipass renderpass lowpass highpass askpass oldpwd tiktoken")
 
@@ -34,7 +34,7 @@ _SECRET_KEYS = word_set(
     subscription consumer fernet unseal recovery storage server write ingest security cookie csrf token"""
 )
 _OTHER_KEYS = word_set(
-    """primary foreign sort partition cache public pub publishable idempotency routing object topology row hot short
+    """primary foreign sort partition cache public pub publishable idempotency object topology row hot short
     restore unique map lookup dedup group index hash range gpg host site translation project s kms recv"""
 )
 # Before a secret's word, these make the name a switch, a count, a label or a language model's token.
@@ -78,7 +78,7 @@ def is_secret_word(word: str) -> bool:
 def read(name: str) -> Name | None:
     """None if the name is no secret's."""
     parts, variable = words(name), name.isupper()
-    if name.startswith(("test_", "Test")) or name in ("PWD", "proxy_pass"):
+    if name.startswith(("test_", "Test")) or name == "proxy_pass":
         return None
     for at in reversed(range(len(parts))):
         word, before, after = parts[at], parts[at - 1] if at else "", parts[at + 1 :]
@@ -88,7 +88,17 @@ def read(name: str) -> Name | None:
             return None
         password = bool(re.fullmatch(_PASSWORD, word)) or (before, word) == ("seed", "phrase")
         # A word that follows may say whose secret it is (DB_PASSWORD_ADMIN), or something that is not known here.
-        plain_end = not after or after[-1] in ("data", "base", "value", "string", "hash", "b", "phrase", "words")
+        plain_end = not after or after[-1] in (
+            "data",
+            "base",
+            "value",
+            "string",
+            "hash",
+            "ident",
+            "b",
+            "phrase",
+            "words",
+        )
         if (
             not plain_end
             and word in ("auth", "authorization", "pass", *_DOUBTFUL)

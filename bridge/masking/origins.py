@@ -54,7 +54,10 @@ _PRINTS_CONFIGURATION = (
     r"|\b(?:inspect|config|configmap|secrets?|secretsmanager|ssm|vault|credentials|variables|appsettings|get values)\b"
     r"(?![./_-])|\b(?:terraform|tofu|pulumi) (?:stack )?output|\bkubectl (?:get|describe)|\benv:|\bhelm template"
 )
-_SHOWS_FILES = r"\b(?:cat|bat|sed|head|tail|nl|less|awk|[ef]?grep|rg|git (?:show|diff|blame)|get-content|type|tee)\b"
+_SHOWS_FILES = (
+    r"\b(?:cat|bat|sed|head|tail|nl|less|awk|[ef]?grep|rg|git (?:show|diff|blame)|get-content|type|tee"
+    r"|[jy]q|sops)\b"
+)
 _LONGEST_SOURCE = 600  # characters of a command that are looked at
 
 _FILE = r"[\w./\\@~-]{0,200}?(?:[./][\w-]{0,40}?[A-Za-z]|[Ff]ile)"

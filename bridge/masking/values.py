@@ -6,11 +6,16 @@ import re
 
 from . import names
 
+# A generated password may begin with any sign, so each of these has to match more than its first characters.
+_SLOT = (
+    r"[$#@]\{[A-Za-z_][\w.-]+(?:[}\[( ]|:[-=?\w}/])|\{[{%]-?(?: |[A-Za-z_.][\w.]+[ }|(:])"
+    r"|\$\((?:<|[a-zA-Z_][\w./-]+ |[\w.-]+\))"
+)
 _STAND_IN = r"""(?x)
     # a variable, or a slot of a template
-    \[masked | \$[{(] | \$[A-Z_][A-Z\d_]*(?![a-z\d!]) | \$[a-z_]+(?:[A-Z][a-z]+)*(?:$|[-/:.\[\ ]) | %[(\w.]+[)%]
-  | %[sdv]$ | \{[{%] | \{[\w.\[\]'"()]*\}$ | [\#@]\{ | <[%?] | <.*>(?:$|\ ) | <[a-z_-]+$
-  | \(\(.*\)\)$ | @[\w.]+@$ | __\w+__$
+    \[masked | \$\{\{ | \$\{?\d\}?$ | \$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*)(?:$|\ |\[['"]|[-/:.>$][\w./$>-]*$)
+  | %[\w.]+%$ | %(?:env)?\([\w:]+\) | %[sdv]$ | \$?\{[\w.\[\]'"()]*\}$ | <(?:%=?\ |\?php|\?=\ )
+  | <[\w\ ./'@|:-]+>(?:$|\ ) | <[a-z_-]+$ | \(\([\w./-]+\)\)$ | @[\w.]+@$ | __\w+__$
     # a reference to a store of secrets
   | !(?:[A-Z][A-Za-z]+|secret|vault|env\w*|include)(?:\ |$) | ENC[(\[] | (?:env|file|vault|arn|ref\+\w+|secretref):
   | env\( | @Microsoft\. | \[parameters\( | os\.environ/ | projects/[\w-]+/secrets/
@@ -18,11 +23,13 @@ _STAND_IN = r"""(?x)
   | [\w-]{0,12}(?:[*x.]{3,}|X{3,}|\?{3,})$ | (?i:your|insert|replace|enter)[-_ ] | [^A-Za-z\d]*$
   | [(\[]?(?i:sensitive|redacted|hidden|filtered|known\ after)\b | DATA\+OMITTED
     # an address or a file
-  | (?!base64)[a-z][a-z\d+]*:// | (?:~|\.\.?|[A-Z]:)[/\\] | /[a-z_.][\w.@-]*(?:/[\w.@ -]*)+$ | /[a-z]+$ | /Users/
+  | (?!base64)[a-z][a-z\d+]*:// | (?:~|\.\.?|[A-Z]:)[/\\][\w\ ./\\-]*$
+  | /(?:[A-Z.]?[a-z][a-z\d._-]+|[a-z])(?:/[^+=]*)?$
   | [\w./:-]+\.(?:pem|key|crt|pub|json|txt|p12|pfx|jks|ya?ml|env|gpg|conf|js|ts|py|sh)$
     # a version or an amount
-  | [\^~<>=]+\ ?\d | v?\d+\.\d+(?:\.[\dx]+)?(?:-[a-z][\w.]*)?$ | (?:workspace|npm): | [a-z_]+(?:\.[a-z_]+)+:[a-z_]+$
-  | \d+\ ?(?:[smhdkKM]|ms|bytes|days?|hours?|minutes?)$
+  | [\^~<>=]+\ ?\d[\d.x*]*(?:$|\ |,\ ?[<>!]|-[a-z][\w.]*$)
+  | v?\d+\.\d+(?:\.[\dx]+)?(?:-[a-z][\w.]*)?$ | (?:workspace|npm): | [a-z_]+(?:\.[a-z_]+)+:[a-z_]+$
+  | (?:files|compat)\ \w+ | [\d.,]+\ ?(?:[smhdkKM]|ms|bytes|days?|hours?|minutes?)$
 """
 _NO_VALUE = names.word_set(
     """true false null none nil yes no on off undefined required optional include omit same-origin inherit read write
@@ -37,13 +44,17 @@ _EVERYDAY = names.word_set(
     localhost changeme changeit administrator database master server client public private system 123456
     12345678"""
 )
+_PROSE = names.word_set(
+    """a an the is are was be not no too to of for in on at by with from and or if must should can cannot this that it
+    self required missing invalid expired failed found denied error empty set value field"""
+)
 _MOST_IN_WORDS, _CHARACTERS_PER_CHANGE = 0.7, 5  # a change is from a small letter to a capital, or at a digit
 _SHORTEST_RANDOM, _SHORTEST_TRACED = 12, 6
 
 
 def is_stand_in(value: str) -> bool:
     """A placeholder, a reference to where the secret is, or a value of a kind that no secret has."""
-    return value.lower() in _NO_VALUE or bool(re.match(_STAND_IN, value))
+    return value.lower() in _NO_VALUE or bool(re.match(_STAND_IN, value) or re.search(_SLOT, value))
 
 
 def is_expression(value: str) -> bool:
@@ -60,6 +71,11 @@ def is_about_secrets(value: str) -> bool:
 
 def is_sentence(value: str) -> bool:
     return bool(re.match(r"[A-Z][a-z]* \S", value))
+
+
+def reads_like_yaml(line: str) -> bool:
+    """The rest of a line after `name: `. Code would have signs or capitals there, and prose its small words."""
+    return bool(re.fullmatch(r"[a-z][a-z\d._ -]*[a-z\d]", line)) and _PROSE.isdisjoint(re.split("[ .]", line))
 
 
 def looks_random(value: str) -> bool:

@@ -73,3 +73,17 @@ def test_texts_that_are_searched_together_keep_all_that_is_no_secret():
         ]
         for (text, _), masked in zip(texts, Masker().mask_new(texts)):
             assert re.fullmatch(".+".join(map(re.escape, masked.split(MASK))), text, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [(".env", "DB_PASSWORD={}"), ("env", "A_SECRET={}"), ("a.yml", "password: '{}'"), ("a.json", '"token": "{}",')],
+)
+def test_a_generated_password_is_masked_whatever_signs_it_holds(source, line):
+    chance = random.Random(8)
+    passwords = [
+        "".join(chance.choices(string.ascii_letters + "0123456789!@#$%^&*()-_=+[]{};:,.<>/?~|", k=20))
+        for _ in range(500)
+    ]
+    masked = [mask(line.format(password), source).text for password in passwords]
+    assert [text for text in masked if MASK not in text or len(text) > len(line.format(MASK)) + 1] == []

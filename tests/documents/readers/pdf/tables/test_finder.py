@@ -263,3 +263,15 @@ def test_rows_above_the_first_rule_are_not_all_taken_for_a_header():
         Eve     Eel      Nurse
     """)
     assert [row[0] for row in rows] == ["Ann", "Bob", "Cat", "Dan", "Eve"]
+
+
+def test_a_gap_within_a_ruled_cell_parts_no_columns_under_one_heading():
+    assert tables_in("""
+        |---------------------------|
+        | Crop  | Yield             |
+        |---------------------------|
+        | Oats  | 12.5     (40.0%)  |
+        |---------------------------|
+        | Rye   | 13.0     (41.5%)  |
+        |---------------------------|
+    """) == [[["Crop", "Yield"], ["Oats", "12.5 (40.0%)"], ["Rye", "13.0 (41.5%)"]]]

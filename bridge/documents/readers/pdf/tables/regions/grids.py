@@ -78,15 +78,18 @@ def _other_columns(upper: Line, lower: Line, upright: Rules) -> bool:
 
 
 def is_complete(lines: list[Line], upright: Rules) -> bool:
-    """Whether on most lines a rule stands before every figure."""
+    """Whether rules part all the columns: they stand between all the headings, or on most lines before every figure."""
+
+    def unparted(line: Line) -> list[Phrase]:
+        pairs = zip(line.phrases, line.phrases[1:])
+        return [after for before, after in pairs if not upright.part(before.right - 1, after.left + 1, after.middle)]
+
+    header = list(takewhile(lambda line: not line.values, lines))
     rows = [line for line in lines if line.values]
-    open_rows = sum(
-        any(
-            after.value and not upright.part(before.right - 1, after.left + 1, after.middle)
-            for before, after in zip(line.phrases, line.phrases[1:])
-        )
-        for line in rows
-    )
+    headed = any(len(line.phrases) > 1 for line in header) and not any(map(unparted, header))
+    if headed and all(len(unparted(line)) < len(line.phrases) - 1 for line in rows):
+        return True
+    open_rows = sum(any(phrase.value for phrase in unparted(line)) for line in rows)
     return open_rows < max(2, len(rows) / 2) or len(rows) < len(lines) / 4
 
 

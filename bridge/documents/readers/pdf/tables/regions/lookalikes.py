@@ -163,6 +163,8 @@ def _is_notes(columns: list[list[Cell]]) -> bool:
         for column in columns[1:]
     ):
         return False
+    if len(columns) > 2 and _is_headed([[column[0] for column in columns if column]]):
+        return False
     if len(columns) == 2 and all(_NOTE.fullmatch(_text(cell)) for cell in columns[0]):
         return True
     if all(2 * sum(cell[0].text[0] in BULLETS for cell in column) > len(column) for column in columns):

@@ -115,7 +115,7 @@ def _is_divided(lines: list[list[Phrase]], header: int) -> bool:
     if any(len(line) > 1 for line in lines[:header]):
         return figures or 3 * sum(any(phrase.lower for phrase in line[1:]) for line in several) <= len(several)
     if any(lines[:header]):
-        return all(line[0].value and line[-1].value and line[-1].text[0] != "(" for line in several)
+        return all(each.value and each.text[0].isdigit() for line in several for each in line)
     return figures
 
 

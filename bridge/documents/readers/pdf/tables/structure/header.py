@@ -152,7 +152,7 @@ def _tile(line: Line, above: Sequence[Line], lowest: Line, count: int) -> bool:
     taken = {(phrase.first, phrase.last) for each in above for phrase in each.phrases}
     for start in range(1, count - 3):
         over = [phrase for phrase in line.phrases if phrase.first >= start]
-        if len(over) < 2:
+        if len({phrase.text for phrase in over}) < 2:
             break
         size = (count - start) // len(over)
         tiles = [(start + size * at, start + size * (at + 1) - 1) for at in range(len(over))]

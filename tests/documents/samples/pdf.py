@@ -29,6 +29,7 @@ class Page:
     image: tuple[int, int, bytes] | None = None  # width, height and grey pixels, drawn by `picture`
     annotations: list[str] = field(default_factory=list)
     entries: str = ""  # more of the page's dictionary
+    switched_off: str = ""  # the content of a group in a layer that is off, drawn by "/Off Do"
 
 
 def literal(words):
@@ -103,6 +104,11 @@ def build(pages, *, alphabet="", password=None, catalog="", attachments=()):
             width, height, pixels = page.image
             shape = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
             resources += f"/XObject<</Im {add(shape, pixels)}>>"
+        if page.switched_off:
+            layer = add("<</Type/OCG/Name(Draft)>>")
+            catalog += f"/OCProperties<</OCGs[{layer}]/D<</OFF[{layer}]>>>>"
+            group = f"/Subtype/Form/BBox[0 0 {WIDTH} {HEIGHT}]/OC {layer}/Resources<<{resources}>>"
+            resources += f"/XObject<</Off {add(group, page.switched_off)}>>"
         marks = [add(f"<</Type/Annot{annotation}>>") for annotation in page.annotations]
         fields += [mark for mark, annotation in zip(marks, page.annotations) if "/Widget" in annotation]
         entries = f"/Resources<<{resources}>>/Contents {add('', page.content)}/Annots[{' '.join(marks)}]{page.entries}"

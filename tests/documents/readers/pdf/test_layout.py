@@ -104,3 +104,17 @@ def test_bookmarks_come_first_whether_or_not_their_titles_are_printed(read, tmp_
     canvas.save()
     found = titles(read((tmp_path / "marked.pdf").read_bytes())[1])
     assert found == [("", "1 Tides"), ("  ", "2 Neaps"), ("  ", "Not printed"), ("", "4 Winds")]
+
+
+@pytest.mark.parametrize(("step", "lift"), [(14, 0), (24, 3)])
+def test_the_values_of_a_printed_form_stay_with_their_labels(read, step, lift):
+    pairs = [("Full name", "Ada Byron"), ("Home town", "Whitby"), ("Employer", "Tern Ltd")]
+    labels = "".join(text(label, 72, 700 - step * at) for at, (label, _) in enumerate(pairs))
+    values = "".join(text(value, 200, 700 + lift - step * at, font="T") for at, (_, value) in enumerate(pairs))
+    _, markdown = read(build([Page(labels + values)]))
+    assert all(re.search(f"{label}[ |]+{value}", markdown) for label, value in pairs)
+
+
+def test_a_large_initial_starts_its_word(read):
+    content = text("T", 72, 662, 48) + paragraph(f"he {prose(40)}", 104, width=70)
+    assert f"\nThe {prose(40)[:50]}" in read(build([Page(content)]))[1]

@@ -41,6 +41,7 @@ def page(content, **more):
         pytest.param(page(typed(SENTENCE) + patch("Jane Roe", "0.6 g")), id="grey box"),
         pytest.param(page(patch("Jane Roe") + typed(SENTENCE)), id="black highlight"),
         pytest.param(page(typed(SENTENCE) + "q 12 w 174 703 m 222 703 l S Q\n"), id="broad stroke"),
+        pytest.param(page(typed(SENTENCE) + "q 12 w 174 701 m 200 705 l 222 701 l S Q\n"), id="scribble"),
         pytest.param(page(typed(SENTENCE) + picture(174, 697, 48, 12), image=(2, 2, bytes(4))), id="black image"),
         pytest.param(page(typed(SENTENCE) + patch("Jane Roe"), entries="/Rotate 90"), id="turned page"),
         pytest.param(page(typed(SENTENCE) + patch("Jane Roe"), entries="/CropBox[50 300 600 750]"), id="cropped page"),
@@ -159,3 +160,7 @@ def test_the_boxes_of_a_form_are_written_where_they_are_printed(read):
         for x, state in ((140, "Off"), (190, "Yes"))
     ]
     assert "Insured? ☐ Yes ☒ No" in read(build([sheet]))[1]
+
+
+def test_a_group_in_a_layer_that_is_switched_off_is_hidden(read):
+    assert "[hidden: Pay twice]" in read(build([page("/Off Do ", switched_off=typed("Pay twice"))]))[1]

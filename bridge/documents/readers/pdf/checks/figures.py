@@ -32,6 +32,7 @@ RINGED = "some of its words are ringed or crossed out"
 
 _MARGIN = 0.07  # of the page's height, at the top and the bottom, where logos and ornaments are
 _WHITE = 250
+_INTRICATE = 250  # outlines, as in a map or a paragraph whose letters are drawn
 _STRONG = 60  # of 255, between a colour's most and least of red, green and blue
 _MOST_COMPARED = 400  # shapes of one sort, each of which is held against the others
 _FIGURE = re.compile(r"[-−–(]?[$€£]?(\d[\d,]*(?:\.\d+)?)[%kKM]?\)?")
@@ -53,7 +54,7 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
         yield CHART
     elif _has_diagram(shapes, outside, words):
         yield DIAGRAM
-    elif _has_captioned_figure(written, outside):
+    elif _has_captioned_figure(written, outside) or sum(_extent(shape.box) > 3.5 for shape in drawn) >= _INTRICATE:
         yield Grade.FIGURE.value
     elif _has_icons(shapes, tables, words):
         yield ICONS
@@ -239,8 +240,7 @@ def _has_icons(shapes: Sequence[Shape], tables: Sequence[Table[Word]], words: Ro
 
 def _has_coloured_cells(table: Box, shapes: Sequence[Shape], words: Rows[Word]) -> bool:
     """Blank cells in a strong colour that is never a background to the table's text, as in a schedule."""
-    inside = grown(table, 3)
-    fills = [shape for shape in shapes if shape.kind is Kind.RECTANGLE and contains(inside, shape.box)]
+    fills = [shape for shape in shapes if shape.kind is Kind.RECTANGLE and holds_middle(table, shape.box)]
     blank: dict[object, list[bool]] = defaultdict(list)
     for shape in fills:
         if shape.fill and max(shape.fill) - min(shape.fill) > _STRONG and min(width(shape.box), height(shape.box)) > 7:

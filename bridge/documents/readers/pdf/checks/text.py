@@ -38,7 +38,10 @@ def is_disordered(written: Sequence[Sequence[Word]]) -> bool:
             for start in starts.overlapping(under)[:1]:
                 between = words[places[id(last)] : places[id(start)]]
                 is_rest_of_line = all(_is_near(*pair) for pair in zip(between, between[1:]))
-                detours.append(0 if between and is_rest_of_line else abs(places[id(start)] - places[id(last)]))
+                is_numbered = len(between) == 2 and between[1].text.isdigit()  # as the lines of a pleading are
+                detours.append(
+                    0 if between and (is_rest_of_line or is_numbered) else abs(places[id(start)] - places[id(last)])
+                )
     broken = sum(map(bool, detours))
     return max(detours, default=0) > _LONG_DETOUR or (broken >= 3 and broken > 0.2 * len(detours))
 

@@ -39,6 +39,7 @@ class Source(NamedTuple):
     optional: bool = False  # in a layer, which may be switched off
     tag: int = -1  # its number in the structure tree
     handle: Any = None
+    form: int = -1  # tells apart the groups of objects, which may be switched off as a whole
 
 
 class Piece:

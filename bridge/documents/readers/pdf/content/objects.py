@@ -46,29 +46,29 @@ class Objects:
         self._fonts: dict[bytes, tuple[Font, bool]] = {}
         self._clips: dict[tuple[bytes, Matrix], Box | None] = {}
         count = pdfium.FPDFPage_CountObjects(page.handle)
-        self._walk((pdfium.FPDFPage_GetObject(page.handle, at) for at in range(count)), IDENTITY, None, False)
+        self._walk((pdfium.FPDFPage_GetObject(page.handle, at) for at in range(count)), IDENTITY, None, False, -1)
 
-    def _walk(self, handles: Iterator[Any], outer: Matrix, outer_clip: Box | None, optional: bool) -> None:
+    def _walk(self, handles: Iterator[Any], outer: Matrix, outer_clip: Box | None, optional: bool, form: int) -> None:
         for handle in handles:
             kind, order = pdfium.FPDFPageObj_GetType(handle), len(self.texts) + len(self.drawn)
             clip = self._clip(handle, outer, outer_clip)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                self.texts[bytes(handle)] = self._text(handle, order, outer, clip, optional)
+                self.texts[bytes(handle)] = self._text(handle, order, outer, clip, optional, form)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM:
                 count = pdfium.FPDFFormObj_CountObjects(handle)
                 inner = (pdfium.FPDFFormObj_GetObject(handle, at) for at in range(count))
-                self._walk(inner, product(matrix_of(handle), outer), clip, optional or _is_optional(handle, -1))
+                self._walk(inner, product(matrix_of(handle), outer), clip, optional or _is_optional(handle, -1), order)
             else:
                 self.drawn.append(Drawn(handle, kind, order, outer, clip))
 
-    def _text(self, handle: Any, order: int, outer: Matrix, clip: Box | None, optional: bool) -> Text:
+    def _text(self, handle: Any, order: int, outer: Matrix, clip: Box | None, optional: bool, form: int) -> Text:
         font_handle = pdfium.FPDFTextObj_GetFont(handle)
         if (key := bytes(font_handle)) not in self._fonts:
             self._fonts[key] = fonts.described(font_handle), bool(pdfium.FPDFFont_GetIsEmbedded(font_handle))
         font, is_embedded = self._fonts[key]
         mode = pdfium.FPDFTextObj_GetTextRenderMode(handle)
-        if not is_embedded:
-            _keep_inkless(handle, mode)
+        if not is_embedded and _keep_inkless(handle, mode):
+            form = -1  # it does not show on this machine, and so says nothing of its group
         is_outline = mode == pdfium.FPDF_TEXTRENDERMODE_STROKE
         colour = colour_of(pdfium.FPDFPageObj_GetStrokeColor if is_outline else pdfium.FPDFPageObj_GetFillColor, handle)
         if mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE:
@@ -78,7 +78,7 @@ class Objects:
         size = _NUMBER.value
         tag = pdfium.FPDFPageObj_GetMarkedContentID(handle)
         inkless, optional = colour is None or mode in _INKLESS_MODES, optional or _is_optional(handle, tag)
-        source = Source(order, font, colour or (0, 0, 0), inkless, clip, optional, tag, handle)
+        source = Source(order, font, colour or (0, 0, 0), inkless, clip, optional, tag, handle, form)
         angle = math.atan2(b * size, a * size) / (math.pi / 2)
         return Text(source, x, y, angle, abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1))
 
@@ -155,11 +155,11 @@ def _is_optional(handle: Any, tag: int) -> bool:
     )
 
 
-def _keep_inkless(handle: Any, mode: int) -> None:
+def _keep_inkless(handle: Any, mode: int) -> bool:
     """PDFium leaves text that has no width out of a page's text, without a word.
 
     That is all the text in a font which neither the file nor this machine has: often Chinese or Japanese on Linux.
-    An outline gives it a width, which stays when the outline is taken off again.
+    An outline gives it a width, which stays when the outline is taken off again. Returns whether that was needed.
     """
     left, _, right, _ = bounds_of(handle)
     if right - left < 0.01:
@@ -167,3 +167,4 @@ def _keep_inkless(handle: Any, mode: int) -> None:
         pdfium.FPDFPageObj_SetStrokeWidth(handle, 1)
         pdfium.FPDFPageObj_Transform(handle, *IDENTITY)  # which measures it again
         pdfium.FPDFTextObj_SetTextRenderMode(handle, mode)
+    return right - left < 0.01

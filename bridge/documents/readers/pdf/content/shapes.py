@@ -14,7 +14,9 @@ from .model import Colour, Frame, Kind, Matrix, Shape, contains, grown, height, 
 from .objects import Drawn, bounds_of, colour_of, common, matrix_of, point_of
 
 THICKEST_RULE = 3.0
-MOST_POINTS = 40_000  # on a page. The further paths of a map or a plan are known only by their bounds.
+_BROAD_PEN = 5.0
+MOST_POINTS = 40_000  # on a page. The further curves of a map or a plan are known only by their bounds.
+_RECTANGLE_POINTS = 5
 _LEVEL = 0.6  # points by which the ends of a level stroke may differ
 _SHORTEST_SIDE = 4.0  # of an outline with curves, to count as a rule
 _PALE = 150  # the least of red, green and blue
@@ -36,13 +38,13 @@ def read(drawn: Sequence[Drawn], frame: Frame) -> list[Shape]:
     for each in drawn:
         outer = product(each.outer, to_frame)
         count = pdfium.FPDFPath_CountSegments(each.handle) if each.kind == pdfium.FPDF_PAGEOBJ_PATH else 0
-        if 0 < count <= room:
+        if 0 < count <= max(room, _RECTANGLE_POINTS):
             room -= count
             found = list(_of_path(each, count, product(matrix_of(each.handle), outer)))
         else:
-            box = transformed(bounds_of(each.handle), outer)
+            box, black = transformed(bounds_of(each.handle), outer), (0, 0, 0)
             kind = Kind.ROUNDED if count else Kind.RULE if _is_thin(box) else Kind.IMAGE
-            found = [Shape(kind, box, each.order, None, None if kind is Kind.IMAGE else (0, 0, 0), count)]
+            found = [Shape(kind, box, each.order, None if kind is Kind.IMAGE else black, None, count)]
         visible = common(page, grown(transformed(each.clip, to_frame), 0.5)) if each.clip else page
         for shape in found:
             if contains(visible, shape.box):
@@ -111,6 +113,8 @@ def _of_outline(
                 yield Shape(Kind.RULE, side, order, None, stroke)
     is_rectangle = is_square_cut and len(outline.sides) in ((3, 4) if fill else (4,))
     kind = Kind.RECTANGLE if is_rectangle else Kind.ROUNDED if outline.curved else Kind.ANGULAR
+    if pen > _BROAD_PEN and not (fill or is_rectangle):  # a scribble may cover text
+        box, fill = grown(box, pen / 2), stroke
     if is_rectangle or fill or not is_square_cut:
         yield Shape(kind, box, order, fill, stroke, outline.points, outline.is_tick)
 

@@ -46,7 +46,9 @@ class Writer:
         return _LEADERS.sub(" … ", text).strip()
 
     def _runs(self, line: Sequence[Word], kept: int) -> list[_Run]:
-        main = max(line, key=lambda word: (word.size > 0) * (word.right - word.left) * word.size)
+        main = max(
+            line, key=lambda word: (len(word.text) > 1 or not word.text.isupper(), (word.right - word.left) * word.size)
+        )
         runs: list[_Run] = []
         held: list[str] = []
         last, marks = None, 0

@@ -14,7 +14,9 @@ from .lines import Line
 
 _CHANNELS_TRIED = 8
 _DEEPEST = 30
+_LONG_LIST = 8  # lines
 # In sizes of the type.
+_WIDEST_LEADING = 1.65
 _WIDEST_SPACE = 1.5
 _NARROWEST_COLUMN = 9
 
@@ -183,13 +185,26 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
         return True
     if any(_is_marker_of(marker, line) for marker in one if len(marker.text) <= 2 for line in other):
         return False
-    levels = {round(line.baseline) + slack for line in more for slack in (-1, 0, 1)}
-    are_level = sum(round(line.baseline) in levels for line in fewer) >= 0.8 * len(fewer)
     drawn = sorted([(item.order, 0) for item in left] + [(item.order, 1) for item in right])
     turns = len(list(groupby(side for _, side in drawn)))
-    if not are_level:
+    if not _are_level(fewer, more):
         return turns <= max(3, len(fewer)) or (_is_prose(more, facing_right=more is one) and not _is_labels(fewer))
-    return turns <= 2 + len(fewer) / 4 and len(fewer) > 1 and not (_is_labels(one) or _is_labels(other))
+    # A form's labels are also drawn before its values. Their lines pair off, or have room to write in between.
+    pair_off = len(fewer) == len(more) < _LONG_LIST
+    is_block = len(fewer) > 1 and not pair_off and _is_close_set(one) and _is_close_set(other)
+    return is_block and turns <= 2 + len(fewer) / 4 and not (_is_labels(one) or _is_labels(other))
+
+
+def _are_level(fewer: Sequence[Line], more: Sequence[Line]) -> bool:
+    """Values that are typed into a form may stand a little off the lines of their labels."""
+    slack = 1 if _is_close_set(more) else round(0.4 * more[0].size)
+    levels = {round(line.baseline) + off for line in more for off in range(-slack, slack + 1)}
+    return sum(round(line.baseline) in levels for line in fewer) >= 0.8 * len(fewer)
+
+
+def _is_close_set(side: Sequence[Line]) -> bool:
+    steps = sorted((after.baseline - before.baseline) / after.size for before, after in zip(side, side[1:]))
+    return steps[len(steps) // 3] < _WIDEST_LEADING
 
 
 def _is_marker_of(marker: Line, line: Line) -> bool:

@@ -85,8 +85,9 @@ def _squares(small: Sequence[Shape], shapes: Rows[Shape]) -> list[Box]:
         if shape.kind is not Kind.RULE and (shape.kind is not Kind.ANGULAR or shape.points > 8)
     ]
     outlines += filter(None, (_of_four_rules(shape, shapes) for shape in small if shape.kind is Kind.RULE))
+    squares = sorted(filter(_is_square, outlines), key=width, reverse=True)
     found: list[Box] = []
-    for box in sorted(filter(_is_square, outlines), key=width, reverse=True)[: 4 * MOST_ON_A_PAGE]:
+    for box in squares if len(squares) <= 4 * MOST_ON_A_PAGE else ():
         if not any(holds_middle(other, box) for other in found):
             found.append(box)
     return found

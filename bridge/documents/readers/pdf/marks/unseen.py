@@ -40,6 +40,7 @@ _DARK = 90
 _PAPER = 235
 _SCALE = 1.5  # pixels to a point
 _TALLEST_BAR = 4  # lines: a pale box that is taller is part of the design, and redacts nothing
+_MOST_GROUPS = 50  # on a page, that are tried
 _PAINTING = (
     pdfium.FPDF_ANNOT_FREETEXT,
     pdfium.FPDF_ANNOT_LINE,
@@ -82,6 +83,7 @@ def mark(page: Page, content: Content, sheet: Sheet, annotations: Sequence[Annot
     covers, paper = Rows(painted), sheet.frame.box
     windows = {clip: transformed(clip, sheet.frame.matrix) for clip in {piece.source.clip for piece in pieces} if clip}
     pale = {colour for colour in {piece.source.colour for piece in pieces} if _alike(colour, WHITE)}
+    switched_off = _switched_off(page, sheet) if not is_ocr else set()
     cut: list[Piece] = []
     suspects: list[Piece] = []
     for piece in pieces:
@@ -90,6 +92,8 @@ def mark(page: Page, content: Content, sheet: Sheet, annotations: Sequence[Annot
         near = covers.overlapping(core) if painted else []
         if not holds_middle(paper, core) or (piece.size < markup.LARGEST_TINY_POINTS and source.font.name):
             piece.marks |= markup.HIDDEN
+        if source.form in switched_off:
+            piece.source = source = source._replace(optional=True)
         if near or source.inkless or source.optional or source.colour in pale or not contains(window, core):
             parts, doubted = _suspected(piece, near, window, is_ocr=is_ocr)
             cut += parts
@@ -124,6 +128,18 @@ def set_apart(sheet: Sheet) -> tuple[Sheet, Sheet]:
         else:
             apart.append(piece)
     return sheet._replace(pieces=kept), sheet._replace(pieces=apart)
+
+
+def _switched_off(page: Page, sheet: Sheet) -> set[int]:
+    """PDFium does not say which groups are in a layer that is off, so a word of each is tried."""
+    tried = {piece.source.form: piece for piece in sheet.pieces if piece.source.form >= 0 and piece.text.isalnum()}
+    found = set()
+    for form, piece in list(tried.items())[:_MOST_GROUPS]:
+        with page.without([piece.source.handle]):
+            without_it = page.render_part(sheet.frame, piece.box, _SCALE)(piece.box)
+        if without_it == page.render_part(sheet.frame, piece.box, _SCALE)(piece.box):
+            found.add(form)
+    return found
 
 
 def _paints(shape: Shape, sheet: Sheet, *, is_ocr: bool) -> bool:

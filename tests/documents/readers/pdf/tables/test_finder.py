@@ -275,3 +275,12 @@ def test_a_gap_within_a_ruled_cell_parts_no_columns_under_one_heading():
         | Rye   | 13.0     (41.5%)  |
         |---------------------------|
     """) == [[["Crop", "Yield"], ["Oats", "12.5 (40.0%)"], ["Rye", "13.0 (41.5%)"]]]
+
+
+def test_a_heading_over_a_blank_column_is_not_given_to_the_labels():
+    [rows] = tables_in("""
+                            Note    2025    2024
+        Sales                       41.0    39.5
+        Wages                       12.5    11.0
+    """)
+    assert rows[:2] == [["", "Note", "2025", "2024"], ["Sales", "", "41.0", "39.5"]]

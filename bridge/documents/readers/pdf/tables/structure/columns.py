@@ -71,12 +71,26 @@ def _false_gutter(columns: list[Column], lines: Sequence[Sequence[Phrase]], head
                 figures[first] += phrase.figure
             for column in range(first, last if number >= header else first):
                 crossed[column] += 1 if len(line) > 1 or phrase.lower else 0
+    if count > 2 and not crossed[0] and _heads_blank_column(columns, lines[:header]):
+        shown[0] += 1
     false = [
         number
         for number in range(count - 1)
         if min(figures[number : number + 2]) < 2 and (not shown[number] or crossed[number] > shown[number])
     ]
     return min(false, key=lambda number: lefts[number + 1] - rights[number], default=None)
+
+
+def _heads_blank_column(columns: list[Column], header: Sequence[Sequence[Phrase]]) -> bool:
+    """Whether the first heading stands too far to the right to be that of the labels."""
+    labels, second, third = columns[:3]
+    first_headings = [line[0] for line in header if len(line) > 1]
+    far = second.centre - labels.left > 0.7 * (third.left - labels.left)
+    return (
+        far
+        and any(heading.left < second.right for heading in first_headings)
+        and all(heading.left > labels.right for heading in first_headings)
+    )
 
 
 def ruled_columns(lines: Sequence[Line], upright: Rules, header: int) -> list[Column]:

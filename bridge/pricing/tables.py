@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,23 +59,33 @@ class Edition(NamedTuple):
 class Table:
     def __init__(self, content: bytes) -> None:
         """Raises ValueError unless the content is whole and in this format."""
-        content = content.replace(b"\r", b"")
+        head, _, body = content.replace(b"\r", b"").partition(b",\n")
         try:
-            self._rows: Rows = json.loads(content)
-            about = self._rows.pop("")
+            about = json.loads(head + b"}")[""]
             self.edition = Edition(*(about[field] for field in Edition._fields))
             self.checksum: int = about["checksum"]
             self.providers: dict[str, Any] = about["providers"]
-            if (about["version"], self.checksum) != (FORMAT, zlib.crc32(content.partition(b",\n")[2])):
+            if (about["version"], self.checksum) != (FORMAT, zlib.crc32(body)):
                 raise ValueError("it is damaged, or in another format")
         except (AttributeError, KeyError, TypeError) as error:
             raise ValueError("it is not a price table") from error
+        self._body = body
 
     def row(self, name: str) -> dict[str, Any]:
-        return self._rows.get(name, {})
+        """Most commands need a few rows, and parsing them all would be a fifth of the status line's time."""
+        line = self._lines.get(f" {json.dumps(name)[:-1]}".encode(), b"{}")
+        return dict(json.loads(line.removesuffix(b",")))
 
     def rows(self) -> Rows:
         return self._rows
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return dict(json.loads(b"{" + self._body))
+
+    @cached_property
+    def _lines(self) -> dict[bytes, bytes]:
+        return {name: row for name, _, row in (line.partition(b'": ') for line in self._body.split(b"\n"))}
 
 
 def encode(edition: Edition, providers: Mapping[str, object], rows: Rows) -> bytes:

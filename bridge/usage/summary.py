@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from itertools import groupby
 from typing import NamedTuple, Optional
 
 from ..pricing import requests
@@ -14,7 +14,6 @@ from ..pricing.catalog import Catalog
 from ..pricing.rates import ZERO, Rates, Tokens
 from . import periods
 from .charges import Charge, Conversation
-from .index import packs
 from .index.packs import Head, Terms
 from .periods import PERIODS
 from .pull_requests import PullRequests
@@ -96,20 +95,26 @@ def merged(names: tuple[str, ...], rows: Sequence[Row]) -> Row:
 def _grouped(charges: Iterable[Charge], question: Question, pull_requests: PullRequests) -> dict[_Group, list[Head]]:
     """Cost is linear in tokens, so decimals are needed only once for all of a row's charges at the same rates."""
     columns = question.columns
-    period_of = cache(periods.name_of)
+    is_timed = "hour" in columns or "pr" in columns
+
+    def in_common(charge: Charge) -> tuple[Conversation, Terms, Rates | None, object]:
+        """Neighbours mostly share this, and so the names of their row."""
+        payer, terms, rates, head = charge
+        return payer, terms, rates, head.first_time if is_timed else date.fromtimestamp(head.first_time)
 
     def name(column: str, payer: Conversation, terms: Terms, time: int) -> str:
         if column in PERIODS:
-            return period_of(time // packs.SLOT * packs.SLOT, column)
+            return periods.name_of(time, column)
         if column == "pr":
             return pull_requests.of(payer, terms.branch, time)
         return payer.id if column == "conversation" else getattr(payer if column in payer._fields else terms, column)
 
     groups: dict[_Group, list[Head]] = defaultdict(list)
-    for payer, terms, rates, head in charges:
-        heads = groups[tuple([name(column, payer, terms, head.first_time) for column in columns]), terms, rates]
-        heads.append(head)
-        if len(heads) == _AT_ONCE:
+    for (payer, terms, rates, _), alike in groupby(charges, in_common):
+        own = [head for _, _, _, head in alike]
+        heads = groups[tuple([name(column, payer, terms, own[0].first_time) for column in columns]), terms, rates]
+        heads += own
+        if len(heads) >= _AT_ONCE:
             heads[:] = [_added(heads)]
     return groups
 

@@ -65,6 +65,15 @@ def test_pis_session_folder_is_read(file, setting, is_short, scratch_state, tmp_
     assert (sources(notes := []), bool(notes)) == ([("pi", str(folder))], is_short)
 
 
+@pytest.mark.parametrize("answer", [{"work/app": True}, {"work/app": False}, {"work": True, "gone": True}])
+def test_the_session_folder_of_a_project_that_pi_asked_about_is_read_from_anywhere(answer, scratch_state, tmp_path):
+    folder = saved_in(scratch_state / "work/app/kept", Pi, ".pi/agent/sessions", tmp_path)
+    files.write(folder.parent / ".pi/settings.json", json.dumps({"sessionDir": "kept"}))
+    trust = {str(scratch_state / name): trusted for name, trusted in answer.items()}
+    files.write(scratch_state / ".pi/agent/trust.json", json.dumps(trust))
+    assert sources() == [("pi", str(folder))]
+
+
 @pytest.mark.parametrize("agent", EVERY)
 def test_a_further_source_may_be_a_home_an_agents_folder_or_its_transcripts(agent, tmp_path, monkeypatch):
     folder = agent(tmp_path).prompt("Go.").reply().save().parent

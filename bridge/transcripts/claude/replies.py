@@ -1,7 +1,7 @@
 """Gathering the lines of a Claude Code transcript into replies.
 
 A reply has one line for each of its blocks, and they share a message id. A relay may give every reply the same id, so
-the lines themselves must show which belong together. A long id is taken to be unique, until it is seen to repeat.
+the lines themselves must show which belong together. An id in Anthropic's own form is unique, until it repeats.
 """
 
 from __future__ import annotations
@@ -27,24 +27,25 @@ T = TypeVar("T")
 
 
 class Reply:
-    __slots__ = ("before", "id", "key", "lines", "output", "stamp", "usage")
+    __slots__ = ("before", "id", "key", "last", "lines", "output", "stamp", "usage")
 
     def __init__(self, reply_id: str, key: str, stamp: str, before: dict[str, Any] | None = None) -> None:
         """`before` is the `summary` of what an earlier reading of the transcript saw of it."""
         self.id, self.key, self.stamp, self.before = reply_id, key, stamp, before
         self.lines: list[Line] = []
+        self.last: Mapping[str, Any] = before["last"] if before else {}  # its last line
         self.usage: Usage = {}  # of the line with the most output
         self.output = -1
 
     def summary(self) -> dict[str, Any]:
         """JSON that holds none of its content."""
-        last = {name: self._last().get(name) for name in ("uuid", "parentUuid", "requestId")}
+        last = {name: self.last.get(name) for name in ("uuid", "parentUuid", "requestId")}
         sizes = {"prompt": self._prompt(), "characters": self._characters(), "calls": self._calls()}
         return {"names": [self.id, self.key, self.stamp], "last": last, **sizes}
 
     def goes_on_in(self, record: Line, usage: Usage) -> bool:
         """Whether a line with this reply's id is a part of it."""
-        last = self._last()
+        last = self.last
         request, own = record.get("requestId"), last.get("requestId")
         if request and own and (request != own or self.key == self.id):
             return bool(request == own)
@@ -57,7 +58,7 @@ class Reply:
 
     def missing_output(self) -> int:
         output = self.output
-        if output > _LARGEST_PLACEHOLDER or (output > 1 and self.lines[-1]["message"].get("stop_reason")):
+        if output > _LARGEST_PLACEHOLDER or (output > 1 and self.last["message"].get("stop_reason")):
             return 0
         characters = self._characters()
         return round(characters / _USUAL_TOKEN) - output if characters > (output + 2) * _LONGEST_TOKEN else 0
@@ -66,9 +67,6 @@ class Reply:
         """The categories for which a model declined, before another answered."""
         triggers = (block.get("trigger") for block in self._blocks() if block.get("type") == "fallback")
         yield from (str(trigger.get("category")) for trigger in triggers if isinstance(trigger, dict))
-
-    def _last(self) -> Mapping[str, Any]:
-        return self.lines[-1] if self.lines else self._earlier("last", {})
 
     def _earlier(self, name: str, otherwise: T) -> T:
         return cast(T, self.before[name]) if self.before else otherwise
@@ -104,6 +102,7 @@ class Replies:
         if reply_id != reply.id or not reply.goes_on_in(record, usage):
             reply = self.open = self._other(record, reply_id, usage)
         reply.lines.append(record)
+        reply.last = record
         if (output := usage.get("output_tokens") or 0) >= reply.output or not reply.usage:
             reply.usage, reply.output = usage, output
         return None if reply is ended else ended
@@ -111,19 +110,16 @@ class Replies:
     def _other(self, record: Line, reply_id: str, usage: Usage) -> Reply:
         stamp, ended = record.get("timestamp", ""), self.open
         known = ended if reply_id == ended.id else self._recent.get(reply_id)
-        if not known and len(reply_id) >= _SHORTEST_UNIQUE_ID:
-            # Anthropic's own replies have a request id. A relay's one id may also be another conversation's.
-            key = reply_id if record.get("requestId") else copies.qualified(reply_id, str(_prompt_size(usage)))
-            return Reply(reply_id, key, stamp)
+        if not known and len(reply_id) >= _SHORTEST_UNIQUE_ID and (record.get("requestId") or "").startswith("req_"):
+            return Reply(reply_id, reply_id, stamp)
         if known and known.goes_on_in(record, usage):
             return known
-        if (
-            reply_id and ended.key == reply_id and not ended.before
-        ):  # or an earlier reading has stored it under that key
+        # What an earlier reading has stored keeps its key.
+        if reply_id and ended.key == reply_id and not ended.before:
             ended.key = copies.qualified(reply_id, ended.stamp)
-        reply = self._recent[reply_id] = Reply(
-            reply_id, copies.qualified(reply_id, stamp) if reply_id else stamp, stamp
-        )
+        # Even a first reply goes by its time, since a relay's one id is also that of every other conversation.
+        key = copies.qualified(reply_id, stamp) if reply_id else stamp
+        reply = self._recent[reply_id] = Reply(reply_id, key, stamp)
         if len(self._recent) > _INTERLEAVED:
             del self._recent[next(iter(self._recent))]
         return reply

@@ -26,6 +26,14 @@ def test_a_relays_replies_are_told_apart_and_their_copies_are_not(message_id, re
     assert len(keys(one, other, one.fork())) == 8
 
 
+@pytest.mark.parametrize("request_id", [None, "4f1c2a9e-7b3d-4c5e-8f60-0a1b2c3d4e5f"])
+def test_two_conversations_of_one_like_reply_through_a_relay_count_twice(request_id, scratch_state):
+    chats = [Claude(scratch_state).wait(late).prompt("Go.").reply(usage=Usage(1000, 10)) for late in (0, 60)]
+    for chat in chats:
+        chat.through_relay("msg_01XFDUDYJgAACzvnptvVoYEL").records[-1]["requestId"] = request_id
+    assert len(keys(*chats, chats[0].fork())) == 2
+
+
 def test_a_relays_replies_are_told_apart_even_if_their_counts_are_the_same(scratch_state):
     chat = Claude(scratch_state)
     for _ in range(3):

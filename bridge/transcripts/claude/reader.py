@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
+
+import msgspec
 
 from .. import decoding
 from ..context import REMEMBERED, Branch, Context, forget_oldest, text_and_images
 from ..conversation import Change, Details, Event, Item, Request, Setup, Transcript
 from . import listings
 from .billing import Meter
-from .records import Attachment, BilledRecord, Block, CompactMetadata, MeteredRecord, Record
+from .records import Attachment, BilledMessage, BilledRecord, Block, CompactMetadata, Envelope, Record
 
 # Before 2.1.3xx an attachment has no rendered text. These are the kinds that reached the model, and their text's field.
 _SHOWN = {
@@ -45,11 +47,20 @@ _MISS_REASONS = {
 _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
 
+class _MeteredMessage(BilledMessage, total=False):
+    content: msgspec.Raw  # which is decoded only for the few replies whose usage is in doubt
+
+
+class _MeteredRecord(Envelope, total=False):
+    """What was billed, with a reply's content, whose length shows whether its output was counted."""
+
+    message: _MeteredMessage
+
+
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
-    records = decoding.lines(
-        transcript.path, MeteredRecord, details, skim=lambda: _NEVER_BILLED if details.project else None
-    )
+    shape = cast("type[BilledRecord]", _MeteredRecord)
+    records = decoding.lines(transcript.path, shape, details, skim=lambda: _NEVER_BILLED if details.project else None)
     for finished in filter(None, map(meter.add, records)):
         yield from finished
     yield from meter.close()

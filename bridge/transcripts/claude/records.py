@@ -56,10 +56,6 @@ class BilledMessage(TypedDict, total=False):
     stop_reason: Any
 
 
-class MeteredMessage(BilledMessage, total=False):
-    content: Any  # so that no unknown shape of it hides the usage
-
-
 class MissReason(TypedDict, total=False):
     type: str
 
@@ -186,7 +182,7 @@ class LiveRecord(Record, total=False):
     leadline: Any  # in a conversation that Leadline wrote: the Codex thread, and how far it was read
 
 
-class _Billed(TypedDict, total=False):
+class Envelope(TypedDict, total=False):
     type: str
     uuid: str
     parentUuid: str | None
@@ -202,13 +198,7 @@ class _Billed(TypedDict, total=False):
     usage: Usage | None
 
 
-class BilledRecord(_Billed, total=False):
+class BilledRecord(Envelope, total=False):
     """The part of a record that says what was billed."""
 
     message: BilledMessage
-
-
-class MeteredRecord(_Billed, total=False):
-    """The same with a reply's content, whose length shows whether its output was counted."""
-
-    message: MeteredMessage

@@ -6,15 +6,16 @@ the lines themselves must show which belong together. An id in Anthropic's own f
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .. import copies
 
 if TYPE_CHECKING:
-    from .records import BilledRecord, MeteredRecord, Record, Usage
+    from .records import BilledRecord, Record, Usage
 
-    Line = BilledRecord | MeteredRecord | Record
+    Line = BilledRecord | Record
 
 _NO_REPLY = "\0"  # as the id of the open reply, before the first one
 _SHORTEST_UNIQUE_ID = 20  # characters; Anthropic's have 28
@@ -77,7 +78,7 @@ class Reply:
 
     def _blocks(self) -> Iterator[dict[str, Any]]:
         for line in self.lines:
-            content = line["message"].get("content")
+            content = _decoded(line["message"].get("content"))
             for block in content if isinstance(content, list) else [{"text": content}]:
                 if isinstance(block, dict):
                     yield block
@@ -123,6 +124,16 @@ class Replies:
         if len(self._recent) > _INTERLEAVED:
             del self._recent[next(iter(self._recent))]
         return reply
+
+
+def _decoded(content: Any) -> object:
+    """A reader that seldom needs the content leaves it as the bytes of its JSON."""
+    if content is None or isinstance(content, (str, list)):
+        return content
+    try:
+        return json.loads(bytes(content).decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return None
 
 
 def _prompt_size(usage: Usage) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from ...pricing.estimates.fresh_start import EXTRA_REQUESTS, SUMMARY_OUTPUT
 from ...pricing.tokens import ratios
@@ -22,16 +23,18 @@ class Replay:
         self._caps = levers.CAPS.get(agent, ())
         self._compaction = levers.COMPACTION.get(agent, levers.UNMEASURED_COMPACTION)
         self._compactors: list[_Compactor] = []
+        self._has_diverged = False  # some replayed context is smaller than the real one
         self._first = self._previous = 0  # the sizes of two prompts
 
     def compactions(self, request: Request, prompt: int, price: Price, after_pause: bool) -> None:
         """A request that is not counted has no price, so it moves the replays on and changes no gain."""
         if not self._previous:
             self._first = prompt
-        elif self._compactors or prompt > levers.LARGE_AT_PAUSE:
+        elif self._has_diverged or prompt > levers.LARGE_AT_PAUSE:
             self._compactors = self._compactors or self._every_compactor()
             for compactor in self._compactors:
                 compactor.request(request, prompt, self._previous, price, after_pause and not self._details.parent)
+            self._has_diverged = any(map(attrgetter("removed"), self._compactors))
         self._previous = prompt
 
     def other_lifetime(self, request: Request, price: Price, cache: Cache, miss: Miss | None) -> None:
@@ -106,13 +109,13 @@ class _Compactor:
     def __init__(self, gain: Gain, limit: int | None, prefix: int, left: int, rereading: int) -> None:
         self._gain, self._limit, self._prefix, self._left = gain, limit, prefix, left
         self._requests = rereading * EXTRA_REQUESTS
-        self._removed = 0  # by how many tokens this context is smaller than the real one
+        self.removed = 0  # by how many tokens this context is smaller than the real one
 
     def request(self, request: Request, context: int, previous: int, price: Price, after_pause: bool) -> None:
         read, limit = price.cache_read, self._limit
         if context < previous:  # the real context shrank, and this one gets no credit for having done so earlier
-            self._removed = max(0, self._removed - (previous - context))
-        removed, before = self._removed, min(previous, context) - self._removed
+            self.removed = max(0, self.removed - (previous - context))
+        removed, before = self.removed, min(previous, context) - self.removed
         is_due = before > limit if limit else after_pause and before > levers.LARGE_AT_PAUSE
         if not (is_due or removed):
             return
@@ -123,10 +126,10 @@ class _Compactor:
         is_cold = missed > request.cache_read
 
         if is_due and before > self._left:
-            self._removed = removed + before - self._left
+            self.removed = removed + before - self._left
             cached = min(request.cache_read, self._prefix)
             real = request.cache_read * read + (context - request.cache_read) * fresh
-            replayed = cached * read + (context - self._removed - cached) * fresh
+            replayed = cached * read + (context - self.removed - cached) * fresh
             summary = before * (fresh if is_cold and limit else read) + SUMMARY_OUTPUT * price.output
             rereading = self._requests * (self._left * read + levers.CALL_TOKENS * price.output)
             self._gain.cost += real - replayed - summary - rereading

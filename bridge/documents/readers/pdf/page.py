@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import pypdfium2_raw as pdfium
@@ -13,18 +12,17 @@ import pypdfium2_raw as pdfium
 from ..markdown import markup
 from .checks import characters, equations, figures, grades, ink, text
 from .checks.grades import Grade, PageAppearance
-from .content import pieces, shapes, sheets, tags
+from .content import sheets
 from .content.annotations import Annotation, annotations_of
 from .content.glyphs import Spelling
-from .content.model import Piece, Sheet, Word
+from .content.model import Sheet
 from .content.pages import Page
 from .content.sheets import Content
-from .layout import blocks, comments, inline, order
+from .layout import comments
+from .layout.flow import BodyType, Flow, Layout
 from .layout.headings import Bookmark, Heading
 from .marks import boxes, signs, struck, unseen
 from .tables.check import lost_rows
-from .tables.finder import find_tables
-from .tables.geometry import Table
 
 SCANS_LOOKED_AT = 8  # in a row. The rest of a long scan is not decoded just to learn that it is a scan.
 SECONDS_FOR_SCANS = 60  # of decoding them to find black boxes, so that a long one ends within the time limit
@@ -58,11 +56,11 @@ class PageText(NamedTuple):
 
 
 class Reader:
-    """Reads the pages of one document, and learns from each what its body's type is like."""
+    """Reads the pages of one document in order."""
 
     def __init__(self, bookmarks: dict[int, list[Bookmark]]) -> None:
         self._bookmarks = bookmarks
-        self._sizes: Counter[float] = Counter()
+        self._body = BodyType()
         self._scans, self._seconds_on_scans = 0, 0.0
 
     def read(self, page: Page, number: int, spelling: Spelling | None = None) -> PageText:
@@ -81,21 +79,24 @@ class Reader:
         marked, mark_doubts = self._marked(page, content, added, is_ocr=grade in (Grade.OCR_LAYER, Grade.BAD_OCR))
 
         showing, apart = zip(*map(unseen.set_apart, marked))
-        words = [pieces.words(sheet.pieces) for sheet in showing]
-        writer = inline.Writer([word for found in words for word in found])
-        written, doubts = self._write(content, showing, words, writer, self._bookmarks.get(number, []))
-        written += [_as_drawn(sheet, writer) for sheet in apart if sheet.pieces]
+        layout = Layout(showing)
+        flows = list(layout.flows(content.tables, self._bookmarks.get(number, []), self._body))
+        written = [block for flow in flows for block in flow.blocks]
+        unordered = [*(sheet for sheet in showing if sheet.slanted), *apart]
+        written += [layout.as_drawn(sheet) for sheet in unordered if sheet.pieces]
+
+        doubts = [*_doubts(flows, content.unknown), *mark_doubts] + [DRAWN_ON] * drawn_on
         printed = "".join([piece.text for sheet in marked for piece in sheet.pieces])
         if text.loses_letters(printed, "".join(each if isinstance(each, str) else each.text for each in written)):
             doubts.append(text.MISSING)
-        doubts += mark_doubts + [DRAWN_ON] * drawn_on
         # Text with few vowels may be a page of codes, so it is kept. Noise is not.
         if grade is Grade.GARBLED and (content.guessed or characters.noise_share(content.text) > 0.3):
             written = []
         if written and isinstance(last := written[-1], Heading) and len(written) > 3 and not last.bookmark:
             written[-1] = markup.paragraph(last.text)  # it heads nothing, and so is the page's foot
         files = [each.position for each in added if each.kind == pdfium.FPDF_ANNOT_FILEATTACHMENT]
-        return PageText(grade, written, list(dict.fromkeys(doubts)), comments.markdown(added, marked[0], writer), files)
+        listed = comments.markdown(added, marked[0], layout.writer)
+        return PageText(grade, written, list(dict.fromkeys(filter(None, doubts))), listed, files)
 
     def _marked(
         self, page: Page, content: Content, added: Sequence[Annotation], *, is_ocr: bool
@@ -113,52 +114,6 @@ class Reader:
             self._seconds_on_scans += time.process_time() - started
         marked[0], is_unclear = signs.add(page, marked[0], added)
         return marked, doubts + [boxes.UNCLEAR] * is_unclear
-
-    def _write(
-        self,
-        content: Content,
-        showing: Sequence[Sheet],
-        words: list[list[Word]],
-        writer: inline.Writer,
-        bookmarks: Sequence[Bookmark],
-    ) -> tuple[list[str | Heading], list[str]]:
-        """The blocks of each sheet in turn, and the reasons to doubt them."""
-        written: list[str | Heading] = []
-        doubts: list[str] = []
-        taken: set[int] = set()
-        for at, sheet in enumerate(showing):
-            own = [word for word in words[at] if id(word.pieces) not in taken]
-            if not own:
-                continue
-            if sheet.slanted:
-                written.append(_as_drawn(sheet, writer))
-                continue
-            # Column heads are often turned on their side.
-            turned = [
-                _moved(word, other, sheet)
-                for other, found in zip(showing[1:], words[1:])
-                if not (at or other.slanted)
-                for word in found
-            ]
-            drawing = shapes.for_tables(sheet.shapes)
-            tables = find_tables(own + turned, drawing, tags.with_words(content.tables, own + turned))
-            taken.update(id(word.pieces) for table in tables for word in table.words)
-            loose = [word for word in own if id(word.pieces) not in taken]
-            columns = order.columns(loose, tables, from_right=writer.from_right)
-            page = blocks.write(columns, writer, bookmarks if not at else [], self._body_size(loose) if not at else 1e9)
-            written += page.blocks
-            doubts += [table.doubt for table in tables] + [lost_rows(own, drawing, tables, page.lines)]
-            doubts += _doubts(content, sheet, page.lines, tables, is_main=not at)
-        return written, list(filter(None, doubts))
-
-    def _body_size(self, words: Sequence[Word]) -> float:
-        """That of this page, unless the pages so far have larger: a page may be mostly notes or small print."""
-        sizes: Counter[float] = Counter()
-        for word in words:
-            sizes[round(word.size, 1)] += len(word.text) * (0.2 if word.monospaced else 1)  # type: ignore[assignment]
-        self._sizes.update(sizes)
-        here, so_far = (max(found, key=found.__getitem__, default=0) for found in (sizes, self._sizes))
-        return so_far if sizes[here] < 200 else max(here, so_far)
 
     def _grade(self, page: Page, content: Content, *, drawn_on: bool) -> Grade:
         sheet, letters = content.sheets[0], characters.count(content.text)
@@ -179,38 +134,14 @@ class Reader:
         return grades.grade(content.text, looks, guessed=content.guessed)
 
 
-def _doubts(
-    content: Content, sheet: Sheet, lines: Sequence[Sequence[Word]], tables: Sequence[Table[Word]], *, is_main: bool
-) -> list[str]:
-    doubts = [text.DISORDERED] * text.is_disordered(lines)
-    in_cells = [[table.words[0], *table.words] for table in tables if table.words]
-    doubts += [text.UNDECODED] * text.has_undecoded([*lines, *in_cells], content.unknown)
-    doubts += [equations.EQUATION] * equations.has_equation(lines, sheet.shapes)
-    return doubts + list(figures.reasons(sheet, lines, tables) if is_main else ())
-
-
-def _moved(word: Word, sheet: Sheet, onto: Sheet) -> Word:
-    moved = Word(word.pieces)
-    moved.left, moved.top, moved.right, moved.bottom = onto.frame.taken_from(sheet.frame, word.box)
-    return moved
-
-
-def _as_drawn(sheet: Sheet, writer: inline.Writer) -> str:
-    """For text whose places do not tell its order: a slanting watermark, or hidden text that lies over other text."""
-    found = list(map(Word, _between_spaces(sheet.pieces))) if sheet.slanted else pieces.words(sheet.pieces)
-    return markup.paragraph(
-        writer.text([[word] for word in found], without=markup.EMPHASIS | markup.RAISED | markup.LOWERED)
-    )
-
-
-def _between_spaces(glyphs: Sequence[Piece]) -> list[list[Piece]]:
-    words: list[list[Piece]] = []
-    for before, glyph in zip([None, *glyphs], glyphs):
-        if (
-            not before
-            or glyph.spaced
-            or abs(glyph.left - before.left) + abs(glyph.baseline - before.baseline) > 2 * glyph.size
-        ):
-            words.append([])
-        words[-1].append(glyph)
-    return words
+def _doubts(flows: Sequence[Flow], kinds_of_unknown: int) -> Iterator[str]:
+    for flow in flows:
+        yield from (table.doubt for table in flow.tables)
+        yield lost_rows(flow.words, flow.drawing, flow.tables, flow.lines) if flow.words else ""
+        if text.is_disordered(flow.lines):
+            yield text.DISORDERED
+        if text.has_undecoded(flow.lines, [word for table in flow.tables for word in table.words], kinds_of_unknown):
+            yield text.UNDECODED
+        if equations.has_equation(flow.lines, flow.sheet.shapes):
+            yield equations.EQUATION
+    yield from figures.reasons(flows[0].sheet, flows[0].lines, flows[0].tables)

@@ -84,8 +84,8 @@ def test_the_picture_of_a_form_shows_what_was_filled_in(read, tmp_path):
 
 
 def test_a_page_that_the_reader_fails_on_goes_to_its_picture_and_the_others_are_read(read, monkeypatch):
-    from bridge.documents.readers.pdf import page
+    from bridge.documents.readers.pdf.layout import flow
 
-    monkeypatch.setattr(page, "find_tables", lambda words, *_: [] if words[1].text != "2" else [][0])
+    monkeypatch.setattr(flow, "find_tables", lambda words, *_: [] if words[1].text != "2" else [][0])
     conversion, markdown = read(report(3))
     assert (conversion.unreadable_pages, list(conversion.page_images), "Section 3" in markdown) == ((2,), [2], True)

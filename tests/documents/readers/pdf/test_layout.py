@@ -118,3 +118,9 @@ def test_the_values_of_a_printed_form_stay_with_their_labels(read, step, lift):
 def test_a_large_initial_starts_its_word(read):
     content = text("T", 72, 662, 48) + paragraph(f"he {prose(40)}", 104, width=70)
     assert f"\nThe {prose(40)[:50]}" in read(build([Page(content)]))[1]
+
+
+@pytest.mark.parametrize(("printed", "step"), [("SOURCE", 9), ("A B C D", 6)])
+def test_letters_that_are_placed_one_by_one_are_parted_only_by_spaces(read, printed, step):
+    content = "".join(text(letter, 72 + step * at, size=10, font="C") for at, letter in enumerate(printed))
+    assert f"\n{printed}\n" in read(build([Page(content)]))[1]

@@ -37,13 +37,14 @@ def _is_display(line: Sequence[Word]) -> bool:
 
 
 def _variables(pieces: Sequence[Piece]) -> float:
-    """A letter in a mathematical font counts as one, and a Greek or a lone italic letter as a part of one."""
+    """A letter in a mathematical font counts as one, and a Greek or a lone italic letter as a quarter."""
     count = 0.0
     for piece in pieces:
         font, letters = piece.source.font, sum(map(str.isalpha, piece.text))
-        count += (
-            letters if font.mathematical else 0.4 * letters if font.symbolic or (font.italic and letters == 1) else 0
-        )
+        if font.mathematical:
+            count += letters
+        elif font.symbolic or (font.italic and letters == 1):
+            count += letters / 4
     return count
 
 

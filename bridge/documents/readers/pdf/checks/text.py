@@ -46,16 +46,18 @@ def is_disordered(written: Sequence[Sequence[Word]]) -> bool:
     return max(detours, default=0) > _LONG_DETOUR or (broken >= 3 and broken > 0.2 * len(detours))
 
 
-def has_undecoded(written: Sequence[Sequence[Word]], kinds: int) -> bool:
+def has_undecoded(lines: Sequence[Sequence[Word]], in_tables: Sequence[Word], kinds: int) -> bool:
     """An unknown sign by itself at the start of a line is a bullet, unless there are `kinds` of it to tell apart."""
-    places = ((at, word.text) for line in written if kinds for at, word in enumerate(line) if UNKNOWN in word.text)
-    return any(at or len(text) > 1 or kinds > 1 for at, text in places)
+    if kinds != 1:
+        return kinds > 1 and any(UNKNOWN in word.text for line in (*lines, in_tables) for word in line)
+    after_bullets = (line[line[0].text == UNKNOWN :] for line in lines)
+    return any(UNKNOWN in word.text for line in (*after_bullets, in_tables) for word in line)
 
 
 def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
     phrase: list[Word] = []
     for word in sorted(words, key=lambda word: (round(word.baseline), word.left)):
-        if phrase and not (_is_beside(phrase[-1], word) and word.left - phrase[-1].right < _WIDEST_SPACE * word.size):
+        if phrase and not _go_together(phrase[-1], word):
             yield phrase
             phrase = []
         phrase.append(word)
@@ -66,5 +68,8 @@ def _is_near(before: Word, after: Word) -> bool:
     return abs(before.baseline - after.baseline) < before.size and after.left - before.right < 1.5 * before.size
 
 
-def _is_beside(before: Word, after: Word) -> bool:
-    return abs(before.baseline - after.baseline) < 0.6 * before.size and after.left > before.left
+def _go_together(before: Word, after: Word) -> bool:
+    """A gap between words that were drawn far apart in time is a gutter, even if it is narrow."""
+    widest = _WIDEST_SPACE if abs(after.order - before.order) <= 3 else _WIDEST_SPACE / 2
+    is_beside = abs(before.baseline - after.baseline) < 0.6 * before.size and after.left > before.left
+    return is_beside and after.left - before.right < widest * after.size

@@ -45,13 +45,25 @@ class Source(NamedTuple):
 class Piece:
     """Glyphs in a row with no space among them, from one source and with the same marks."""
 
-    __slots__ = ("baseline", "glyphs", "left", "marks", "right", "size", "source", "spaced", "text")
+    __slots__ = (
+        "after_drawn_space",
+        "baseline",
+        "glyphs",
+        "left",
+        "marks",
+        "right",
+        "size",
+        "source",
+        "spaced",
+        "text",
+    )
 
     def __init__(
         self, glyphs: list[Glyph], baseline: float, size: float, source: Source, spaced: bool = True, marks: int = 0
     ) -> None:
         self.glyphs, self.baseline, self.size, self.source = glyphs, baseline, size, source
         self.spaced = spaced  # a space comes before it
+        self.after_drawn_space = False  # and is in the file, and not only supposed from the gap
         self.marks = marks  # those of `markup`
         self.text = "".join([glyph[0] for glyph in glyphs])  # as seen from the left, whichever way it is read
         self.left, self.right = glyphs[0][1], glyphs[-1][2]

@@ -31,7 +31,7 @@ def read(glyphs: Glyphs, page: Box) -> dict[int, list[Piece]]:
     scales = _size_corrections(glyphs)
     found: dict[int, list[Piece]] = defaultdict(list)
     matrices = [Frame(page, turn).matrix for turn in range(4)]
-    spaced = True
+    spaced, after_drawn_space = True, False
     for text, start, end in _stretches(glyphs.texts):
         if text is None:
             spaced = spaced or " " in glyphs.letters[start:end]
@@ -53,7 +53,11 @@ def read(glyphs: Glyphs, page: Box) -> dict[int, list[Piece]]:
             row = list(zip(glyphs.letters[start:end], lefts, rights))
             if text.source.font.italic:
                 row = [(letter, left, right - _OVERHANG * size * letter.endswith("f")) for letter, left, right in row]
-            found[turn] += _split(row, b * text.x + d * text.y + f, size, text, spaced)
+            parts = _split(row, b * text.x + d * text.y + f, size, text, spaced)
+            if parts:
+                parts[0].after_drawn_space = after_drawn_space or row[0][0] == " "
+            after_drawn_space = row[-1][0] == " " and row[-1][2] > row[-1][1]
+            found[turn] += parts
         spaced = glyphs.letters[end - 1] == " "
     return {turn: pieces for turn, pieces in found.items() if pieces}
 
@@ -96,31 +100,26 @@ def _touches(last: Piece, piece: Piece) -> bool:
 
 def _without_letter_spacing(groups: list[list[Piece]]) -> Iterator[list[Piece]]:
     """Joins `S O U R C E`, where each letter was placed by itself."""
-    for is_letter, same in groupby(
-        groups, lambda group: len(group) == 1 == len(group[0].text) and group[0].text.isalpha()
-    ):
+    for are_letters, same in groupby(groups, _is_one_letter):
         row = list(same)
-        gaps = (
-            [(after[0].left - before[0].right) / after[0].size for before, after in zip(row, row[1:])]
-            if is_letter
-            else []
-        )
-        usual = sorted(gaps)[len(gaps) // 2] if len(gaps) >= 3 else 0
-        if not 0 < usual < _WIDEST_LETTER_SPACING or row[0][0].source.font.mathematical:
+        if not are_letters or len(row) < 4:
             yield from row
             continue
-        word = row[0]
-        for group, gap in zip(row[1:], gaps):
-            if (
-                0 < gap < usual + 0.12
-                and group[0].baseline == word[0].baseline
-                and group[0].source is not word[-1].source
-            ):
-                word += group
-            else:
+        letters = [group[0] for group in row]
+        gaps = [(after.left - before.right) / after.size for before, after in zip(letters, letters[1:])]
+        usual, word = sorted(gaps)[len(gaps) // 2], letters[:1]
+        for before, letter, gap in zip(letters, letters[1:], gaps):
+            is_next = letter.baseline == before.baseline and 0 < gap < min(usual + 0.12, _WIDEST_LETTER_SPACING)
+            if not is_next or letter.after_drawn_space or letter.source is before.source:
                 yield word
-                word = group
+                word = []
+            word.append(letter)
         yield word
+
+
+def _is_one_letter(group: list[Piece]) -> bool:
+    text = group[0].text
+    return len(group) == 1 == len(text) and text.isalpha() and not group[0].source.font.mathematical
 
 
 def _stretches(texts: Sequence[Text | None]) -> Iterator[tuple[Text | None, int, int]]:

@@ -61,7 +61,7 @@ def _cut(items: list[Item], size: float, from_right: bool, depth: int) -> Iterat
     if not items:
         return
     bands = _bands(items)
-    for channel in _channels(bands, size)[:_CHANNELS_TRIED] if depth < _DEEPEST and len(bands) < len(items) else ():
+    for channel in _channels(bands, size) if depth < _DEEPEST and len(bands) < len(items) else ():
         channel = _trimmed(channel, bands, size)
         left, right = _sides(bands[channel.first : channel.end], channel)
         if _are_columns(left, right):
@@ -102,22 +102,23 @@ def _channels(bands: Sequence[Band], size: float) -> list[_Channel]:
             if not narrowed and math.isfinite(right - left):
                 found.append(_Channel(left, right, first, at))
         running = going_on
-    found.sort(
-        key=lambda channel: (
-            bands[channel.first][0].top - max(item.bottom for item in bands[channel.end - 1]),
-            channel.left - channel.right,
-        )
-    )
+    return _tallest(found, bands)
+
+
+def _tallest(channels: list[_Channel], bands: Sequence[Band]) -> list[_Channel]:
+    """Without those that are only the lower part of another."""
+
+    def size(channel: _Channel) -> tuple[float, float]:
+        floor = max(item.bottom for item in bands[channel.end - 1])
+        return floor - bands[channel.first][0].top, channel.right - channel.left
+
     distinct: list[_Channel] = []
-    for channel in found[: 20 * _CHANNELS_TRIED]:
-        if not any(
-            other.left < channel.right
-            and channel.left < other.right
-            and other.first <= channel.first
-            and channel.end == other.end
-            for other in distinct
-        ):
+    for channel in sorted(channels, key=size, reverse=True):
+        overlapping = (other for other in distinct if other.left < channel.right and channel.left < other.right)
+        if not any(other.first <= channel.first and other.end == channel.end for other in overlapping):
             distinct.append(channel)
+        if len(distinct) == _CHANNELS_TRIED:
+            break
     return distinct
 
 

@@ -94,7 +94,7 @@ def _squares(small: Sequence[Shape], shapes: Rows[Shape]) -> list[Box]:
 
 
 def _is_square(box: Box) -> bool:
-    return SMALLEST <= height(box) <= LARGEST and 0.8 < width(box) / height(box) < 1.25
+    return SMALLEST <= height(box) <= LARGEST and 0.8 < width(box) / height(box) < 1.5
 
 
 def _of_four_rules(top: Shape, shapes: Rows[Shape]) -> Box | None:
@@ -115,7 +115,9 @@ def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: 
     if not label or height(box) < 0.5 * label.size or any(piece.text not in TICKS for piece in inside):
         return None
     alike = [other.box for other in near if _is_square(other.box) and abs(width(other.box) - width(box)) < 1]
-    if any(abs(other.left - box.left) > 3 for other in alike):  # it is one of a row of cells for single letters
+    if any(
+        abs(other.left - box.left) + abs(other.top - box.top) > 4 for other in alike
+    ):  # it is a cell of a table, or one of a row for single letters
         return None
     pixels = page.render_part(sheet.frame, grown(box, 3), _PIXELS_ACROSS / width(box))
     has_tick = bool(inside) or any(

@@ -77,7 +77,7 @@ def writing(width=850, height=1100, seed=0):
     return width, height, b"".join([white] * 40 + rows + [white] * height)[: width * height]
 
 
-def build(pages, *, alphabet="", password=None, catalog="", attachments=()):
+def build(pages, *, alphabet="", password=None, catalog="", attachments=(), superior_two=False):
     """With `password=""` the file is encrypted, but opens without one."""
     objects = [b"", b""]
 
@@ -95,6 +95,9 @@ def build(pages, *, alphabet="", password=None, catalog="", attachments=()):
         f"/{key} " + add(f"<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>")
         for key, name in FONTS.items()
     )
+    if superior_two:
+        fonts += "/S<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[50/twosuperior]>>"
+        fonts += f"/ToUnicode {add('', 'begincmap 1 beginbfchar <32><0032> endbfchar endcmap')}>>"
     fonts += f"/J {add(_JAPANESE)}"
     fonts += f"/G {_drawn_font(add, alphabet)}" if alphabet else ""
     kids, fields = [], []

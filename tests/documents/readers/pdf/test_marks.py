@@ -1,5 +1,7 @@
 """What is drawn through, over or beside the text."""
 
+import re
+
 import pytest
 
 from tests.documents.samples.pdf import Page, build, paragraph, picture, prose, text, writing
@@ -164,3 +166,14 @@ def test_the_boxes_of_a_form_are_written_where_they_are_printed(read):
 
 def test_a_group_in_a_layer_that_is_switched_off_is_hidden(read):
     assert "[hidden: Pay twice]" in read(build([page("/Off Do ", switched_off=typed("Pay twice"))]))[1]
+
+
+def test_a_box_under_its_label_is_kept(read):
+    content = text("Yes", 72, 700) + text("No", 172, 700) + "74 684 10 10 re 174 684 10 10 re 174 684 m 184 694 l S "
+    assert re.search("Yes[ |]+No[-\\s|]+☐[ |]+☒", read(build([page(content)]))[1])
+
+
+def test_the_raised_figures_of_a_font_are_marked(read):
+    """Helvetica's own superior two, which the font's map calls a plain one, as OpenType's are."""
+    content = "BT /F 12 Tf 72 700 Td (Up to 10) Tj /S 12 Tf (2) Tj /F 12 Tf ( cells) Tj ET "
+    assert "Up to 10<sup>2</sup> cells" in read(build([page(content)], superior_two=True))[1]

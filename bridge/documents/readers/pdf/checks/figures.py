@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..content.model import (
@@ -50,7 +50,7 @@ def reasons(sheet: Sheet, written: Sequence[Sequence[Word]], tables: Sequence[Ta
     words = Rows(every)
     drawn = [shape for shape in shapes if shape.kind in (Kind.ROUNDED, Kind.ANGULAR)]
     outside = [shape for shape in shapes if not any(contains(grown(table.box, 4), shape.box) for table in tables)]
-    if _has_axis(every, shapes) or _has_bars(shapes, words) or _has_pie(drawn, words):
+    if _has_axis(every, shapes) or _has_scales(shapes, words) or _has_bars(shapes, words) or _has_pie(drawn, words):
         yield CHART
     elif _has_diagram(shapes, outside, words):
         yield DIAGRAM
@@ -99,6 +99,19 @@ def _is_plot(axis: Box, words: Sequence[Word], shapes: Sequence[Shape]) -> bool:
     levels = {round(word.baseline) for word in words if holds_middle(axis, word.box)}
     filled = {round(word.baseline) for word in words if overlap(beside, word.box)} & levels
     return len(filled) < 3 and any(overlap(grown(beside, 1), shape.box) for shape in shapes)
+
+
+def _has_scales(shapes: Sequence[Shape], words: Rows[Word]) -> bool:
+    """A column of short level strokes with figures beside them, and a row of short upright ones."""
+    strokes = [shape.box for shape in shapes if shape.kind is Kind.RULE and 1.5 < _extent(shape.box) < 7]
+    upright = Counter(round(box.top) for box in strokes if width(box) < 1.2)
+    numbered = Counter(
+        round(box.right)
+        for box in strokes[:_MOST_COMPARED]
+        if height(box) < 1.2
+        and any(word.text[:1].isdigit() for word in words.overlapping(grown(box, 1)._replace(left=box.left - 12)))
+    )
+    return max(upright.values(), default=0) >= 3 and max(numbered.values(), default=0) >= 3
 
 
 def _has_bars(shapes: Sequence[Shape], words: Rows[Word]) -> bool:

@@ -21,6 +21,8 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]")  # witho
 _SAMPLES = 40
 _ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"))
 _PRINTING_FORMS = (range(0x2E80, 0x2FE0), range(0xFB00, 0xFE00), range(0xFE10, 0xFE1A), range(0xFE30, 0xFEFD))
+_FIGURES = frozenset("0123456789−-")
+_WIDEST_SMALL_FIGURE = 0.43  # of the size of the type
 _LINE_END_HYPHEN = 2  # PDFium's code for it
 
 
@@ -77,6 +79,7 @@ def read(page: Page, objects: Objects, spelling: Spelling | None = None) -> Glyp
             _respell(handle, glyphs.letters, spelling)
         if any(text.source.font.symbolic for text in objects.texts.values()):
             _name_symbols(handle, glyphs)
+        _shift_small_figures(handle, glyphs)
     finally:
         pdfium.FPDFText_ClosePage(handle)
     used = set(glyphs.letters)
@@ -123,6 +126,22 @@ def _name_symbols(handle: Any, glyphs: Glyphs) -> None:
             advance = (glyphs.rights[at] - glyphs.lefts[at]) / (text.size or 1)
             is_guess = pdfium.FPDFText_HasUnicodeMapError(handle, at) == 1
             glyphs.letters[at] = fonts.shown(letter, text.source.font, advance, is_guess=is_guess)
+
+
+def _shift_small_figures(handle: Any, glyphs: Glyphs) -> None:
+    """A font may have raised and lowered figures of its own, which only their ink tells from the usual ones."""
+    left, right, low, high = (ctypes.c_double() for _ in range(4))
+    for at in [at for at, letter in enumerate(glyphs.letters) if letter in _FIGURES]:
+        text = glyphs.texts[at]
+        if not text or text.angle or glyphs.rights[at] - glyphs.lefts[at] > _WIDEST_SMALL_FIGURE * text.size:
+            continue
+        pdfium.FPDFText_GetCharBox(handle, at, left, right, low, high)
+        rise, is_digit = (low.value - text.y) / (text.size or 1), glyphs.letters[at].isdigit()
+        is_lowered = is_digit and rise < -0.05 and 0.2 * text.size < high.value - low.value < 0.5 * text.size
+        if is_lowered or (0.2 if is_digit else 0.42) < rise < 0.7:
+            glyphs.texts[at] = text._replace(
+                y=text.y + (-0.15 if is_lowered else 0.35) * text.size, size=0.65 * text.size
+            )
 
 
 def _is_unknown(letter: str) -> bool:

@@ -15,6 +15,7 @@ from .objects import Text
 
 SLANTED = 4  # in the place of a number of quarter turns
 _LEADER = "..."
+_SPACED_TITLE = 7  # letters. Fewer in one object are likelier to be a list, as TeX draws no spaces.
 _MOST_SKEW = 0.06  # quarter turns: about five degrees
 # Gaps, as shares of the size of the type.
 WORD_GAP = 0.2  # parts words though nothing says that there is a space
@@ -55,7 +56,7 @@ def read(glyphs: Glyphs, page: Box) -> dict[int, list[Piece]]:
                 row = [(letter, left, right - _OVERHANG * size * letter.endswith("f")) for letter, left, right in row]
             parts = _split(row, b * text.x + d * text.y + f, size, text, spaced)
             if parts:
-                parts[0].after_drawn_space = after_drawn_space or row[0][0] == " "
+                parts[0].after_drawn_space |= after_drawn_space
             after_drawn_space = row[-1][0] == " " and row[-1][2] > row[-1][1]
             found[turn] += parts
         spaced = glyphs.letters[end - 1] == " "
@@ -110,7 +111,7 @@ def _without_letter_spacing(groups: list[list[Piece]]) -> Iterator[list[Piece]]:
         usual, word = sorted(gaps)[len(gaps) // 2], letters[:1]
         for before, letter, gap in zip(letters, letters[1:], gaps):
             is_next = letter.baseline == before.baseline and 0 < gap < min(usual + 0.12, _WIDEST_LETTER_SPACING)
-            if not is_next or letter.after_drawn_space or letter.source is before.source:
+            if not is_next or letter.after_drawn_space or (letter.source is before.source and len(row) < _SPACED_TITLE):
                 yield word
                 word = []
             word.append(letter)
@@ -132,24 +133,26 @@ def _stretches(texts: Sequence[Text | None]) -> Iterator[tuple[Text | None, int,
 
 def _split(row: list[Glyph], baseline: float, size: float, text: Text, spaced: bool) -> list[Piece]:
     """The glyphs of one object, cut at its spaces and gaps."""
-    pieces: list[Piece] = []
+    starts: list[tuple[list[Glyph], bool, bool]] = []
     held: list[Glyph] = []
-    widest, edge, after_space = WORD_GAP * size + _letter_spacing(row, size), 0.0, False
+    widest, edge = WORD_GAP * size + _letter_spacing(row, size), 0.0
+    after_space = is_drawn = False
     for glyph in row:
         letter, left, right = glyph
         if letter in " \n":
             after_space = after_space or letter == " "
-            edge = min(edge, left) if right > left else edge  # the letter before a space may lean over it
+            if right > left and letter == " ":  # one that PDFium only supposes has no width
+                is_drawn, edge = True, min(edge, left)  # the letter before it may lean over it
             continue
-        if not held:
-            spaced = spaced or after_space
-        elif abs(left - edge) > _TOUCHING * size if after_space else not -2.5 * size < left - edge < widest:
-            pieces.append(Piece(held, baseline, size, text.source, spaced))
-            held, spaced = [], True
+        if not held or (abs(left - edge) > _TOUCHING * size if after_space else not -2.5 * size < left - edge < widest):
+            spaced, held = bool(held) or spaced or after_space, []
+            starts.append((held, spaced, is_drawn))
         held.append(glyph)
-        edge, after_space = right, False
-    if held:
-        pieces.append(Piece(held, baseline, size, text.source, spaced))
+        edge, after_space, is_drawn = right, False, False
+    pieces = []
+    for glyphs, is_spaced, is_drawn in starts:
+        pieces.append(Piece(glyphs, baseline, size, text.source, is_spaced))
+        pieces[-1].after_drawn_space = is_drawn
     return pieces
 
 

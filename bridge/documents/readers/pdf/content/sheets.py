@@ -35,7 +35,7 @@ def read(page: Page, spelling: glyphs.Spelling | None = None) -> Content:
         sheets.append(
             Sheet(frame, text, [shape._replace(box=frame.taken_from(main, shape.box)) for shape in drawn], slants)
         )
-    spelled = set(map(id, found.texts))
+    spelled = {text.source.order for text in found.texts if text}
     return Content(
         sheets,
         tags.tables(page) if any(text.source.tag >= 0 for text in objects.texts.values()) else [],
@@ -43,5 +43,5 @@ def read(page: Page, spelling: glyphs.Spelling | None = None) -> Content:
         found.guessed,
         found.unknown,
         [text.source.handle for text in objects.texts.values()],
-        [text.source.handle for text in objects.texts.values() if id(text) not in spelled],
+        [text.source.handle for text in objects.texts.values() if text.source.order not in spelled],
     )

@@ -119,7 +119,8 @@ def _space(before: Word, after: Word) -> str:
 def _shift(piece: Piece, main: Word) -> int:
     rise = (main.baseline - piece.baseline) / main.size
     if piece.size > _SMALLER * main.size or _needs_no_space(piece.text[:1]) or piece.text in "•●○■▪➢®™©":
-        return markup.RAISED if 0.3 < rise < 0.6 and piece.text.isdigit() and not piece.spaced else 0
+        is_index = 0.25 < abs(rise) < 0.6 and piece.text.isdigit() and not piece.spaced
+        return (markup.RAISED if rise > 0 else markup.LOWERED) if is_index else 0
     return markup.RAISED if rise > _RAISED else markup.LOWERED if rise < -_LOWERED else 0
 
 

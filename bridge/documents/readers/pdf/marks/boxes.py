@@ -112,7 +112,8 @@ def _of_four_rules(top: Shape, shapes: Rows[Shape]) -> Box | None:
 def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: Rows[Shape]) -> _Candidate | None:
     inside = [piece for piece in pieces.overlapping(grown(box, -0.2 * width(box))) if not piece.marks]
     label, near = label_of(box, pieces), shapes.overlapping(grown(box, 1))
-    if not label or height(box) < 0.5 * label.size or any(piece.text not in TICKS for piece in inside):
+    text = [label] if label else pieces.overlapping(grown(box, height(box)))  # a label may stand above or below
+    if not text or height(box) < 0.5 * text[0].size or any(piece.text not in TICKS for piece in inside):
         return None
     alike = [other.box for other in near if _is_square(other.box) and abs(width(other.box) - width(box)) < 1]
     if any(
@@ -123,7 +124,9 @@ def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: 
     has_tick = bool(inside) or any(
         shape.kind is Kind.ANGULAR and shape.points <= 7 and holds_middle(box, shape.box) for shape in near
     )
-    return _Candidate(box, _look(pixels, box), is_beside(box, label), has_tick, _stands_clear(pixels, box))
+    return _Candidate(
+        box, _look(pixels, box), bool(label and is_beside(box, label)), has_tick, _stands_clear(pixels, box)
+    )
 
 
 def _look(pixels: Callable[[Box], bytes], box: Box) -> _Look:

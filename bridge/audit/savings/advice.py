@@ -67,7 +67,10 @@ def _weigh(agent: str, proposal: Proposal, selected: Replays, whole: Replays) ->
     def cost(replays: Replays, names: Sequence[str]) -> int:
         return sum(replays.gains[name].cost for name in names if name in replays.gains)
 
-    net, overall = (cost(each, proposal.gains) - cost(each, proposal.losses) for each in (selected, whole))
+    def saved(replays: Replays) -> int:
+        return cost(replays, proposal.gains) - min(cost(replays, proposal.freed), cost(replays, proposal.refills))
+
+    net, overall = saved(selected), saved(whole)
     share = Decimal(net) / selected.cost
     gain = whole.gains[proposal.gains[0]]
     reasons = (

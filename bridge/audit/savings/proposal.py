@@ -14,6 +14,7 @@ class Proposal(NamedTuple):
     settings: Mapping[str, object]  # empty for a habit
     gains: Sequence[str]  # the names of the replayed gains that it has
     assumption: str = ""  # empty where the replay is exact
-    losses: Sequence[str] = ()  # and of those that it would pay
+    freed: Sequence[str] = ()  # those of its gains that make room in a list
+    refills: Sequence[str] = ()  # what would take that room, as far as it goes
     cautious: str = ""  # the name of a gain that must not be a loss
     fewest: int = 0  # transcripts that it must apply to

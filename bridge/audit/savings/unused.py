@@ -83,10 +83,10 @@ class _Listed:
         keys = [key for own in unused.values() for key in own]
         shortened = [key for key in self._whole.gains if key.startswith(UNSHORTENED)]
         kept = [key for key in shortened if f"skill:{key.removeprefix(UNSHORTENED)}" not in keys]
-        losses = kept if any(key.startswith("skill:") for key in keys) else []
+        freed = [key for key in keys if key.startswith("skill:")]
         fewest = min(self._gains[key].conversations for key in keys)
         detail = f"Listed in {fewest:,} or more conversations and used in none: {', '.join(unused)}. {effect}"
-        return Proposal(title, detail, removal(list(unused)), keys, _SHORTENED if losses else "", losses)
+        return Proposal(title, detail, removal(list(unused)), keys, _SHORTENED if freed and kept else "", freed, kept)
 
     def deny_servers(self, names: list[str]) -> dict[str, object]:
         """Denying a server takes its own name, which only its instructions tell. Without any, it has only tools."""

@@ -84,8 +84,14 @@ def test_hiding_never_covers_a_plugins_skill_or_one_that_would_cost_more(scratch
 
 def test_room_in_a_full_list_of_skills_is_no_saving(scratch_state, audit):
     history(scratch_state, listing("a", "b", "kit:x", "kit:y", "kit:z", described=["a", "b"]))
+    assert hidden(audit()) == []
+
+
+def test_a_full_list_of_skills_saves_only_the_room_that_stays_free(scratch_state, audit):
+    history(scratch_state, listing("a", "b", "kit:x", described=["a", "b"]))
     report = audit()
-    assert hidden(report) == [] and Decimal(declined(report, "unused skill")["saves_usd"]) < 0
+    (saving,), whole = advised(report, "skillOverrides"), float(report.source("notice", "skill_listing")["usd"])
+    assert saving["basis"] == "assumed" and float(saving["saves_usd"]) == pytest.approx(whole / 2, rel=0.02)
 
 
 def test_advice_that_has_been_taken_is_not_repeated(scratch_state, audit):

@@ -175,7 +175,7 @@ def test_the_note_gives_the_task_and_the_question_when_the_last_prompt_is_a_mere
     talk.exchange("1")
     assert note(talk).endswith(
         "sets a task:\nMove the sessions from files into a database.\n\n"
-        "What Claude Code had just said:\nWhich one? 1. SQLite 2. Postgres\n\nThe last request (answered above):\n1"
+        "The reply before the last request:\nWhich one? 1. SQLite 2. Postgres\n\nThe last request (answered above):\n1"
     )
 
 

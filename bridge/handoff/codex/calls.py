@@ -8,10 +8,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from ...transcripts.agents import CODEX
 from ...transcripts.conversation import Item
 from ..snapshot import steps as forms
 from ..snapshot.steps import Step
 
+_PATCHES = CODEX.tools_that("patch")
 _VERBS = {"add": "Write", "delete": "Delete"}
 _BOOKKEEPING = (
     r"(?m)^(?:(?:Chunk ID: |Command: /|Wall time|Original token count: ).*"
@@ -36,10 +38,10 @@ def step(call: Item, output: str | None, *, patched: bool) -> Step | None:
     arguments, code = call.arguments, str(call.arguments.get("input", ""))
     if call.tool == "update_plan" and isinstance(plan := arguments.get("plan"), list):
         return forms.todo_list((entry.get("status"), entry.get("step")) for entry in plan if isinstance(entry, dict))
-    if call.tool == "apply_patch" and not patched and "Success." in (output or ""):  # early versions give no account
+    if call.tool in _PATCHES and not patched and "Success." in (output or ""):  # early versions give no account
         paths = re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)", code)
         return Step("changed", f"Edit: {', '.join(paths)}", code)
-    if patched and (call.tool == "apply_patch" or re.findall(r"tools\.(\w+)\(", code) == ["apply_patch"]):
+    if patched and (call.tool in _PATCHES or re.findall(r"tools\.(\w+)\(", code) == ["apply_patch"]):
         return None
     tool, subject = _subject(call, code)
     if output is None:

@@ -95,7 +95,7 @@ def _requests(steps: Sequence[Step], briefing: Briefing, share: int) -> Iterator
     elif is_short and (summary := forms.last(steps, "noted", forms.SUMMARY)) is not None:
         yield f"The task, from the summary above:\n{shorten(steps[summary].body, share)}"
     if is_short and (asked := forms.last(steps[: prompts[first]], "said")) is not None:
-        yield f"What {briefing.agent} had just said:\n{shorten(steps[asked].body, share)}"
+        yield f"The reply before the last request:\n{shorten(steps[asked].body, share)}"
     state = "answered above" if briefing.answered else "no final answer yet"
     yield f"The last request ({state}):\n{shorten(last, share)}"
 

@@ -51,6 +51,10 @@ class Writer:
         )
         runs: list[_Run] = []
         held: list[str] = []
+        # Whole words at another height are a neighbouring text, and no index.
+        levels = {
+            word.baseline for word in line if len(word.text) > 3 and word.text.isalpha() and word.pieces[0].spaced
+        }
         last, marks = None, 0
         for word in line:
             gap = _space(last, word) if last else ""
@@ -59,7 +63,7 @@ class Writer:
                 now = piece.marks | (
                     0 if piece.source.inkless else markup.BOLD * font.bold | markup.ITALIC * font.italic
                 )
-                if piece.baseline != main.baseline:
+                if piece.baseline != main.baseline and piece.baseline not in levels:
                     now |= _shift(piece, main)
                 now = markup.COVERED if now & markup.COVERED else now & kept
                 if now != marks:

@@ -17,6 +17,7 @@ SMALLEST, LARGEST = 5.5, 22.0  # points
 MOST_ON_A_PAGE = 600  # more are the points of a plot or the squares of a map
 _FARTHEST_LABEL = 2.5  # sizes of the type
 _LEAST_CONTRAST = 14  # of 255. The buttons of a form that cannot be changed are very pale.
+_FAINTEST_BOX = 34  # against its paper. A pattern behind the text is fainter.
 _LIGHT = 200
 _PIXELS_ACROSS = 32
 
@@ -112,7 +113,7 @@ def _of_four_rules(top: Shape, shapes: Rows[Shape]) -> Box | None:
 def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: Rows[Shape]) -> _Candidate | None:
     inside = [piece for piece in pieces.overlapping(grown(box, -0.2 * width(box))) if not piece.marks]
     label, near = label_of(box, pieces), shapes.overlapping(grown(box, 1))
-    text = [label] if label else pieces.overlapping(grown(box, height(box)))  # a label may stand above or below
+    text = [label] if label else _labels_over(box, pieces, near)
     if not text or height(box) < 0.5 * text[0].size or any(piece.text not in TICKS for piece in inside):
         return None
     alike = [other.box for other in near if _is_square(other.box) and abs(width(other.box) - width(box)) < 1]
@@ -129,10 +130,18 @@ def _looked_at(page: Page, sheet: Sheet, box: Box, pieces: Rows[Piece], shapes: 
     )
 
 
+def _labels_over(box: Box, pieces: Rows[Piece], near: Sequence[Shape]) -> list[Piece]:
+    """The text just above or below a box that is alone on its line, unless the box is part of a drawing."""
+    if not all(contains(grown(box, 4), shape.box) for shape in near):
+        return []
+    column = Box(box.left, box.top - height(box), box.right, box.bottom + height(box))
+    return [piece for piece in pieces.overlapping(column) if height(box) < 2 * piece.size]
+
+
 def _look(pixels: Callable[[Box], bytes], box: Box) -> _Look:
     size, level = width(box), (box.top + box.bottom) / 2
     middle, whole = sorted(pixels(grown(box, -0.27 * size))), pixels(grown(box, 1))
-    if not middle or max(whole) - min(whole) < _LEAST_CONTRAST:
+    if not middle or max(whole) - min(whole) < _FAINTEST_BOX:
         return _Look.NOTHING
     stroke = max(_LEAST_CONTRAST, (max(whole) - min(whole)) / 5)  # the least change of brightness that is one
     if middle[-1] - middle[0] >= stroke:
@@ -175,7 +184,7 @@ def _decided(found: Sequence[_Candidate], *, has_empty: bool) -> tuple[dict[Box,
             continue
         if each.look is _Look.EMPTY and (each.has_label or len(found) > 1):
             decided[each.box] = False
-        elif each.look is _Look.MARKED and (has_twin or each.has_tick):
+        elif each.look is _Look.MARKED and (has_twin or (each.has_tick and each.has_label)):
             decided[each.box] = True
         elif each.look is _Look.SOLID and has_twin:
             decided[each.box], is_unclear = True, True

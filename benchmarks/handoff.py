@@ -24,7 +24,7 @@ from .measure import Command
 PEER = "a raw import"
 COMPACTED = 1_200_000
 TINY_TARGET = 0.5
-TARGETS = {10: (2, 1), 100: (15, 4)}  # by megabytes: compacted, and uncompacted
+TARGETS = {10: (2, 1.5), 100: (15, 4)}  # by megabytes: compacted, and uncompacted
 
 
 def rows(home, large):
@@ -54,7 +54,7 @@ def _first_and_repeat(home, name, talk, target, runs):
     repeat.expect, repeat.before = "Nothing is new", _settle
     theirs, first, again = measure.race(home, _raw(home, talk), _hand_off(home, talk), repeat, runs=runs)
     yield measure.faster(f"to-codex, {name}", first, theirs, PEER, target)
-    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1.2)
+    yield measure.costs(f"to-codex unchanged, {name}", again, first, "the first", at_most=1)
 
 
 def _way_back(home, talk):

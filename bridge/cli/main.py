@@ -14,11 +14,8 @@ from ..system.errors import LeadlineError, explain
 from . import parsing
 from .answer import as_json
 
-_RARELY = 100_000  # objects between collections: modules, prices and requests are many, and none of them is garbage
-
 
 def main() -> int:
-    gc.set_threshold(_RARELY)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -35,7 +32,7 @@ def main() -> int:
             print(f"leadline: The output could not be written. {explain(error)}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 1
-    gc.freeze()  # or the exit collects them all, which is a tenth of a quick command's time
+    gc.freeze()  # or the exit looks through every object for garbage, which a quick command would feel
     return status
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 
 from ...pricing.catalog import Catalog
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Answer:
     question = Question(selection.chosen(args.by, "--by", GROUPINGS) or ("day",), selection.parse(args))
     environment.require()
+    gc.set_threshold(100_000)  # transcripts and packs are many, and hold no cycles to look for
     catalog = Catalog()
     report = history.report(question, catalog, thread_in_name(args.conversation) if args.conversation else "")
     if args.json:

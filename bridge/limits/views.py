@@ -61,12 +61,12 @@ def _fields(window: Window, now: float) -> dict[str, object]:
 def _row(window: Window, now: float) -> list[str]:
     reading = window.reading
     used, resets = phrases.percent(reading.used_percent), "not reported"
+    if reading.used_percent >= glance.NEARLY_USED:
+        used = terminal.paint(used, "red")
     if reading.has_expired(now):
         used, resets = "expired", f"by {phrases.moment(reading.ends_at, now)}"
     elif reading.resets_at:
         resets = f"{phrases.moment(reading.resets_at, now)}, in {_countdown(reading.resets_at - now)}"
-    if not reading.has_expired(now) and reading.used_percent >= glance.NEARLY_USED:
-        used = terminal.paint(used, "red")
     age = now - reading.seen_at
     seen = "just now" if age < 60 else f"{wording.duration(age)} ago"
     return [reading.agent.title, reading.label, used, resets, seen]

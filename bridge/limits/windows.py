@@ -38,14 +38,13 @@ class Limits(NamedTuple):
 
 def reported(now: float) -> Limits:
     """The hosts' figures alone. This needs no private environment."""
-    found = {agent.name: readings.of(agent) for agent in (CLAUDE, CODEX)}
-    notes = [
-        f"{agent.title} has reported no limits. {_WHEN_REPORTED[agent.name]}"
-        for agent in (CLAUDE, CODEX)
-        if all(reading.name for reading in found[agent.name])
-    ]
-    current = [each for own in found.values() for each in own if not (each.name and each.has_expired(now))]
-    return Limits(list(map(Window, current)), notes, now)
+    windows, notes = [], []
+    for agent in CLAUDE, CODEX:
+        found = readings.of(agent)
+        windows += [Window(each) for each in found if not (each.name and each.has_expired(now))]
+        if all(each.name for each in found):
+            notes.append(f"{agent.title} has reported no limits. {_WHEN_REPORTED[agent.name]}")
+    return Limits(windows, notes, now)
 
 
 def can_be_explained(window: Window, now: float) -> bool:

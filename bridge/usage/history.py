@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from . import charges, store
 from .index.tables import Entry, Index
 from .index.update import Gaps, update
 from .pull_requests import PullRequests
-from .selection import Selection
 from .summary import Question, Row, Summary, summarise
 
 
@@ -44,17 +43,16 @@ def reports(questions: Sequence[Question], catalog: Catalog, conversation: str =
         payers = charges.payers_of(index.entries)
         pull_requests = PullRequests(index.entries, payers)
 
-        def summary(question: Question) -> Summary:
+        def summary(question: Question, among: Mapping[int, charges.Conversation] = payers) -> Summary:
             cuts = pull_requests.times if "pr" in question.columns else ()
-            selected = charges.every(index, payers, question.selection, catalog, cuts)
+            selected = charges.every(index, among, question.selection, catalog, cuts)
             return summarise(selected, question, catalog, pull_requests)
 
         current = None
         if conversation:
-            own = {number: payer for number, payer in payers.items() if payer.id == conversation}
-            current = summarise(charges.every(index, own, Selection(), catalog), Question(), catalog, pull_requests)
+            current = summary(Question(), {number: it for number, it in payers.items() if it.id == conversation}).total
         notes, loss = list(filter(None, [*about_sources, index.ledger.notice])), _loss(index)
-        answers = [Report(each, summary(each), current and current.total, gaps, loss, notes) for each in questions]
+        answers = [Report(each, summary(each), current, gaps, loss, notes) for each in questions]
         index.ledger = index.ledger._replace(notice="")
         index.commit()
         return answers

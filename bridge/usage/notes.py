@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from ..pricing import requests
 from ..pricing.requests import some
 from ..system import wording
-
-if TYPE_CHECKING:
-    from .history import Report
+from .history import Report
 
 
 def of(report: Report) -> list[str]:

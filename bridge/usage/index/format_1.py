@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import compress
 from pathlib import PurePath
 from typing import Any
 
@@ -70,10 +69,10 @@ class _Reader:
         if len(keys) != 8 * requests or len(flat) != _COLUMNS * requests or not names[0] or transcript < 1:
             raise ValueError
         self.is_whole &= totals == list(map(sum, columns[2:6])) and transcript in self.entries
-        self.is_whole &= all(columns[0]) and all(packs.numbers(keys))
         agent = self.entries[transcript].agent if transcript in self.entries else ""
         terms = Terms(agent, *map(_name, names), "")  # type: ignore[call-arg]
-        whole = list(compress(range(requests), map(all, zip(columns[0], packs.numbers(keys)))))
+        whole = [place for place, key in enumerate(packs.numbers(keys)) if key and columns[0][place]]  # not zeroed
+        self.is_whole &= len(whole) == requests
         for start in range(0, len(whole), packs.MOST_REQUESTS):
             some = whole[start : start + packs.MOST_REQUESTS]
             own = [[column[place] for place in some] for column in (*columns, [0] * requests)]

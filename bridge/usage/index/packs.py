@@ -124,10 +124,8 @@ def one_by_one(packed: Pack) -> list[Head]:
     head = head_of(packed)
     found = []
     for time, _, fresh, output, read, written, lasting, searches, missing in zip(*columns_of(packed, head)):
-        context, counts = (
-            fresh + read + written,
-            (fresh, read, written - lasting, lasting, output, searches, 1, missing),
-        )
+        context = fresh + read + written
+        counts = fresh, read, written - lasting, lasting, output, searches, 1, missing
         found.append(Head(head.transcript, head.reading, time, time, context, context, *counts, head.terms_length))
     return found
 

@@ -11,7 +11,7 @@ from . import frames, packs, tables
 from .packs import Pack
 from .tables import Entry, Index, Ledger
 
-LOST_THREAD = "unknown"
+_LOST_THREAD = "unknown"
 
 
 def from_damaged(path: Path, index: Index) -> None:
@@ -36,7 +36,7 @@ def fill(index: Index, entries: Iterable[Entry], bookmarks: Mapping[int, dict[st
     for pack in kept:
         head = packs.head_of(pack)
         if head.transcript not in index.entries:
-            index.put(Entry(head.transcript, packs.terms_of(pack, head).agent, "", thread=LOST_THREAD))
+            index.put(Entry(head.transcript, packs.terms_of(pack, head).agent, "", thread=_LOST_THREAD))
         index.add_packs([pack])
         readings = max(readings, head.reading)
     index.ledger = index.ledger._replace(readings=readings)

@@ -17,10 +17,13 @@ extends = ":workspace"
 [permissions.p.filesystem]
 "~/private" = "deny"
 "~/private/open" = "write"
+"~/private/open/kept" = "read"
+"~/private/shown" = "read"
 [permissions.p.filesystem.":workspace_roots"]
 "**/*.private.pdf" = "deny"
 "*.{top,x}" = "deny"
 "shut" = "deny"
+"shut/shown" = "read"
 """
 NARROW = """
 [permissions.p.filesystem]
@@ -51,6 +54,7 @@ def test_the_profile_means_what_it_does_to_the_sandbox(home, monkeypatch):
     use_profile(home, DENYING)
     names = ["home/private/a", "home/private/open/a", "home/a.private.pdf", "project/a.private.pdf", "project/a.pdf"]
     names += ["project/d/e/a.private.pdf", "project/a.top", "project/d/a.top", "project/shut/a", "project/shutter"]
+    names += ["home/private/shown/a", "home/private/open/kept/a", "project/shut/shown/a"]
     paths = [save(home.root / name, b"text") for name in names]
     (link := home.project / "link").symlink_to("a.private.pdf")
     home.openai.script(shell(f'for f in {" ".join(map(str, [*paths, link]))}; do grep -q text $f && echo "<$f>"; done'))
@@ -59,7 +63,7 @@ def test_the_profile_means_what_it_does_to_the_sandbox(home, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(home.path / ".codex"))
     profile = Profile(rollout_of(thread))
     assert [str(path) for path in (*paths, link) if not profile.refusal(path)] == readable
-    assert len(readable) == 5
+    assert len(readable) == 6
 
 
 @pytest.mark.parametrize("as_imported", [False, True])

@@ -35,6 +35,7 @@ class Profile:
     def __init__(self, rollout: str | None, *, is_enforced: bool = False) -> None:
         self.sources = [str(codex_home() / "config.toml")]
         self._readable: list[str] = []
+        self._writable: list[str] = []
         self._denied: list[str] = []
         self._denied_patterns: list[str] = []
         try:
@@ -58,10 +59,8 @@ class Profile:
                 if patterns.depths(pattern, _folded(name), widely=True):
                     return f"Codex's permission profile denies {written}."
         for name in patterns.spellings(path):
-            # The entry for the nearest folder decides, and a denial wins a tie.
-            grant = max((len(_folded(each)) for each in self._readable if patterns.is_inside(each, name)), default=-1)
             for folder in self._denied:
-                if len(_folded(folder)) >= grant and patterns.below(_folded(folder), _folded(name)) is not None:
+                if patterns.below(_folded(folder), _folded(name)) is not None and not self._is_reopened(folder, name):
                     return f"Codex's permission profile denies {folder or os.sep}."
         if not any(patterns.is_inside(folder, os.path.realpath(path)) for folder in self._readable):
             return "It is outside the folders that Codex's permission profile lets the model read."
@@ -75,6 +74,11 @@ class Profile:
         found = {rest for _, each in self._patterns() for folder in folders for rest in patterns.rests(each, folder)}
         return tuple(sorted(found))
 
+    def _is_reopened(self, denied: str, name: str) -> bool:
+        """In a denied folder, Codex's Linux sandbox heeds only a grant to write. Any grant counts on a denied disk."""
+        grants = self._writable if denied.strip(os.sep) else self._readable
+        return any(len(_folded(each)) > len(_folded(denied)) and patterns.is_inside(each, name) for each in grants)
+
     def _take(self, turn: dict[str, Any]) -> None:
         profile = turn["permission_profile"]
         if profile["type"] in ("disabled", "external") or profile["file_system"]["type"] == "unrestricted":
@@ -87,6 +91,7 @@ class Profile:
             elif (folder := _folder_of(place, turn["cwd"])) is not None:
                 spellings = {folder, folder and os.path.realpath(folder)}
                 (self._readable if is_granted else self._denied).extend(spellings)
+                self._writable.extend(spellings if entry["access"] == "write" else ())
             elif not is_granted:
                 raise LeadlineError(_UNKNOWN)
 

@@ -49,6 +49,14 @@ class Member(NamedTuple):
     name: str
     size: int
     content: Callable[[], bytes]
+    unfiled: Unfiled | None = None
+
+
+class Unfiled(NamedTuple):
+    """A document that is stored as streams of another, so that there is no file to hand to a reader."""
+
+    kind: str
+    read: Callable[[], Reading]
 
 
 class Reading:

@@ -6,6 +6,7 @@ import pytest
 from tests.documents.samples import office, pdf
 from tests.documents.samples.compound import compound
 from tests.documents.samples.office import archive, docx, eml, msg, paragraph, picture
+from tests.documents.samples.saved import sample
 
 pytestmark = pytest.mark.libraries
 either_mail = pytest.mark.parametrize(("write", "name"), [(eml, "a.eml"), (msg, "a.msg")])
@@ -204,3 +205,34 @@ def test_any_page_of_an_attached_pdf_can_be_asked_for(convert, tmp_path):
         5,
         {5: convert(tmp_path / "b.pdf", pages=(2,)).pictures[2]},
     )
+
+
+def streams_of(path):
+    import olefile
+
+    with olefile.OleFileIO(str(path)) as file:
+        return {name: file.openstream(name).read() for (name,) in file.listdir()}
+
+
+@pytest.mark.parametrize(
+    ("outer", "rule"), [("budget.xls", "**/*.doc"), ("a.msg", "**/*.doc"), ("a.msg", "**/plan.doc")]
+)
+def test_a_word_document_that_is_stored_as_streams_is_a_file_like_any_other(convert, tmp_path, outer, rule):
+    word, path = streams_of(sample(tmp_path / "protocol.doc")), tmp_path / outer
+    if outer == "a.msg":
+        attachment = {"__substg1.0_3707001F": "Plan.doc".encode("utf-16-le"), "__substg1.0_3701000D": word}
+        tree = office.message_storage("Lunch", "See you.", ()) | {"__attach_version1.0_#00000000": attachment}
+    else:
+        tree = streams_of(sample(path)) | {"MBD00000001": word}
+    path.write_bytes(compound(tree))
+    whole = convert(path)
+    assert (whole.verdict, "Within ~~30~~45 days" in whole.lines) == ("text", True)
+    denied = convert(path, withheld=(rule,))
+    assert (denied.verdict, "Within" in denied.text) == ("partial", False)
+    assert "1 withheld by the permission rules" in denied.notes
+
+
+def test_an_attached_outlook_message_is_withheld_by_its_name(convert, tmp_path):
+    inner = office.message_storage("Pay", "Ada gets 90,000.", head=24)
+    result = convert(msg(tmp_path / "a.msg", attachments={"Salaries": inner}), withheld=("**/salaries.msg",))
+    assert (result.verdict, "90,000" in result.text, "See you at noon." in result.lines) == ("partial", False, True)

@@ -9,10 +9,10 @@ import io
 import re
 import struct
 
-from ...formats import COMPOUND, FORMATS, PDF, ZIP
+from ...formats import COMPOUND, FORMATS, PDF, SUFFIXES, ZIP
 from ..collector import Collector
-from ..markdown.markup import aside, one_line
-from ..reading import DamagedError, LockedError, Member
+from ..markdown.markup import one_line
+from ..reading import Member, Reading, Unfiled
 
 _OWN_STREAMS = {stream: each.suffixes[0] for each in FORMATS.values() for stream in each.streams}
 _MAIN_PARTS = {each.main_part.encode(): each.suffixes[0] for each in FORMATS.values() if each.main_part}
@@ -45,14 +45,15 @@ def embed_streams(collector: Collector, stem: str, streams: dict[str, bytes]) ->
     for stream in "Package", "package_stream", "CONTENTS":
         content = streams.get(stream, b"")
         if content.startswith(PDF):
-            return _attach(collector, stem + ".pdf", content)
+            return _attach(collector, _named(stem, ".pdf"), content)
         if content.startswith(ZIP):
             suffix = next((suffix for part, suffix in _MAIN_PARTS.items() if part in content), ".zip")
-            return _attach(collector, stem + suffix, content)
+            return _attach(collector, _named(stem, suffix), content)
     if "Workbook" in streams:
-        return _attach(collector, stem + ".xls", streams["Workbook"])
+        return _attach(collector, _named(stem, ".xls"), streams["Workbook"])
     if "WordDocument" in streams:
-        return _word_document(collector, streams)
+        document = Unfiled("doc", lambda: _word_document(streams))
+        return _record(collector, Member(_named(stem, ".doc"), sum(map(len, streams.values())), bytes, document))
     if "PowerPoint Document" in streams:
         collector.lose(_UNREAD_FILE)
         return _UNREAD
@@ -69,16 +70,22 @@ def embed_packaged(collector: Collector, native: bytes) -> str:
     return _attach(collector, name, native[head.end() : head.end() + struct.unpack("<I", head[3])[0]])
 
 
-def _word_document(collector: Collector, streams: dict[str, bytes]) -> str:
+def _word_document(streams: dict[str, bytes]) -> Reading:
     from ..legacy import doc_text
 
-    try:
-        return aside("Embedded document", doc_text.markdown(lambda name: streams.get(name, b""), collector))
-    except (DamagedError, LockedError):
-        collector.lose(_UNREAD_FILE)
-        return _UNREAD
+    collector = Collector()
+    return collector.reading(doc_text.markdown(lambda name: streams.get(name, b""), collector))
+
+
+def _named(stem: str, suffix: str) -> str:
+    """Outlook gives an object its file's name, by which a permission rule may know it."""
+    return stem if stem.lower().endswith(tuple(SUFFIXES)) else stem + suffix
 
 
 def _attach(collector: Collector, name: str, content: bytes) -> str:
-    collector.members.append(Member(name, len(content), lambda: content))
-    return f"[Embedded file: {one_line(name)}]"
+    return _record(collector, Member(name, len(content), lambda: content))
+
+
+def _record(collector: Collector, member: Member) -> str:
+    collector.members.append(member)
+    return f"[Embedded file: {one_line(member.name)}]"

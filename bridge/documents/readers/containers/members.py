@@ -144,13 +144,16 @@ class _Unpacking:
         self._bytes += member.size
         path = self._scratch / f"{self._documents}{suffix}"
         path.write_bytes(member.content())
-        kind = "text" if suffix in _TEXTS else _format_of(path)
+        kind = member.unfiled.kind if member.unfiled else "text" if suffix in _TEXTS else _format_of(path)
         # A rule against a kind of file also holds where a sender gave it another ending.
         endings = FORMATS[kind].suffixes[:1] if kind in FORMATS else ()
         if any(patterns.covers(self._options.withheld, member.name + ending) for ending in endings):
             return _WITHHELD, "", ""
         asked = tuple(page - self._last_number for page in self._options.pages if page > self._last_number)
-        reading = plain.read(path) if suffix in _TEXTS else self._read(path, self._options._replace(pages=asked))
+        if member.unfiled:
+            reading = member.unfiled.read()
+        else:
+            reading = plain.read(path) if suffix in _TEXTS else self._read(path, self._options._replace(pages=asked))
         details = [
             f"{label} pages: {ranges(pages, most=len(pages))}."
             for label, pages in (("Unreadable", reading.unreadable_pages), ("Doubtful", reading.doubtful_pages))

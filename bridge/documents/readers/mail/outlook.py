@@ -12,7 +12,7 @@ from .. import html, plain
 from ..collector import Collector, Figure, share_by_bytes
 from ..containers.compound import open_compound
 from ..markdown import markup
-from ..reading import LockedError, Member, Reading
+from ..reading import LockedError, Member, Reading, Unfiled
 from . import messages
 
 _CLASS, _SUBJECT, _SENT, _STARTS, _ENDS, _RECEIVED = 0x001A, 0x0037, 0x0039, 0x0060, 0x0061, 0x0E06
@@ -140,7 +140,7 @@ def _formatted(message: _Storage, collector: Collector, find: html.Find) -> str:
 
 
 def _attachment(attachment: _Storage, collector: Collector) -> str:
-    """A file becomes a member. What Outlook stores in its own way is given as Markdown."""
+    """A file becomes a member. A signed body, or the marker of an embedded object, is given as Markdown."""
     name = attachment.text(_FILE_NAME) or attachment.text(_SHORT_NAME) or attachment.text(_NAME) or "attachment"
     content = attachment.binary(_DATA)
     if attachment.text(_MEDIA_TYPE) == "multipart/signed":
@@ -151,9 +151,17 @@ def _attachment(attachment: _Storage, collector: Collector) -> str:
         return body_of(email.message_from_bytes(content), collector)
     for inner in attachment.inside(f"__substg1.0_{_DATA:04x}000d", 24):
         if inner.numbers:
-            return markup.join(["## Attached message", markup.demoted(_message(inner, collector), 2)])
+            collector.members.append(_attached_message(name, inner))
+            return ""
         from ..containers.embedded import embed_streams
 
         return embed_streams(collector, name, inner.streams())
     collector.members.append(Member(name, len(content), lambda: content))
     return ""
+
+
+def _attached_message(name: str, message: _Storage) -> Member:
+    collector = Collector()
+    reading = collector.reading(_message(message, collector))  # now, while the file is open
+    size = sum(map(len, message.streams().values())) + sum(each.size for each in reading.members)
+    return Member(name.removesuffix(".msg") + ".msg", size, bytes, Unfiled("msg", lambda: reading))

@@ -58,6 +58,30 @@ def test_a_slide_says_what_it_shows(convert, tmp_path, kind):
     ]
 
 
+@pytest.mark.parametrize("kind", ["pptx", "ppt", "odp"])
+def test_a_black_box_over_part_of_a_shape_covers_its_text(convert, tmp_path, kind):
+    result = convert(sample(tmp_path / f"redacted.{kind}"))
+    assert (result.verdict, "Jane" in result.text) == ("partial", False)
+    assert "all of that one's text is left out" in result.notes
+    slides = result.text.split("<!-- slide")[1:]
+    assert ["[covered]" in each for each in slides] == [True, True, True, True, False]
+    assert all(text in result.text for text in ("Placeholder", "Withheld", "In May", "Run this", "make all"))
+
+
+def test_a_rounded_box_that_is_black_by_its_style_covers_text(convert, tmp_path):
+    from pptx import Presentation
+
+    presentation = Presentation()
+    shapes = presentation.slides.add_slide(presentation.slide_layouts[5]).shapes
+    title = shapes.title
+    title.text = "Jane Roe"
+    (style,) = shapes.add_shape(5, title.left, title.top, title.width, title.height)._element.xpath(".//a:fillRef")
+    style.set("idx", "1")
+    style[0].set("val", "dk1")
+    presentation.save(tmp_path / "a.pptx")
+    assert convert(tmp_path / "a.pptx").lines[1] == "## Slide 1: [covered]"
+
+
 @pytest.mark.parametrize(
     ("page", "line"),
     [

@@ -115,3 +115,45 @@ def process(path):
     paint(grid.cell(1, 2).fill, "FF0000")
     presentation.save(path)
     return path
+
+
+def redacted(path):
+    """Each slide but the last has a black box over a part of the text that names Jane Roe."""
+    from pptx import Presentation
+    from pptx.dml.color import RGBColor
+    from pptx.util import Inches
+
+    presentation = Presentation()
+
+    def slide(title, body=None):
+        shapes = presentation.slides.add_slide(presentation.slide_layouts[1 if body else 5]).shapes
+        shapes.title.text = title
+        if body:
+            shapes.placeholders[1].text = body
+        return shapes
+
+    def black(shapes, *place, text=""):
+        shape = shapes.add_shape(1, *map(Inches, place))
+        shape.fill.solid()
+        shape.fill.fore_color.rgb = RGBColor(0, 0, 0)
+        shape.text = text
+
+    def write(shapes, text, *place):
+        frame = shapes.add_textbox(*map(Inches, place)).text_frame
+        frame.word_wrap, frame.text = True, text
+
+    black(slide("Placeholder", "Paid to Jane Roe"), 2.2, 1.8, 2, 0.5)
+    write(shapes := slide("Labelled"), "Paid to Jane Roe", 1, 3, 6, 0.5)
+    black(shapes, 1.9, 3, 1.5, 0.4, text="Withheld")
+    group = (shapes := slide("Group")).add_group_shape()
+    write(group.shapes, "Paid to Jane Roe", 1, 2, 6, 0.5)
+    write(group.shapes, "In May", 1, 3, 6, 0.5)
+    group.top = Inches(5)
+    black(shapes, 1.9, 5, 1.5, 0.4)
+    grid = (shapes := slide("Table")).add_table(1, 2, *map(Inches, (1, 3, 6, 0.5))).table
+    grid.cell(0, 0).text, grid.cell(0, 1).text = "Paid to", "Jane Roe"
+    black(shapes, 4.1, 3.05, 1.5, 0.35)
+    black(shapes := slide("Decoration", "Run this"), 0.5, 1.4, 9, 0.05)
+    black(shapes, 1, 4, 8, 2, text="make all")
+    presentation.save(path)
+    return path

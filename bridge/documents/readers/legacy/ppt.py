@@ -24,7 +24,7 @@ _GROUP_FRAME, _ANCHOR_IN_GROUP, _ANCHOR = 0xF009, 0xF00F, 0xF010
 _SLIDES, _MASTERS, _NOTES = range(3)
 _TITLES, _BULLETED = (0, 6), (1, 7, 8)
 _FORMATTING, _FONT, _SCHEME, _CONNECTION, _ANIMATION = 0x0FA1, 0x0FB7, 0x07F0, 0xF012, 0x1014
-_ARROWHEADS, _ROTATION, _RECTANGLE = (0x01D0, 0x01D1), 0x0004, 1
+_ARROWHEADS, _ROTATION, _RECTANGLES = (0x01D0, 0x01D1), 0x0004, (1, 2)
 _FLIPPED_ACROSS, _FLIPPED_DOWN = 0x40, 0x80
 _MASTERS_SCHEME, _MASTERS_BACKGROUND = 0x2, 0x4
 _IS_HIDDEN = 0x4
@@ -81,6 +81,7 @@ class _Presentation:
         self._slide_box = Box(0, 0, sizes.number(0), sizes.number(4))
         self._scheme: list[str] = []  # the colours of the page that is being read
         self._labels: dict[int, str] = {}  # the texts of its shapes, by their ids
+        self._looks: dict[int, Look] = {}
 
     def listed(self, kind: int) -> dict[int, tuple[Record, list[Text]]]:
         """Each page by its id, with the texts that the outline keeps for it."""
@@ -136,12 +137,12 @@ class _Presentation:
         shapes = list(_placed_shapes(page))
         canvas = self._canvas(page, shapes)
         places = {_name(shape): index for index, (shape, _) in enumerate(shapes)}
-        self._labels = {}
+        self._labels, self._looks = {}, {name: canvas.look(index) for name, index in places.items()}
         for element in elements:
-            index = places.get(_name(element)) if element.kind == SHAPE else None
-            yield from self._element(element, unplaced, 1, markup.ON_UNKNOWN if index is None else canvas.look(index))
-            if index is not None and self._labels.get(_name(element)) and canvas.is_partly_covered(index):
-                self.collector.note(PARTLY_COVERED)
+            yield from self._element(element, unplaced, 1)
+        covered = (index for name, index in places.items() if markup.COVERED_MARK in self._labels.get(name, ""))
+        if any(map(canvas.is_partly_covered, covered)):
+            self.collector.lose(PARTLY_COVERED)
         joined = {each.number(12): each for each in page.find_all(_CONNECTION)}
         lines = [
             _ends(shape, box, joined.get(_name(shape), NOTHING)) for shape, box in shapes if records.is_line(shape)
@@ -162,15 +163,15 @@ class _Presentation:
         is_still = not page.find(_ANIMATION).body
 
         def placed(shape: Record, box: Box | None) -> Shape:
-            is_mask = is_still and shape.child(records.SHAPE_ID).instance == _RECTANGLE and not _has_words(shape)
-            return Shape(str(_name(shape)), box, records.fill(shape, self._scheme), is_mask)
+            is_mask = is_still and shape.child(records.SHAPE_ID).instance in _RECTANGLES
+            return Shape(str(_name(shape)), box, records.fill(shape, self._scheme), is_mask, _has_words(shape))
 
         background = records.fill(backdrop, self._scheme) if backdrop.body and master.body else colours.UNKNOWN
         template = [placed(*each) for each in _placed_shapes(master)]
         return Canvas(self._slide_box, background, template, [placed(*each) for each in shapes])
 
     def _element(
-        self, element: Record, outline: dict[int, Text], scale: float, look: Look = markup.ON_UNKNOWN
+        self, element: Record, outline: dict[int, Text], scale: float, page: str = ""
     ) -> Iterator[tuple[int, str]]:
         if element.kind == GROUP:
             head, *members = [*element.children()] or [NOTHING]
@@ -184,7 +185,8 @@ class _Presentation:
             text = list(element.child(_TEXT_BOX).children())
             if text and text[0].kind == _TEXT_REFERENCE:
                 text = outline.pop(text[0].number(0), [])
-            blocks = list(self._blocks(text, look))
+            look = self._looks.get(_name(element), markup.ON_UNKNOWN)
+            blocks = list(self._blocks(text, Look(look.marks & markup.COVERED, page=page) if page else look))
             self._labels[_name(element)] = " ".join(blocks)
             kind = text[0].number(0) if text else -1
             yield from [(kind, " ".join(blocks))] if kind in _TITLES else ((kind, block) for block in blocks)
@@ -198,9 +200,7 @@ class _Presentation:
         cells = {}
         for (left, top, _, bottom), shape in boxes:
             fill = records.fill(shape, self._scheme)
-            text = markup.join(
-                block for _, block in self._element(shape, outline, 0, Look(page=fill or colours.UNKNOWN))
-            )
+            text = markup.join(block for _, block in self._element(shape, outline, 0, fill or colours.UNKNOWN))
             cells[top, left] = tables.Cell(text, fill, sum(top <= each < bottom - _OVERLAP for each in tops))
         return tables.table([cells.get((top, left), tables.SPANNED) for left in lefts] for top in tops)
 
@@ -252,11 +252,27 @@ def _has_words(shape: Record) -> bool:
 
 
 def _placed_shapes(page: Record) -> Iterator[tuple[Record, Box | None]]:
-    """From the back to the front. A shape that is turned or in a group has no box."""
-    for shape in page.find(_DRAWING).child(GROUP).find_all(SHAPE):
-        if not shape.child(_GROUP_FRAME).body:
-            is_upright = not records.properties(shape).get(_ROTATION, NOTHING).number(0)
-            yield shape, Box(*_bounds(shape)) if is_upright and shape.child(_ANCHOR).body else None
+    """From the back to the front."""
+    return _members(page.find(_DRAWING).child(GROUP))
+
+
+def _members(group: Record) -> Iterator[tuple[Record, Box | None]]:
+    for element in group.children():
+        if element.kind == GROUP:
+            head = element.child(SHAPE)
+            frame, place = Box(*_corners(head.child(_GROUP_FRAME))), _box(head)
+            is_flipped = head.child(records.SHAPE_ID).number(4) & (_FLIPPED_ACROSS | _FLIPPED_DOWN)
+            for shape, box in _members(element):
+                yield shape, box.moved(frame, place) if box and place and not is_flipped else None
+        elif element.kind == SHAPE and not element.child(_GROUP_FRAME).body:
+            yield element, _box(element)
+
+
+def _box(shape: Record) -> Box | None:
+    """None for a shape that is turned."""
+    is_placed = shape.child(_ANCHOR).body or shape.child(_ANCHOR_IN_GROUP).body
+    is_upright = not records.properties(shape).get(_ROTATION, NOTHING).number(0)
+    return Box(*_bounds(shape)) if is_placed and is_upright else None
 
 
 def _ends(line: Record, box: Box | None, connection: Record) -> tuple[End, End]:

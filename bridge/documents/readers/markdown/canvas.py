@@ -9,8 +9,13 @@ from ....system.wording import clipped
 from . import colours, markup
 from .markup import Look
 
-PARTLY_COVERED = "A black box lies over part of a slide's text. The text under it is still in the Markdown."
+PARTLY_COVERED = (
+    "Where a black box lies over part of a text box or table, all of that one's text is left out, since the file does "
+    "not say which words are under it. Export the slides as PDF to get the rest."
+)
 _REACH = 0.012  # of the slide's width: a shape's text keeps this far from its edge, and a loose arrow may too
+_LOWEST_LINE = 0.008  # of the slide's width, or 6 to 8 points: a thinner bar is a rule, and hides no word
+_LOWEST_PANEL = 0.1  # of the slide's width: a higher box that carries other shapes is their background
 _LONGEST_LABEL = 100
 _MOST_SHAPES = 1000  # a slide with more is a drawing, and comparing each pair of its shapes would be slow
 
@@ -23,12 +28,30 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> float:
-        return abs((self.right - self.left) * (self.bottom - self.top))
+        return abs(self.width * self.height)
 
     def meets(self, other: Box) -> bool:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def shared_with(self, other: Box) -> Box:
+        """Its width or height is negative if they do not meet."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def moved(self, frame: Box, place: Box) -> Box:
+        """Where it lies when the frame that it is measured in, such as its group's, is fitted to `place`."""
+        across, down = place.width / (frame.width or 1), place.height / (frame.height or 1)
+        left, top = place.left + (self.left - frame.left) * across, place.top + (self.top - frame.top) * down
+        return Box(left, top, left + self.width * across, top + self.height * down)
 
     def holds(self, other: Box, margin: float = 0) -> bool:
         return (
@@ -39,9 +62,10 @@ class Box(NamedTuple):
 
 class Shape(NamedTuple):
     name: str
-    box: Box | None  # None if it is placed by a layout or a group
+    box: Box | None  # None if it is turned, or its place is not known
     fill: str  # "" if what lies behind it shows through
-    is_mask: bool = False  # a plain rectangle without text, which stays where it is
+    is_mask: bool = False  # a plain rectangle, which stays where it is
+    has_text: bool = False
 
 
 class End(NamedTuple):
@@ -76,21 +100,28 @@ class Canvas:
         """What the text of that shape starts from."""
         if len(self._shapes) > _MOST_SHAPES:
             return markup.ON_UNKNOWN
-        _, box, fill, _ = self._shapes[index]
+        box, fill = self._shapes[index].box, self._shapes[index].fill
         behind = (each for each in (*self._template, *self._shapes[:index]) if each.fill)
         is_bare = not any(box is None or each.box is None or box.meets(each.box) for each in behind)
         look = Look(page=fill or (self._background if is_bare else colours.UNKNOWN))
         if box is None or not box.area:
             return look
-        masks = [each.fill for each in self._masks_over(index) if each.box and each.box.holds(box, self._reach)]
-        if any(colours.alike(mask, colours.BLACK) for mask in masks):
+        masks = self._whole_masks(index)
+        if any(colours.alike(mask, colours.BLACK) for mask in masks) or self.is_partly_covered(index):
             return look.plus(markup.COVERED)
         return look.switched(markup.HIDDEN, masks or (self._slide.area and not box.meets(self._slide)))
 
     def is_partly_covered(self, index: int) -> bool:
-        masks = self._masks_over(index)
-        return any(colours.alike(each.fill, colours.BLACK) for each in masks) and not (
-            self.look(index).marks & markup.COVERED
+        """Only laying out the text would tell which words are under the box, so `look` covers them all."""
+        box = self._shapes[index].box
+        if box is None or any(colours.alike(fill, colours.BLACK) for fill in self._whole_masks(index)):
+            return False
+        return any(
+            colours.alike(self._shapes[at].fill, colours.BLACK)
+            and box.shared_with(mask).width > self._reach
+            and box.shared_with(mask).height > _LOWEST_LINE * self._slide.right
+            and not self._is_panel(at, mask)
+            for at, mask in self._masks_over(index)
         )
 
     def connections(self, lines: Sequence[tuple[End, End]], labels: Mapping[int, str]) -> list[str]:
@@ -106,11 +137,20 @@ class Canvas:
                 found += [markup.item(joined)] if labels.get(first) or labels.get(second) else []
         return ["**Connectors**", *found] if found else []
 
-    def _masks_over(self, index: int) -> Iterator[Shape]:
+    def _masks_over(self, index: int) -> Iterator[tuple[int, Box]]:
         box = self._shapes[index].box
-        for each in self._shapes[index + 1 : _MOST_SHAPES]:
+        for at, each in enumerate(self._shapes[index + 1 : _MOST_SHAPES], index + 1):
             if box and each.box and each.is_mask and colours.is_known(each.fill) and each.box.meets(box):
-                yield each
+                yield at, each.box
+
+    def _whole_masks(self, index: int) -> list[str]:
+        """The fills of the masks that lie over all of a shape."""
+        box = self._shapes[index].box
+        return [self._shapes[at].fill for at, mask in self._masks_over(index) if box and mask.holds(box, self._reach)]
+
+    def _is_panel(self, index: int, box: Box) -> bool:
+        carries = any(each.box and box.holds(each.box, self._reach) for each in self._shapes[index + 1 :])
+        return box.height > _LOWEST_PANEL * self._slide.right and (carries or self._shapes[index].has_text)
 
     def _shape_at(self, end: End, labels: Mapping[int, str], is_arrow: bool) -> int | None:
         """A loose line without an arrowhead is mostly a rule or a border, so it joins nothing."""

@@ -15,6 +15,7 @@ from . import colours, symbols
 # A run of text has a sum of these. They are listed from the innermost mark to the outermost.
 RAISED, LOWERED, ITALIC, BOLD, STRUCK, HIDDEN, COVERED, TINY = (1 << bit for bit in range(8))
 EMPHASIS = BOLD | ITALIC
+COVERED_MARK = "[covered]"
 LEAST_RAISE_POINTS = 3  # text that is moved up this far reads as an exponent
 LARGEST_TINY_POINTS = 1.5  # nobody can read text of this size, so it counts as hidden
 _MARKS = {
@@ -28,7 +29,7 @@ _MARKS = {
 _NOTES = {
     ("</del>", "</ins>"): "Tracked changes are marked: <del> is a pending deletion, <ins> a pending insertion.",
     ("[hidden: ",): "Text that the document hides from its readers is marked [hidden: …].",
-    ("[covered]",): "Text under a black box is left out, and marked [covered]. The file itself still holds it.",
+    (COVERED_MARK,): "Text under a black box is left out, and marked [covered]. The file itself still holds it.",
 }
 
 _LOOKS_LIKE_STRUCTURE = re.compile(r"^([ \t]*)(#+[ \t]|<!--|```|~~~)", re.MULTILINE)
@@ -131,7 +132,7 @@ def marked(text: str, marks: int) -> str:
     for mark, form in _MARKS.items():
         if marks & mark:
             inside = form.format(inside)
-    return text.replace(core, "[covered]" if marks & COVERED else inside, 1)
+    return text.replace(core, COVERED_MARK if marks & COVERED else inside, 1)
 
 
 def paragraph(text: str) -> str:

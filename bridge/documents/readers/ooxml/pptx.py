@@ -22,6 +22,8 @@ _SHAPES = frozenset(["sp", "pic", "graphicFrame", "cxnSp", "grpSp"])
 _USUAL_AREA = 720 * 540
 _UNSIZED_SHARE = 0.4  # a placeholder takes its size from the layout: about the body of the slide
 _LINES = ("line", "straightConnector", "bentConnector", "curvedConnector")
+_RECTANGLES = ("rect", "roundRect")
+_MASTER_ROLES = {"ctrTitle": "title"} | {role: role for role in ("title", "dt", "ftr", "hdr", "sldNum")}
 _HALF_TURN = 180 * 60_000
 _PLAIN_BACKGROUND = "1001"  # the first of the background styles of a theme is one solid colour
 _DRAWN_OUTLINES = 20  # a slide of this many free-form shapes is a drawing, or text turned into curves
@@ -40,6 +42,17 @@ class _Layout(NamedTuple):
     palette: themes.Palette
     background: str
     shapes: list[Shape]
+    placeholders: list[_Shape]  # the layout's, then the master's
+
+    def place(self, shape: _Shape) -> _Shape:
+        """A placeholder that has not been moved lies where its layout, or else its master, has it."""
+        if shape.role is None or shape.element.find(".//xfrm") is not None:
+            return shape
+        number = attribute(shape.element.find("*/nvPr/ph"), "idx", "0")
+        own = [each for each in self.placeholders if attribute(each.element.find("*/nvPr/ph"), "idx", "0") == number]
+        role = _MASTER_ROLES.get(shape.role, "body")
+        candidates = *own[:1], *(each for each in reversed(self.placeholders) if each.role == role)
+        return shape._replace(box=next((each.box for each in candidates if each.box), None))
 
 
 def read(source: Path) -> Reading:
@@ -89,7 +102,7 @@ class _Presentation:
         slide = Slide(hidden=root.get("show") in ("0", "false"))
         layout = self._layout(part)
         part = part._replace(palette={} if root.find("clrMapOvr/overrideClrMapping") is not None else layout.palette)
-        shapes = list(self._shapes(root))
+        shapes = [layout.place(shape) for shape in self._shapes(root)]
         is_animated = root.find("timing//spTgt") is not None
         placed = [_placed(shape, part.palette, is_animated) for shape in shapes]
         canvas = Canvas(self._bounds, _background(root, part.palette) or layout.background, layout.shapes, placed)
@@ -101,8 +114,8 @@ class _Presentation:
             look = look.plus(markup.HIDDEN * is_set(element.find("*/cNvPr"), "hidden"))
             blocks = list(filter(None, drawings.contents(part, element, share, role in ("body", "obj"), look)))
             labels[index] = " ".join(blocks)
-            if blocks and canvas.is_partly_covered(index):
-                part.collector.note(PARTLY_COVERED)
+            if markup.COVERED_MARK in labels[index] and canvas.is_partly_covered(index):
+                part.collector.lose(PARTLY_COVERED)
             slide.lost |= element.tag == "graphicFrame" and not blocks and element.find(".//tbl") is None
             if role in ("title", "ctrTitle") and not slide.title:
                 slide.title = " ".join(blocks)
@@ -127,7 +140,7 @@ class _Presentation:
     def _layout(self, slide: Part) -> _Layout:
         layout = next(iter(slide.linked("slideLayout")), None)
         if layout is None:
-            return _Layout({}, colours.UNKNOWN, [])
+            return _Layout({}, colours.UNKNOWN, [], [])
         if layout.name not in self._layouts:
             masters = layout.linked("slideMaster")
             roots = [self._xml(part.name) for part in (layout, *masters)]
@@ -138,22 +151,23 @@ class _Presentation:
             )
             palette = themes.palette(theme, roles)
             background = next(filter(None, (_background(root, palette) for root in roots)), colours.WHITE)
-            shapes = [_placed(shape, palette, False) for root in roots for shape in self._shapes(root)]
-            self._layouts[layout.name] = _Layout(palette, background, shapes)
+            shapes = [shape for root in roots for shape in self._shapes(root)]
+            placed = [_placed(shape, palette, False) for shape in shapes]
+            self._layouts[layout.name] = _Layout(palette, background, placed, [each for each in shapes if each.role])
         return self._layouts[layout.name]
 
-    def _shapes(self, parent: Element, scale: float = 1, in_place: bool = True) -> Iterator[_Shape]:
+    def _shapes(self, parent: Element, scale: float = 1) -> Iterator[_Shape]:
         for element in outermost(parent, _SHAPES):
             if element.tag == "grpSp":
                 outer, inner = (drawings.area(element.find(f"grpSpPr/xfrm/{name}")) for name in ("ext", "chExt"))
                 frame = element.find("grpSpPr/xfrm")
-                unmoved = in_place and _box(frame) == _box(frame, "chOff", "chExt")
-                yield from self._shapes(element, scale * (outer / inner if outer and inner else 1), unmoved)
+                for shape in self._shapes(element, scale * (outer / inner if outer and inner else 1)):
+                    yield shape._replace(box=_out_of_group(shape.box, frame))
                 continue
             placeholder = element.find("*/nvPr/ph")
             extent = element.find(".//xfrm/ext")
             share = _UNSIZED_SHARE if extent is None else scale * drawings.area(extent) / self._area
-            box = _box(element.find(".//xfrm")) if in_place else None
+            box = _box(element.find(".//xfrm"))
             yield _Shape(element, None if placeholder is None else placeholder.get("type", "obj"), share, box)
 
     def _notes(self, part: Part) -> Iterator[str]:
@@ -180,6 +194,13 @@ def _box(frame: Element | None, offset: str = "off", extent: str = "ext") -> Box
     return Box(left, top, left + integer(frame.find(extent), "cx"), top + integer(frame.find(extent), "cy"))
 
 
+def _out_of_group(box: Box | None, frame: Element | None) -> Box | None:
+    inner, outer = _box(frame, "chOff", "chExt"), _box(frame)
+    if integer(frame, "rot") or is_set(frame, "flipH") or is_set(frame, "flipV"):
+        return None
+    return box.moved(inner, outer) if box and inner and outer and inner != outer else box
+
+
 def _background(root: Element, palette: themes.Palette) -> str:
     if (styled := root.find("cSld/bg/bgRef")) is not None:
         return themes.colour(styled, palette) if styled.get("idx") == _PLAIN_BACKGROUND else colours.UNKNOWN
@@ -189,14 +210,9 @@ def _background(root: Element, palette: themes.Palette) -> str:
 def _placed(shape: _Shape, palette: themes.Palette, is_animated: bool) -> Shape:
     element = shape.element
     name = attribute(element.find("*/cNvPr"), "id")
-    is_rectangle = element.tag == "sp" and attribute(element.find("spPr/prstGeom"), "prst") == "rect"
-    is_mask = (
-        is_rectangle
-        and element.find(".//t") is None
-        and not is_animated
-        and not is_set(element.find("*/cNvPr"), "hidden")
-    )
-    return Shape(name, shape.box, themes.shape_fill(element, palette), is_mask)
+    is_rectangle = element.tag == "sp" and attribute(element.find("spPr/prstGeom"), "prst") in _RECTANGLES
+    is_mask = is_rectangle and not is_animated and not is_set(element.find("*/cNvPr"), "hidden")
+    return Shape(name, shape.box, themes.shape_fill(element, palette), is_mask, element.find(".//t") is not None)
 
 
 def _is_line(element: Element) -> bool:

@@ -12,6 +12,7 @@ Palette = Mapping[str, str]  # colours by their names in the theme
 
 _USUAL_ROLES = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"}
 _FILLS = ("solidFill", "noFill", "gradFill", "blipFill", "pattFill", "grpFill")
+_PLAIN_FILL = 1  # the first of the fill styles of a theme is one solid colour
 _WHOLE = 100_000  # shares are in thousandths of a percent
 
 
@@ -47,5 +48,8 @@ def shape_fill(shape: Element, named: Palette) -> str:
     own = fill(shape.find("spPr"), named)
     if own is not None:
         return own
-    styled = integer(shape.find("style/fillRef"), "idx") and shape.tag != "cxnSp"
+    style = shape.find("style/fillRef")
+    styled = integer(style, "idx") if shape.tag != "cxnSp" else 0
+    if style is not None and styled == _PLAIN_FILL:
+        return colour(style, named)
     return colours.UNKNOWN if styled or shape.tag in ("pic", "graphicFrame") else ""

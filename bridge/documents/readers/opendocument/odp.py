@@ -16,6 +16,8 @@ from ..reading import Reading
 from .content import CONTENT, SHAPES, Content, shared_styles
 from .styles import Styles
 
+_RECTANGLES = ("rectangle", "round-rectangle", "ooxml-rect", "ooxml-roundRect")
+
 
 def read(source: Path) -> Reading:
     collector = Collector(numbered=False)
@@ -63,12 +65,9 @@ def _ungrouped(parent: Element) -> list[Element]:
 def _placed(shape: Element, styles: Styles, is_animated: bool = False) -> Shape:
     left, top, width, height = (points(attribute(shape, name)) for name in ("x", "y", "width", "height"))
     box = Box(left, top, left + width, top + height) if attribute(shape, "x") else None
-    is_rectangle = shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in (
-        "rectangle",
-        "ooxml-rect",
-    )
-    is_mask = is_rectangle and not is_animated and not "".join(shape.itertext()).strip()
-    return Shape(attribute(shape, "id"), box, styles.fill(shape) if shape.tag in SHAPES else "", is_mask)
+    is_rectangle = shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in _RECTANGLES
+    fill, has_text = styles.fill(shape) if shape.tag in SHAPES else "", bool("".join(shape.itertext()).strip())
+    return Shape(attribute(shape, "id"), box, fill, is_rectangle and not is_animated, has_text)
 
 
 def _ends(line: Element, styles: Styles) -> tuple[End, End]:
@@ -91,8 +90,8 @@ def _slide(page: Element, canvas: Canvas, content: Content, backgrounds: dict[st
         look = canvas.look(index) if element.tag in SHAPES else markup.ON_UNKNOWN
         text = "" if role == "page-number" else content.story([element], look)
         labels[index] = text
-        if text and canvas.is_partly_covered(index):
-            collector.note(PARTLY_COVERED)
+        if markup.COVERED_MARK in text and canvas.is_partly_covered(index):
+            collector.lose(PARTLY_COVERED)
         if element.tag == "notes":
             slide.notes = text
         elif element.tag == "annotation":

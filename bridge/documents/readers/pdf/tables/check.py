@@ -14,6 +14,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .geometry import Box, Drawing, Table, W, Word
+from .seams import wrong_seams
 
 GAP = 0.9  # text heights between two entries of a row
 SPACE = 0.3  # text heights between two words of a phrase
@@ -24,7 +25,7 @@ SHORT = 5  # words in an entry that is not prose
 FEWEST = 3  # rows that must be lost, since two lines can stand under one another by chance
 SHARE = 0.2  # of the printed rows
 
-_NUMBER = re.compile(r"\W{0,3}\d[\d\W]*")
+_NUMBER = re.compile(r"\W{0,3}\d[\d\W]*(?:[kKmMB]|bn)?")
 _AMOUNT = re.compile(r"\d[.,]\d")
 _DOTS = re.compile(r"[.·…_]+")
 _INDEXED = re.compile(r"\D, \d")
@@ -65,7 +66,7 @@ def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], 
         left_out = len(_left_out(table.box, lines, drawing, paragraph)) > 1
         if _many(lost, len(table.rows)) or left_out or _repeats_past_rule(table, drawing):
             return "a table whose cells differ from its printed rows and columns"
-    return ""
+    return wrong_seams(tables, drawing.rules, written)
 
 
 def _many(lost: set[float], rows: int) -> bool:
@@ -133,9 +134,14 @@ def _flush(one: _Entry, other: _Entry) -> bool:
     return one.number == other.number and min(abs(left), abs(right), abs(left + right) / 2) < FLUSH
 
 
+def _is_amount(entry: _Entry) -> bool:
+    """A number that is no page's, line's or note's."""
+    return entry.number and bool(_AMOUNT.search(entry.words[-1].text))
+
+
 def _is_cell(before: _Entry, entry: _Entry, row: list[_Entry]) -> bool:
     if entry.number:
-        return len(before.words) <= SHORT or (len(row) > 2 and (row[-1].number or before.number))
+        return len(before.words) <= SHORT or _is_amount(entry) or (len(row) > 2 and (row[-1].number or before.number))
     if entry.words[0].monospaced or max(len(before.words), len(entry.words)) > SHORT:
         return False
     return entry.fenced or sum(len(each.words) < SHORT and not _INDEXED.search(_text(each.words)) for each in row) > 2
@@ -155,7 +161,7 @@ def _places(tables: Sequence[Table[W]]) -> dict[int, _Place]:
 
 
 def _lost_outside(pairs: list[tuple[_Entry, _Entry, _Entry]], paragraph: dict[int, int]) -> set[float]:
-    """As plain text, a row survives on a line of its own, unless two entries are of a kind: blanks would not show."""
+    """As plain text, a row survives on a line of its own, unless it has an amount or two entries of a kind."""
     lost = set()
     cells = Counter((entry.foot, entry.number) for before, entry, _ in pairs if len(before.words) <= SHORT)
     for before, entry, neighbour in pairs:
@@ -163,7 +169,7 @@ def _lost_outside(pairs: list[tuple[_Entry, _Entry, _Entry]], paragraph: dict[in
         apart = paragraph.get(id(before.words[-1])) != line
         run_together = paragraph.get(id(neighbour.words[0])) == line
         several = cells[entry.foot, entry.number] > 1 and not entry.words[0].monospaced
-        if apart or run_together or several or (entry.fenced and entry.number):
+        if apart or run_together or several or (entry.fenced and entry.number) or _is_amount(entry):
             lost.add(entry.foot)
     return lost
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import inf
 from typing import cast
 
 from .geometry import Box, Drawing, Table, TaggedTable, W, Word
 from .leaders import typed_rules, without_leaders
-from .phrases import Cell, Cells, Line, Phrase, box_of, lines_of, phrase_of, phrases_of
+from .mirror import in_mirror, reads_from_right
+from .phrases import Cell, Cells, Line, Phrase, box_of, lie_on_their_side, lines_of, phrase_of, phrases_of
 from .regions.aligned import aligned_runs
 from .regions.grids import fenced, grids, is_complete, with_outskirts
 from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_layout, is_list, is_table
@@ -25,12 +27,18 @@ EVERYWHERE = Box(-inf, -inf, inf, inf)
 
 def find_tables(words: Sequence[W], drawing: Drawing, tagged: Sequence[TaggedTable[W]] = ()) -> list[Table[W]]:
     """From the top of the page down. No word is in two tables."""
+    if reads_from_right(words):
+        return in_mirror(_tables, words, drawing, tagged)
+    return cast("list[Table[W]]", _tables(words, drawing, tagged))
+
+
+def _tables(words: Sequence[Word], drawing: Drawing, tagged: Sequence[TaggedTable[Word]]) -> list[Table[Word]]:
     page = _Page(words, drawing)
     page.take_tagged(tagged)
     page.take_grids(partial=False)
     page.take_aligned()
     page.take_grids(partial=True)
-    return cast("list[Table[W]]", sorted(page.tables, key=lambda table: (table.box.top, table.box.left)))
+    return sorted(page.tables, key=lambda table: (table.box.top, table.box.left))
 
 
 class _Page:
@@ -38,6 +46,7 @@ class _Page:
         text, self.leaders = without_leaders(words)
         self.ruling = ruling_of([*drawing.rules, *typed_rules(text, self.leaders)], drawing.fills)
         self.shapes = drawing.shapes
+        self.drawn = {id(word): number for number, word in enumerate(words)}
         self.free = phrases_of(text, self.ruling.upright)
         self.ruling = self.ruling._replace(level=_without_underlines(self.ruling.level, self.free))
         self.grids = grids(self.ruling)
@@ -121,7 +130,12 @@ class _Page:
             if rest
         ]
         self.tables.append(
-            Table(box, [[_printed(cell) for cell in row] for row in cells], [*words.values(), *leaders], doubt(cells))
+            Table(
+                box,
+                [[_printed(cell, self.drawn) for cell in row] for row in cells],
+                [*words.values(), *leaders],
+                doubt(cells),
+            )
         )
 
 
@@ -143,7 +157,12 @@ def _crossed(lines: list[Line], level: Rules, share: float) -> bool:
     return any(min(rule.end, box.right) - max(rule.start, box.left) > share * (box.right - box.left) for rule in rules)
 
 
-def _printed(cell: Cell) -> list[list[Word]]:
-    if len(cell) < 2 or all(phrase.turned for phrase in cell):
-        return [phrase.words for phrase in sorted(cell, key=lambda phrase: phrase.left)]
+def _printed(cell: Cell, drawn: dict[int, int]) -> list[list[Word]]:
+    """`drawn` has each word's place in the file, which is all that shows which way a heading on its side reads."""
+    words = [word for phrase in cell for word in phrase.words]
+    if len(words) > 1 and lie_on_their_side(words):
+        in_order = sorted(words, key=lambda word: drawn[id(word)])
+        return [list(line) for _, line in groupby(in_order, lambda word: round(word.left))]
+    if len(cell) < 2:
+        return [phrase.words for phrase in cell]
     return [[word for phrase in line.phrases for word in phrase.words] for line in lines_of(cell)]

@@ -20,14 +20,16 @@ CUT_IN_CHARACTERS = 1.4  # the same for monospaced text, whose one space is as w
 WIDEST_SPACE = 2.5  # in justified text
 EVEN = 0.04  # how much its spaces may differ
 TURNED = 2.2  # a word this many times as high as it is wide lies on its side
+INDENT = 3.0  # the most between a bullet and its item
 SMALLEST = 0.1  # points
 SAME_LINE = 0.42  # how far apart the middles of two phrases on one line may be
 
 _FIGURE = re.compile(
     r"[^\w]*(?:[A-Z]{1,3}\W ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}|[eE][-+]?\d+)?\W*|[-–—−‒.…*†‡#]{1,3}|[nN][/.]?[aA]\.?"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?\w?|\(\d\d?\)")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?\w?|\((?:19|20)\d\d[-–/]\d{2,4}\)|\(\d\d?\)")
 BULLETS = frozenset("•◦▪▫■●‣⁃∙·➢➤►▶\uf0b7\uf0a7")
+DASHES = frozenset("-–—−")
 CURRENCIES = frozenset("$€£¥₹")
 SUFFIXES = frozenset(("%", ")", ")%", "%)"))
 _PART = re.compile(r"(?i:item|part|note|article|section|chapter) (?:\d+[A-Z]?|[IVX]+)[.:]")
@@ -143,6 +145,16 @@ def box_of(parts: Sequence[Phrase] | Sequence[Line] | Sequence[Word]) -> Box:
     )
 
 
+def lie_on_their_side(words: Sequence[Word]) -> bool:
+    """Upright words have one height and many widths, and turned ones the reverse."""
+    widths, heights = [word.right - word.left for word in words], [word.bottom - word.top for word in words]
+    return (
+        max(widths) - min(widths) < SMALLEST < max(heights) - min(heights)
+        and max(heights) > widths[0]
+        and len(max((word.text for word in words), key=len)) > 2
+    )
+
+
 def phrase_of(words: Sequence[Word], order: int = 0) -> Phrase:
     phrase = Phrase(words[0], order)
     phrase.extend(words[1:])
@@ -166,7 +178,36 @@ def phrases_of(words: Iterable[Word], upright: Rules) -> list[Phrase]:
                 last.extend(piece.words)
             else:
                 phrases.append(piece)
-    return phrases
+    return _with_dashes(phrases, upright)
+
+
+def _with_dashes(phrases: list[Phrase], upright: Rules) -> list[Phrase]:
+    """A dash before text starts an item of a list, unless it has a column of its own: then it is a missing figure."""
+    joined = phrases[:1]
+    for dash, item in zip(phrases, phrases[1:]):
+        if _is_dash(dash) and _is_item(dash, item, upright):
+            stacked = [
+                each for each in phrases if each.left < dash.right and each.right > dash.left and not _is_dash(each)
+            ]
+            nearest = min(stacked, key=lambda each: abs(each.middle - dash.middle), default=item)
+            if nearest.right > item.left:
+                joined[-1] = phrase_of(dash.words + item.words, dash.order)
+                continue
+        joined.append(item)
+    return joined
+
+
+def _is_dash(phrase: Phrase) -> bool:
+    return len(phrase.words) == 1 and phrase.words[0].text in DASHES
+
+
+def _is_item(marker: Phrase, item: Phrase, upright: Rules) -> bool:
+    return (
+        0 < item.left - marker.right < INDENT * item.height
+        and abs(item.middle - marker.middle) < item.height
+        and any(map(str.isalpha, item.words[0].text))
+        and not upright.part(marker.right - 1, item.left + 1, item.middle)
+    )
 
 
 def _unjustified(pieces: list[Phrase], upright: Rules) -> list[Phrase]:
@@ -229,8 +270,8 @@ def _belongs(left: Phrase, right: Phrase, upright: Rules) -> bool:
     """Accounts set a currency sign far from its amount, and lists a bullet far from its item."""
     sign = left.words[0].text if len(left.words) == 1 else ""
     if sign in BULLETS:
-        joins = right.left - left.right < 3 * right.height and any(map(str.isalpha, right.words[0].text))
-    elif sign in CURRENCIES:
+        return _is_item(left, right, upright)
+    if sign in CURRENCIES:
         joins = bool(_FIGURE.fullmatch(right.words[0].text))
     else:
         closes = right.words[0].text in SUFFIXES and left.words[-1].text[-1].isdigit()

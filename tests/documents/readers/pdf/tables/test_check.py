@@ -82,3 +82,12 @@ def test_ruled_rows_of_prose_written_as_text_are_caught():
     """)
     assert lost_rows(words, drawing, [], lines_of(words)) == NO_TABLE
     assert lost_rows(words, Drawing(), [], lines_of(words)) == ""
+
+
+def test_amounts_after_long_labels_written_as_text_are_caught():
+    words, drawing = typed("""
+        Upkeep of the roads in the north      $1.1M
+        Upkeep of the ports in the south      $0.3M
+        Wages of the staff at head office     $2.4M
+    """)
+    assert lost_rows(words, drawing, [], lines_of(words)) == NO_TABLE

@@ -1,4 +1,5 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -284,3 +285,135 @@ def test_a_heading_over_a_blank_column_is_not_given_to_the_labels():
         Wages                       12.5    11.0
     """)
     assert rows[:2] == [["", "Note", "2025", "2024"], ["Sales", "", "41.0", "39.5"]]
+
+
+def test_dashes_start_the_items_of_a_cell_but_stand_for_figures_in_a_column_of_their_own():
+    assert tables_in("""
+        ---------------------------------------------
+        Organ    Signs at birth          Cases   Note
+        ---------------------------------------------
+        Eyes     -   Drooping lids       12      Rare
+                 -   Squint
+        ---------------------------------------------
+        Heart    -   Narrow valve            -   None
+                 -   Murmur
+        ---------------------------------------------
+    """) == [
+        [
+            ["Organ", "Signs at birth", "Cases", "Note"],
+            ["Eyes", "- Drooping lids - Squint", "12", "Rare"],
+            ["Heart", "- Narrow valve - Murmur", "-", "None"],
+        ]
+    ]
+
+
+def test_a_heading_ruled_off_from_the_middle_one_of_its_columns_covers_them_all():
+    [table] = tables_in("""
+                         Plan                    Other
+                 ------------------------------------------------
+        Office   Wages   Works   Total   Rents   Loans   Gifts
+        ---------------------------------------------------------
+        Roads    10.50   20.50   31.00   11.50   21.50   33.00
+        Ports    12.50   22.50   35.00   13.50   23.50   37.00
+    """)
+    assert table[0][1:] == ["Plan"] * 3 + ["Other"] * 3
+
+
+def test_a_row_that_numbers_the_columns_stays_in_line_and_keeps_the_header_over_it():
+    assert tables_in("""
+        |--------------------------|
+        | Year   |     Deaths      |
+        |        |-----------------|
+        |        | Count  | Rate   |
+        |--------------------------|
+        | (1)    | (2)    | (3)    |
+        |--------------------------|
+        | North  | 120    | 2.5    |
+        |--------------------------|
+        | South  | 130    | 2.7    |
+        |--------------------------|
+    """)[0][:3] == [["Year", "Deaths", "Deaths"], ["Year", "Count", "Rate"], ["(1)", "(2)", "(3)"]]
+    assert tables_in("""
+        State     Debt     Loans     Bonds
+        -----------------------------------
+        1           2=         3         4
+                 (3+4)
+        -----------------------------------
+        Assam     12.6      10.0       2.6
+        Bihar     40.7      40.5       0.2
+        Goa        1.4       1.0       0.4
+    """)[0][0] == ["State", "Debt", "Loans", "Bonds"]
+
+
+def test_a_row_of_measures_with_their_units_is_no_header():
+    [table] = tables_in("""
+                          Last year     This year
+        -----------------------------------------
+        Term of leases   11.6 years    11.4 years
+        Term of loans    10.3 years    11.7 years
+        -----------------------------------------
+        Rate of leases          2.8           3.2
+        Rate of loans           2.3           2.7
+    """)
+    assert [row[1] for row in table] == ["Last year", "11.6 years", "10.3 years", "2.8", "2.3"]
+
+
+def test_a_label_covers_its_rows_inside_a_label_that_covers_more():
+    [table] = tables_in("""
+        |---------------------------------|
+        | Plan | County | Insurer | Count |
+        |---------------------------------|
+        |      | Napa   | Alder   | 10    |
+        |      |        |-----------------|
+        |      |        | Birch   | 20    |
+        |      |--------------------------|
+        |      | Marin  | Cedar   | 35    |
+        |      |        |-----------------|
+        |      |        | Elm     | 41    |
+        |      |        |-----------------|
+        |      |        | Fir     | 57    |
+        |      |        |-----------------|
+        | Gold |        | Oak     | 62    |
+        |      |        |-----------------|
+        |      |        | Yew     | 79    |
+        |---------------------------------|
+    """)
+    assert [row[:2] for row in table[1:]] == [["Gold", "Napa"]] * 2 + [["Gold", "Marin"]] * 5
+
+
+def test_a_heading_on_its_side_reads_as_the_file_draws_it():
+    words, drawing = typed("""
+        |-----------------|
+        | Town  |         |
+        |       |         |
+        |       |         |
+        |       |         |
+        |-----------------|
+        | Alby  | 10      |
+        |-----------------|
+        | Brig  | 25      |
+        |-----------------|
+    """)
+    for text, left, top, bottom in [
+        ("Number", 50, 16, 46),
+        ("of", 50, 4, 13),
+        ("all", 62, 35, 46),
+        ("voters", 62, 4, 32),
+    ]:
+        box = Box(left, top, left + 10, bottom)
+        words.append(SimpleNamespace(**box._asdict(), text=text, bold=False, monospaced=False))
+    assert texts(find_tables(words, drawing)[0])[0] == ["Town", "Number of all voters"]
+
+
+def test_a_table_that_reads_from_the_right_has_its_labels_there():
+    """Each word is typed here as a letter, so that the lines keep their order on the screen."""
+    hebrew = str.maketrans("abcdefgh", "אבגדהוזח")
+    page = """
+                       aaa bbb
+         ccc     ddd       eee
+        12.5    30.1   fff ggg
+        13.0    31.2       hhh
+        14.5    32.3       abc
+    """
+    rows = [["ccc", "ddd", "eee"], ["12.5", "30.1", "fff ggg"], ["13.0", "31.2", "hhh"], ["14.5", "32.3", "abc"]]
+    assert tables_in(page.translate(hebrew)) == [[[cell.translate(hebrew) for cell in row] for row in rows]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -21,6 +22,8 @@ LARGER = 1.25  # text this many times as high as the rows is a heading of the pa
 MOST_SPANNING_LINES = 3  # between two rows
 SENTENCE = 12  # words; a label has no more
 WIDE_RULE = 0.8  # the share of a table's width
+
+_MEASURE = re.compile(r"\W?\d+[.,]\d+ [^\W\d]")  # such as 11.6 years
 
 
 def aligned_runs(lines: list[Line], level: Rules, walls: Sequence[Phrase | Box]) -> Iterator[list[Line]]:
@@ -50,6 +53,13 @@ def _alike(phrases: Sequence[Phrase], others: Sequence[Phrase]) -> int:
         over = [each for each in others if each.left < phrase.right and each.right > phrase.left]
         count += len(over) == 1 and (phrase.figure or phrase.flush_with(over[0], ALIGNED * phrase.height))
     return count
+
+
+def _numbers_columns(line: Line) -> bool:
+    """Whether a line counts from one, as statistical tables do under their headings."""
+    return len(line.phrases) > 2 and all(
+        phrase.text.strip("()[].=") == str(number) for number, phrase in enumerate(line.phrases, 1)
+    )
 
 
 class _Run:
@@ -172,7 +182,7 @@ class _Run:
 
     def _is_header(self, line: Line) -> bool:
         """Whether a line has words where the rows have figures."""
-        if line.values or len(line.phrases) < 2:
+        if line.values or len(line.phrases) < 2 or all(_MEASURE.match(each.text) for each in line.phrases[1:]):
             return False
         figures = [phrase for row in self.lines[:3] + self.lines[-3:] for phrase in row.phrases[1:] if phrase.value]
         over = any(each.left < figure.right and each.right > figure.left for each in line.phrases for figure in figures)
@@ -255,15 +265,26 @@ class _Run:
         return line.bold or bool(ruled_off) or self._share_with_figures() > 0.8
 
     def _is_roofed(self, line: Line) -> bool:
-        return bool(self._rules(line.top - ROOF * self.height, line.middle))
+        """A rule over headings of groups of columns may stop short of the labels."""
+        low = line.top - ROOF * self.height
+        over = (rule for rule in self.level.between(low, line.middle) if len(line.phrases) > 1)
+        return bool(self._rules(low, line.middle)) or any(
+            rule.start < line.left and rule.end > line.right for rule in over
+        )
 
     def _is_above_header(self, line: Line, below: Line) -> bool:
+        if _numbers_columns(line) or _numbers_columns(below):
+            return False
         if below.top - line.bottom > HEADER_GAP * self.height or (
             2 * line.values >= len(line.phrases) - 1 > 0 and self._named(line)
         ):
             return True
+        if len(line.phrases) > len(below.phrases) and all(self._under(each) == 1 for each in line.phrases):
+            return False  # the line below names only some columns, as one of years or units does
         rules = self._rules(line.middle, below.middle)
         over_labels = any(rule.start < sum(self.columns[0]) / 2 for rule in rules)
+        if len(line.phrases) > 1 and not (over_labels or self._named(line)):
+            return False
         return bool(rules) and (not self._is_roofed(line) or (over_labels and self._named(line) and self._named(below)))
 
     def _heads_columns(self, line: Line) -> bool:
@@ -278,6 +299,6 @@ class _Run:
         if self._rules(line.middle, below.middle):
             return roofed and not self._named(line)
         if self._named(line):
-            return roofed or below.phrases[0].lower
+            return (roofed or below.phrases[0].lower) and len(line.phrases[0].words) <= SENTENCE
         centred = abs(line.phrases[0].centre - (box.left + box.right) / 2) < self.height
         return roofed or not centred or _alike(line.phrases, below.phrases) > 0

@@ -9,6 +9,7 @@ from ..rules import Rule, Rules, merged
 SAME_END = 3.0  # points
 NARROWEST = 60.0  # points
 ROW = 30.0  # points; more than the height of a row, and less than the width of a column
+LABEL = 5  # words; a label has fewer
 CELL_GAP = 6.0  # points; a rule may be drawn cell by cell
 
 
@@ -66,5 +67,5 @@ def _is_inside_wider(box: Box, level: Rules) -> bool:
 def _in_row(phrase: Phrase, first: Phrase, neighbours: list[Box]) -> bool:
     """Whether a phrase outside a stack is a cell of the row that starts inside it with `first`."""
     fenced = any(box.left < phrase.centre < box.right and not box.left < first.centre < box.right for box in neighbours)
-    cell = len(phrase.words) < 5 or (first.figure and phrase.left < first.left)
+    cell = (len(phrase.words) < LABEL and not phrase.lower) or (first.figure and phrase.left < first.left)
     return cell and not fenced and abs(phrase.middle - first.middle) < 1.5

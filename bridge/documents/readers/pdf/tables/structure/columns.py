@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..phrases import BULLETS, Line, Phrase, box_of, phrase_of
+from ..phrases import BULLETS, DASHES, Line, Phrase, box_of, phrase_of
 from ..rules import Rules, merged
 
 SAME_BORDER = 3.5  # points; upright rules this close are one border, drawn double or askew
@@ -144,7 +144,7 @@ def at_narrow_gutters(lines: list[Line]) -> list[Line]:
             if word.left - before.right > WIDE_SPACE * phrase.height
             and word.text[0].isalpha()
             and not word.monospaced
-            and before.text not in BULLETS
+            and before.text not in BULLETS | DASHES
         ]
 
     possible = {phrase: cuts(phrase) for line in lines for phrase in line.phrases}

@@ -14,8 +14,7 @@ def doubt(cells: Cells) -> str:
     piled = any(len(cell) > 2 and all(each.value for each in cell) for row in cells for cell in row[1:])
     if piled or sum(map(_has_loose_figure, cells[1:])) >= many:
         return "a table whose figures do not each fall in one cell"
-    if many <= sum(map(_is_fragment, cells[1:])) < len(cells) / 2:
-        return "a table whose rows are unclear"
+
     if any(map(_crosses, cells[:3], cells[1:])):
         return "a table whose headings are unclear"
     return ""
@@ -26,15 +25,6 @@ def _has_loose_figure(row: list[Cell]) -> bool:
     spread = any(one is other and one and one[0].value for one, other in zip(row, row[1:]))
     figures = (cell for cell in row if all(phrase.figure for phrase in cell))
     return spread or any(sum(each.value and each.text[0] not in "([" for each in cell) > 1 for cell in figures)
-
-
-def _is_fragment(row: list[Cell]) -> bool:
-    """Cells that all start in the middle of a sentence, with blanks among them, are the rest of the row above."""
-    return (
-        not all(row)
-        and all(cell[0].lower for cell in row if cell)
-        and any(len(cell[0].words) > 1 for cell in row[1:] if cell)
-    )
 
 
 def _crosses(upper: list[Cell], lower: list[Cell]) -> bool:

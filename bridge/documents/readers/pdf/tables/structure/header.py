@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 from math import inf
 
-from ..phrases import Cells, Line, Phrase, box_of
+from ..phrases import Cell, Cells, Line, Phrase, box_of
 from ..rules import Rules, Ruling
 from .columns import Column
 
@@ -14,6 +14,8 @@ MOST_LINES = 16  # where headings are centred on one another, each half line cou
 MOST_FULL_LINES = 3  # more lines that each start every cell afresh are rows
 INDENT = 3  # how far the label of a row may stand from the left side
 OFF_CENTRE = 1.5  # how far a heading may stand from the middle of its columns
+FLUSH = 1.5  # points between the sides or centres of two lines of a heading
+SHARED = 0.2  # headings that share this much of their height stand side by side
 AS_CENTRED = 0.6  # of two sets of columns whose middles are this close, a heading covers the wider
 
 
@@ -37,7 +39,8 @@ def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
         return _unruled_length(lines, named, first)
     for later in ends[1:]:
         over = _most_phrases(lines[:end])
-        if later <= first and (over == 1 or (data and _most_phrases(lines[end:later]) > over + 1)):
+        amounts = any(phrase.value and "." in phrase.text[1:-1] for line in lines[end:later] for phrase in line.phrases)
+        if later <= first and (over == 1 or (data and not amounts and _most_phrases(lines[end:later]) > over + 1)):
             end = later  # what came before it only heads groups of columns
     return _before_label(lines[:end], named)
 
@@ -117,6 +120,7 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> 
             _fill_fence(phrase, line, columns, ruling.upright)
         for phrase in line.phrases:
             others = [each for each in line.phrases if each is not phrase]
+            others += [each for above in lines[:number] for each in above.phrases if _is_beside(each, phrase)]
             low = max((each.last + 1 for each in others if each.left < phrase.left), default=min(1, phrase.first))
             high = min((each.first - 1 for each in others if each.left > phrase.left), default=len(columns) - 1)
             begun = [
@@ -129,9 +133,16 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> 
                 phrase.first = phrase.last = min(begun, key=lambda each: abs(each.centre - phrase.centre)).first
             elif below and phrase.first and low <= phrase.first and phrase.last <= high:
                 reach = _underlined(phrase, others, below, columns, ruling.level) or _centred(
-                    phrase, below, columns, low, high
+                    phrase, below, columns, ruling.level, low, high
                 )
                 phrase.first, phrase.last = max(low, min(reach[0], phrase.first)), min(high, max(reach[1], phrase.last))
+
+
+def _is_beside(upper: Phrase, phrase: Phrase) -> bool:
+    """Headings of one and of two lines, centred on one another, are half a line apart."""
+    return upper.bottom > phrase.top + SHARED * phrase.height and (
+        upper.last < phrase.first or upper.first > phrase.last
+    )
 
 
 def _fill_fence(phrase: Phrase, line: Line, columns: Sequence[Column], upright: Rules) -> None:
@@ -158,7 +169,12 @@ def _tile(line: Line, above: Sequence[Line], lowest: Line, count: int) -> bool:
         tiles = [(start + size * at, start + size * (at + 1) - 1) for at in range(len(over))]
         repeats = len(set(names[start:])) > 1 and names[start:] == names[start : start + size] * len(over)
         within = all(first <= each.first and each.last <= last for each, (first, last) in zip(over, tiles))
-        if repeats and within and taken.isdisjoint(tiles):
+        single = all(
+            any(each.flush_with(own, FLUSH) for own in lowest.phrases)
+            for each in line.phrases
+            if 0 < each.first < start
+        )
+        if repeats and within and single and taken.isdisjoint(tiles):
             for phrase, tile in zip(over, tiles):
                 phrase.first, phrase.last = tile
             return True
@@ -181,11 +197,18 @@ def _underlined(
     return None
 
 
-def _centred(phrase: Phrase, below: list[Phrase], columns: Sequence[Column], low: int, high: int) -> tuple[int, int]:
+def _centred(
+    phrase: Phrase, below: list[Phrase], columns: Sequence[Column], level: Rules, low: int, high: int
+) -> tuple[int, int]:
     """The columns from `low` to `high`, each with a heading further down, in whose middle a heading stands."""
     single = [[each for each in below if each.first == each.last == at] for at in range(len(columns))]
     own, alone = single[phrase.first], (phrase.first, phrase.last)
-    if phrase.first == phrase.last and own and phrase.flush_with(own[0], 1.5):
+    if (
+        phrase.first == phrase.last
+        and own
+        and phrase.flush_with(own[0], FLUSH)
+        and _is_next_line(phrase, own[0], level)
+    ):
         return alone
     lefts = [min([column.left, *(each.left for each in heads)]) for column, heads in zip(columns, single)]
     rights = [max([column.right, *(each.right for each in heads)]) for column, heads in zip(columns, single)]
@@ -216,8 +239,18 @@ def stacked(lines: Sequence[Line], count: int, level: Rules) -> Cells:
                 cell = [phrase]
                 for column in range(phrase.first, phrase.last + 1):
                     stacks[column].append(cell)
-    depth = max(map(len, stacks))
-    return [[stack[min(row, len(stack) - 1)] if stack else [] for stack in stacks] for row in range(depth)]
+    deepest = max(stacks, key=len)
+    return [list(row) for row in zip(*(_stretched(stack, deepest) for stack in stacks))]
+
+
+def _stretched(stack: list[Cell], deepest: list[Cell]) -> list[Cell]:
+    """A column with fewer headings than another repeats its own heading until its next is level with the other's."""
+    cells, rest = stack[:1] or [[]], stack[1:]
+    for row in range(1, len(deepest)):
+        own = 0 < len(rest) < len(deepest) - row and cells[-1][0].first == cells[-1][0].last
+        waits = own and rest[0][0].middle > deepest[row + 1][0].top
+        cells.append(rest.pop(0) if rest and not waits else cells[-1])
+    return cells
 
 
 def _is_next_line(upper: Phrase, lower: Phrase, level: Rules) -> bool:

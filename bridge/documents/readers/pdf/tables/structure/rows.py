@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ..phrases import BULLETS, Line, Phrase, typical
+from ..phrases import BULLETS, DASHES, Line, Phrase, typical
 from .columns import Column
 
 Row = list[Line]
@@ -203,7 +203,7 @@ class _Body:
         )
 
     def _wraps(self, upper: Phrase, lower: Phrase) -> bool:
-        if upper.figure or lower.text[0] in BULLETS:
+        if upper.figure or lower.words[0].text in DASHES or lower.text[0] in BULLETS:
             return False
         if _UNFINISHED.search(upper.text) and len(upper.words) > 1:
             return True

@@ -53,7 +53,11 @@ def span_ruled_rows(rows: Cells, columns: Sequence[Column], level: Rules) -> Non
         for start, end in zip(starts, [*starts[1:], len(rows)]):
             group = rows[start:end]
             pieces = [row[column] for row in group if row[column]]
-            if len(group) > 1 and pieces and _is_boxed(group, columns[column], level) and _is_one(pieces, len(group)):
+            if len(group) < 2 or not pieces:
+                continue
+            beyond = [cell for row in rows[max(start - 1, 0) : start] + rows[end : end + 1] for cell in row[:column]]
+            own = [[cell for cell in row if cell not in beyond] for row in group]
+            if _is_boxed(own, columns[column], level) and _is_one(pieces, len(group)):
                 pieces[0] += [phrase for piece in pieces[1:] for phrase in piece if phrase not in pieces[0]]
                 for row in group:
                     row[:] = [pieces[0] if cell in pieces else cell for cell in row]

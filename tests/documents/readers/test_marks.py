@@ -82,6 +82,26 @@ def test_a_rounded_box_that_is_black_by_its_style_covers_text(convert, tmp_path)
     assert convert(tmp_path / "a.pptx").lines[1] == "## Slide 1: [covered]"
 
 
+@pytest.mark.parametrize("kind", ["docx", "odt"])
+def test_a_black_box_that_is_drawn_over_a_paragraph_covers_it(convert, tmp_path, kind):
+    result = convert(sample(tmp_path / f"statement.{kind}"))
+    assert (result.verdict, result.lines) == ("partial", ["Statement", "[covered]", "In May", "[covered]", "End"])
+
+
+def test_a_black_box_of_the_older_kind_covers_a_paragraph(convert, tmp_path):
+    style = "position:absolute;margin-top:.5pt;width:60pt;height:13pt;z-index:5"
+    box = f'<w:r><w:pict><v:rect style="{style}" fillcolor="black [3213]"/></w:pict></w:r>'
+    assert convert(docx(tmp_path / "a.docx", paragraph(box, "Jane Roe"), "End")).lines == ["[covered]", "End"]
+
+
+def test_a_black_box_that_is_drawn_over_cells_covers_them(convert, tmp_path):
+    rows = [["Name", "Pay", "Site"], ["Ada", 900, "North"], ["Bo", 800, "South"], ["Approved by Jane Roe"]]
+    a_little_past_b2, over_b4, rule = (0, 45, 0, 13, 2, 2, 2, 2), (1, 5, 3, 0, 2, 0, 4, 0), (0, 0, 2, 5, 3, 0, 2, 7)
+    result = convert(marked.boxed_cells(tmp_path / "a.xlsx", rows, a_little_past_b2, over_b4, rule))
+    assert result.lines[3:] == ["| Ada | [covered] | North |", "| Bo | 800 | South |", "| [covered] |  |  |"]
+    assert "900" not in result.cells
+
+
 @pytest.mark.parametrize(
     ("page", "line"),
     [
@@ -188,3 +208,12 @@ def test_a_tick_box_on_a_sheet_is_in_the_cell_that_it_lies_over(convert, tmp_pat
 def test_markitdown_is_not_passed_as_whole_where_it_loses_a_mark(convert, tmp_path):
     result = convert(docx(tmp_path / "a.docx", paragraph("a ", run("b", marked.WHITE))), engine="markitdown")
     assert (result.verdict, "does not mark" in result.notes) == ("partial", True)
+
+
+def test_a_covered_link_does_not_give_its_address(convert, tmp_path):
+    link = '<a href="mailto:jane@example.com">Write to <span style="color:black;background:black">Jane</span></a>'
+    page = f'{link} or <a href="https://example.com">us</a>'
+    assert convert(epub(tmp_path / "a.epub", page)).lines[-1] == "Write to [covered] or [us](https://example.com)"
+    secret = run("jane@example.com", '<w:highlight w:val="black"/>')
+    field = f'<w:fldSimple w:instr="HYPERLINK &quot;mailto:jane@example.com&quot;">{secret}</w:fldSimple>'
+    assert convert(docx(tmp_path / "a.docx", paragraph(field))).lines == ["[covered]"]

@@ -1,6 +1,9 @@
 """A text, a workbook and slides whose formatting changes what they say."""
 
-from tests.documents.samples.office import docx, paragraph, run, table, xlsx
+from tests.documents.samples.office import docx, paragraph, rewrite, run, table, xlsx
+
+POINT = 12_700
+BLACK_SHAPE = '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:solidFill><a:srgbClr val="000000"/></a:solidFill>'
 
 WHITE = '<w:color w:val="FFFFFF"/>'
 WATERMARK = (
@@ -157,3 +160,47 @@ def redacted(path):
     black(shapes, 1, 4, 8, 2, text="make all")
     presentation.save(path)
     return path
+
+
+def statement(path):
+    """Black boxes are drawn over Jane Roe and John Doe. The others are a rule and a background."""
+
+    def box(top, height, behind=0):
+        size = f'cx="{60 * POINT}" cy="{height * POINT}"'
+        shapes = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
+        return (
+            f'<w:r><mc:AlternateContent xmlns:wps="{shapes}"><mc:Choice Requires="wps"><w:drawing>'
+            f'<wp:anchor behindDoc="{behind}" simplePos="0" relativeHeight="2" locked="0" layoutInCell="1" '
+            'allowOverlap="1"><wp:simplePos x="0" y="0"/>'
+            f'<wp:positionH relativeFrom="column"><wp:posOffset>{36 * POINT}</wp:posOffset></wp:positionH>'
+            f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{top * POINT}</wp:posOffset></wp:positionV>'
+            f'<wp:extent {size}/><wp:wrapNone/><wp:docPr id="{height}" name="Box {height}"/>'
+            f'<a:graphic><a:graphicData uri="{shapes}"><wps:wsp><wps:cNvSpPr/><wps:spPr>'
+            f'<a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm>{BLACK_SHAPE}</wps:spPr><wps:bodyPr/></wps:wsp>'
+            "</a:graphicData></a:graphic></wp:anchor></w:drawing></mc:Choice></mc:AlternateContent></w:r>"
+        )
+
+    return docx(
+        path,
+        paragraph(box(12, 2), "Statement"),
+        paragraph("Paid to Jane Roe", box(-1, 14)),
+        "In May",
+        paragraph(box(11, 15)),
+        "Seen by John Doe",
+        paragraph(box(0, 16, behind=1), "End"),
+    )
+
+
+def boxed_cells(path, rows, *corners):
+    """Each black box is its first column and row and its last, each followed by an offset in points."""
+    from openpyxl.chart import BarChart
+
+    def anchor(numbers):
+        names = ("col", "colOff", "row", "rowOff") * 2
+        tags = [f"<{name}>{value * POINT if 'Off' in name else value}</{name}>" for name, value in zip(names, numbers)]
+        places = f"<from>{''.join(tags[:4])}</from><to>{''.join(tags[4:])}</to>"
+        return f"<twoCellAnchor>{places}<sp><spPr>{BLACK_SHAPE}</spPr></sp></twoCellAnchor>"
+
+    drawing = f'<wsDr xmlns:a="a">{"".join(map(anchor, corners))}</wsDr>'
+    xlsx(path, rows, lambda book: book.active.add_chart(BarChart()))  # so that the sheet has a drawing
+    return rewrite(path, lambda parts: parts.update({"xl/drawings/drawing1.xml": drawing}))

@@ -119,8 +119,9 @@ def notes_on(markdown: str) -> list[str]:
 
 
 def link(text: str, address: str) -> str:
+    """The address of a covered link would often tell what its text was."""
     label = text.strip()
-    if not label or label == address.removeprefix("mailto:"):
+    if not label or label == address.removeprefix("mailto:") or COVERED_MARK in label:
         return text
     return text.replace(label, f"[{label}]({address.replace(' ', '%20')})", 1)
 

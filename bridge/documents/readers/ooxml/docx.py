@@ -13,11 +13,12 @@ from ..containers.elements import attribute, integer, outermost, take_finished, 
 from ..containers.package import Package
 from ..css import points
 from ..markdown import colours, markup, tables
+from ..markdown.black_boxes import Flow
 from ..markdown.fields import Fields, linked_address
 from ..markdown.markup import Look, Run
 from ..markdown.symbols import shown, symbol
 from ..reading import Reading
-from . import drawings, themes
+from . import black_boxes, drawings, themes
 from .drawings import Part
 from .equations import equation
 from .word_notes import Notes
@@ -50,7 +51,7 @@ class _Document:
         self._part = main
         self._styles = Styles(main)
         self._numbering = numbering(main)
-        self._fields = Fields()
+        self._fields, self._flow = Fields(), Flow(main.collector)
         self._watermarks: dict[str, None] = {}
         self._in_margin = self._page_has_backdrop = False
         self._margins = {kind: [(part, part.xml()) for part in main.linked(kind)] for kind in ("header", "footer")}
@@ -82,10 +83,10 @@ class _Document:
         return colours.UNKNOWN if is_unknown else self._page
 
     def _story(self, part: Part, root: Element, look: Look | None = None) -> str:
-        outer = self._part, self._fields
-        self._part, self._fields = part, Fields()
+        outer = self._part, self._fields, self._flow
+        self._part, self._fields, self._flow = part, Fields(), Flow(part.collector)
         text = markup.join(self._blocks(root, look or Look(page=self._page)))
-        self._part, self._fields = outer
+        self._part, self._fields, self._flow = outer
         return text
 
     def _blocks(self, elements: Iterable[Element], look: Look) -> Iterator[str]:
@@ -123,6 +124,7 @@ class _Document:
     def _paragraph(self, paragraph: Element, look: Look) -> str:
         settings = paragraph.find("pPr")
         style = self._styles.of_paragraph(settings)
+        look = self._flow.look(look, black_boxes.in_paragraph(paragraph), _own_texts(paragraph))
         runs = list(self._runs(paragraph, self._styles.in_paragraph(style, look)))
         if self.notes.commented:
             self.notes.extend_passages(" ")
@@ -139,7 +141,9 @@ class _Document:
             if tag in ("t", "delText"):
                 if self.notes.commented:
                     is_covered = markup.marks_of(look) & markup.COVERED
-                    self.notes.extend_passages("[covered]" if is_covered else shown(look.font, element.text or ""))
+                    self.notes.extend_passages(
+                        markup.COVERED_MARK if is_covered else shown(look.font, element.text or "")
+                    )
                 yield element.text or "", look if look.address else look.linked(self._fields.address)
             elif tag == "r":
                 settings = element.find("rPr")
@@ -165,6 +169,8 @@ class _Document:
     def _special(self, element: Element, look: Look) -> str | None:
         """The text of an element that is more than the runs in it. None for any other."""
         tag = element.tag
+        if tag == "br" and attribute(element, "type") == "page":
+            self._flow.turn_page()
         if tag in _CHARACTERS:
             return _CHARACTERS[tag]
         if tag == "fldChar":
@@ -209,6 +215,10 @@ class _Document:
         if is_watermark:
             self._watermarks[text] = None
         return "" if is_watermark else text
+
+
+def _own_texts(paragraph: Element) -> Iterator[str]:
+    yield from (each.text or "" for each in outermost(paragraph, ("t", "txbxContent")) if each.tag == "t")
 
 
 def _changed(look: Look, element: Element) -> Look:

@@ -16,13 +16,13 @@ from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape, line_ends
 from ..markdown.slides import Slide, reading_of
 from ..reading import DamagedError, Reading
 from . import drawings, themes
+from .black_boxes import RECTANGLES
 from .drawings import Part
 
 _SHAPES = frozenset(["sp", "pic", "graphicFrame", "cxnSp", "grpSp"])
 _USUAL_AREA = 720 * 540
 _UNSIZED_SHARE = 0.4  # a placeholder takes its size from the layout: about the body of the slide
 _LINES = ("line", "straightConnector", "bentConnector", "curvedConnector")
-_RECTANGLES = ("rect", "roundRect")
 _MASTER_ROLES = {"ctrTitle": "title"} | {role: role for role in ("title", "dt", "ftr", "hdr", "sldNum")}
 _HALF_TURN = 180 * 60_000
 _PLAIN_BACKGROUND = "1001"  # the first of the background styles of a theme is one solid colour
@@ -210,7 +210,7 @@ def _background(root: Element, palette: themes.Palette) -> str:
 def _placed(shape: _Shape, palette: themes.Palette, is_animated: bool) -> Shape:
     element = shape.element
     name = attribute(element.find("*/cNvPr"), "id")
-    is_rectangle = element.tag == "sp" and attribute(element.find("spPr/prstGeom"), "prst") in _RECTANGLES
+    is_rectangle = element.tag == "sp" and attribute(element.find("spPr/prstGeom"), "prst") in RECTANGLES
     is_mask = is_rectangle and not is_animated and not is_set(element.find("*/cNvPr"), "hidden")
     return Shape(name, shape.box, themes.shape_fill(element, palette), is_mask, element.find(".//t") is not None)
 

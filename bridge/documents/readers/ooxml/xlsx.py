@@ -17,6 +17,7 @@ from ..workbooks.addresses import LAST_COLUMN, area, position
 from ..workbooks.sheets import CELL_AREA, Sheet, page_margin
 from ..workbooks.workbook import reading_of
 from . import drawings
+from .black_boxes import OverCells
 from .cells import Cells, formula_text, painted_rows, plain_text
 from .drawings import Part
 
@@ -53,11 +54,14 @@ def _sheets(book: Part, root: Element) -> Iterator[Sheet]:
 
 
 def _fill(sheet: Sheet, part: Part, cells: Cells, people: dict[str, str]) -> None:
-    painted = painted_rows(part)
+    painted, black_boxes = painted_rows(part), OverCells(part)
     for root, whole in part.package.growing(part.name):
-        cells.add_rows(sheet, take_finished(root.find("{*}sheetData"), whole), painted)
+        rows = take_finished(root.find("{*}sheetData"), whole)
+        cells.add_rows(sheet, rows, painted)
+        black_boxes.note_heights(rows)
     without_namespaces(root)
     sheet.merged = [area(each.get("ref", "")) for each in root.iterfind("mergeCells/mergeCell")]
+    black_boxes.cover(sheet, root)
     if root.find(".//conditionalFormatting") is not None:
         part.collector.note("Colours and marks that conditional formatting adds are not in the Markdown.")
     if any(root.find(name) is not None for name in ("picture", "legacyDrawingHF")):

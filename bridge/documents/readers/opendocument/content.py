@@ -13,6 +13,7 @@ from ..containers.elements import attribute, integer, is_set, outermost
 from ..containers.package import Package
 from ..css import points
 from ..markdown import colours, markup, tables
+from ..markdown.black_boxes import BlackBox, Flow
 from ..markdown.markup import Look, Run
 from ..reading import PASSWORD, LockedError
 from .styles import OUTLINE, Styles
@@ -21,6 +22,7 @@ CONTENT = "content.xml"
 SHAPES = frozenset(["frame", "custom-shape", "g", "rect", "ellipse", "circle", "line", "connector", "polygon", "path"])
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n", "page-number": "", "page-count": ""}
 _UNSEEN = frozenset(["tracked-changes", "forms", "creator", "date", "creator-initials", "date-string", "title", "desc"])
+_RECTANGLES = ("rectangle", "round-rectangle", "ooxml-rect", "ooxml-roundRect")
 _MAX_REPEATS = 64
 
 
@@ -39,6 +41,17 @@ def is_lettering(shape: Element) -> bool:
     return is_set(shape.find("enhanced-geometry"), "text-path")
 
 
+def is_rectangle(shape: Element) -> bool:
+    return shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in _RECTANGLES
+
+
+def _own_texts(parent: Element) -> Iterator[str]:
+    yield parent.text or ""
+    for each in parent:
+        yield from _own_texts(each) if each.tag in ("span", "a") else ()
+        yield each.tail or ""
+
+
 def _changed(look: Look, change: Element) -> Look:
     tag = {"insertion": "ins", "deletion": "del"}.get(change.tag)
     return look.changed(tag, change.findtext("*/creator", ""), change.findtext("*/date", "")) if tag else look
@@ -54,12 +67,14 @@ class Content:
         self._changing: dict[str, Element] = {}  # the tracked changes that are open
         self.watermarks: dict[str, None] = {}
         self._footnotes = 0
+        self._flow = Flow(collector)
         self._in_margin = False
 
     def story(self, elements: Iterable[Element], look: Look = markup.ON_UNKNOWN) -> str:
-        outer, self._due = self._due, []
+        outer = self._due, self._flow
+        self._due, self._flow = [], Flow(self._collector)
         text = markup.join(each for block in self.blocks(elements, look) for each in (block, *self.take_due()))
-        self._due = outer
+        self._due, self._flow = outer
         return text
 
     def take_due(self) -> list[str]:
@@ -96,11 +111,25 @@ class Content:
         return markup.comment(annotation.findtext("creator", ""), self.story(annotation), kind=kind)
 
     def _paragraph(self, paragraph: Element, look: Look, label: str | None = None, depth: int = 0) -> str:
+        if self.styles.setting(paragraph, "break-before") == "page":
+            self._flow.turn_page()
+        look = self._flow.look(look, self._black_boxes(paragraph), _own_texts(paragraph))
         runs = list(self._runs(paragraph, self.styles.look(paragraph, look)))
         level = max(integer(paragraph, "outline-level"), 1) if paragraph.tag == "h" else 0
         if level and label is None and attribute(paragraph, "is-list-header") != "true":
             label = self.styles.numbering.next_label(OUTLINE, level - 1)
         return markup.block(runs, level, label, depth)
+
+    def _black_boxes(self, paragraph: Element) -> Iterator[BlackBox]:
+        for shape in filter(is_rectangle, outermost(paragraph, SHAPES)):
+            wrap, layer, origin = (self.styles.setting(shape, name) for name in ("wrap", "run-through", "vertical-rel"))
+            is_in_front = (
+                wrap == "run-through" and layer != "background" and attribute(shape, "anchor-type") != "as-char"
+            )
+            if is_in_front and colours.alike(self.styles.fill(shape), colours.BLACK):
+                top, width, height = (points(attribute(shape, name)) for name in ("y", "width", "height"))
+                has_text = bool("".join(shape.itertext()).strip())
+                yield BlackBox(None if origin.startswith("page") else top, width, height, has_text)
 
     def _list(self, listing: Element, look: Look, style: str, depth: int) -> Iterator[str]:
         style, numbering = attribute(listing, "style-name") or style, self.styles.numbering

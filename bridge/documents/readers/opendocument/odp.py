@@ -13,10 +13,8 @@ from ..markdown import colours, markup
 from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape
 from ..markdown.slides import Slide, reading_of
 from ..reading import Reading
-from .content import CONTENT, SHAPES, Content, shared_styles
+from .content import CONTENT, SHAPES, Content, is_rectangle, shared_styles
 from .styles import Styles
-
-_RECTANGLES = ("rectangle", "round-rectangle", "ooxml-rect", "ooxml-roundRect")
 
 
 def read(source: Path) -> Reading:
@@ -65,9 +63,8 @@ def _ungrouped(parent: Element) -> list[Element]:
 def _placed(shape: Element, styles: Styles, is_animated: bool = False) -> Shape:
     left, top, width, height = (points(attribute(shape, name)) for name in ("x", "y", "width", "height"))
     box = Box(left, top, left + width, top + height) if attribute(shape, "x") else None
-    is_rectangle = shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in _RECTANGLES
     fill, has_text = styles.fill(shape) if shape.tag in SHAPES else "", bool("".join(shape.itertext()).strip())
-    return Shape(attribute(shape, "id"), box, fill, is_rectangle and not is_animated, has_text)
+    return Shape(attribute(shape, "id"), box, fill, is_rectangle(shape) and not is_animated, has_text)
 
 
 def _ends(line: Element, styles: Styles) -> tuple[End, End]:

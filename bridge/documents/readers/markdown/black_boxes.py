@@ -1,0 +1,54 @@
+"""Black rectangles that were drawn over a text's paragraphs or a sheet's cells. Lengths are in points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..collector import Collector
+from . import markup
+from .markup import Look
+
+LEAST_COVER = 6  # a box that is thinner, or that reaches less far into a line or a cell, hides no word
+_LOWEST_LINE, _LONGEST_LINE = 12, 130  # in points and in characters, so that no paragraph is lower than we take it
+_LOWEST_PANEL = 72
+_PARAGRAPHS_COVERED = (
+    "Where a black box is drawn over a paragraph, all of that paragraph is left out, and perhaps the next, since the "
+    "file does not say which words are under it. Export it as PDF to get the rest."
+)
+
+
+class BlackBox(NamedTuple):
+    top: float | None  # below the top of the paragraph that it is tied to; None if it is measured from the page
+    width: float
+    height: float
+    has_text: bool
+
+    @property
+    def hides_words(self) -> bool:
+        """It is neither a rule nor a panel, such as the title on a cover."""
+        return min(self.width, self.height) > LEAST_COVER and not (self.has_text and self.height > _LOWEST_PANEL)
+
+
+class Flow:
+    """Follows the paragraphs of one story, and tells which of them a box may reach."""
+
+    def __init__(self, collector: Collector) -> None:
+        self._collector = collector
+        self._reach = 0.0  # how far the boxes so far go below the top of the next paragraph
+
+    def look(self, look: Look, boxes: Iterable[BlackBox], texts: Iterable[str]) -> Look:
+        """What the next paragraph's text starts from, given the boxes that are tied to it."""
+        for box in boxes:
+            if box.hides_words:
+                self._reach = max(self._reach, (_LOWEST_LINE if box.top is None else box.top) + box.height)
+        if self._reach <= LEAST_COVER:
+            return look
+        length = len("".join(texts).strip())
+        self._reach -= _LOWEST_LINE * (1 + length // _LONGEST_LINE)
+        if length:
+            self._collector.lose(_PARAGRAPHS_COVERED)
+        return look.plus(markup.COVERED)
+
+    def turn_page(self) -> None:
+        self._reach = 0

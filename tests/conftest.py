@@ -9,6 +9,31 @@ from tests.rig import FakeAnthropic, FakeOpenAI, Home
 # What could lead a test to the developer's own agents, settings, state or window.
 PERSONAL = ("LEADLINE_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "OPENCODE_", "PI_", "XDG_", "COLUMNS", "LINES")
 SHARED = ("LEADLINE_RUNTIME", "LEADLINE_TOOLS")
+# What --quick leaves out: the fixtures that start hosts, installers and browsers, and the tests that set up OCR.
+SLOW_FIXTURES = {"home", "workshop", "either_workshop"}
+SLOW_FILES = {"test_ocr.py", "test_page.py", "test_producers.py"}
+# What it keeps all the same, so that each Python runs the launchers, the hooks and a hand-off from end to end.
+KEPT_FILES = {"test_gate.py", "test_main.py", "test_convert.py", "test_old_python.py"}
+KEPT_TESTS = {
+    "test_at_a_usage_limit_the_slash_command_hands_over_what_claude_did",
+    "test_every_slash_command_answers_at_a_usage_limit_with_no_request",
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out most tests that install or run a real host")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_quick(test):
+        if test.path.name in KEPT_FILES or test.originalname in KEPT_TESTS:
+            return True
+        return test.path.name not in SLOW_FILES and SLOW_FIXTURES.isdisjoint(test.fixturenames)
+
+    if config.getoption("--quick"):
+        items[:] = filter(is_quick, items)
+    # The installs take longest, so they start first and one worker is not left with them at the end.
+    items.sort(key=lambda test: "newcomer" not in test.fixturenames)
 
 
 def pytest_configure():

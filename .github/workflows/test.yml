@@ -27,10 +27,10 @@ jobs:
           node-version: 22
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update && sudo apt-get install -y strace
+          sudo apt-get update && sudo apt-get install -y libreoffice-writer strace texlive-latex-recommended tmux
           sudo snap install nvim --classic
       - if: runner.os == 'macOS'
-        run: brew install neovim
+        run: brew install neovim tmux
       - run: scripts/test
 
   windows:

@@ -155,7 +155,7 @@ class ThreadUpdate:
     def _obstacle(self, earlier: Sent) -> str:
         draft = self._draft
         if earlier.steps != self._steps and not earlier.steps.begins(draft.conversation.steps):
-            return "no longer matches the conversation, as after a compaction or a rewind"
+            return "no longer matches the conversation, as after a compaction, a rewind or an upgrade of Leadline"
         if earlier.folder != str(draft.folder):
             return "is in another folder"
         if earlier.masking != draft.request.masking:

@@ -44,7 +44,12 @@ def launcher() -> str:
 
 def repository_root(folder: Path) -> Path | None:
     """The nearest folder, from this one upwards, that is a git checkout."""
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+    return next((above for above in (folder, *folder.parents) if _is_git(above / ".git")), None)
+
+
+def _is_git(marker: Path) -> bool:
+    """While a command runs, Codex's sandbox leaves an empty .git in each folder that it may write to, even /tmp."""
+    return os.path.exists(marker / "HEAD") or (os.path.isfile(marker) and os.path.getsize(marker) > 0)
 
 
 def nearby_folders() -> list[Path]:

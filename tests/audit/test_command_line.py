@@ -96,8 +96,8 @@ def test_says_what_is_wrong(arguments, status, words, command):
 
 
 def test_a_subfolder_of_a_repository_finds_its_conversation(scratch_state, tmp_path, command, monkeypatch):
-    for name in ".git", "src":
-        (tmp_path / name).mkdir()
+    (tmp_path / ".git").write_text("gitdir: elsewhere\n")
+    (tmp_path / "src").mkdir()
     Codex(scratch_state, tmp_path).prompt("Hello.").reply().save()
     monkeypatch.chdir(tmp_path / "src")
     assert "(Codex, 1 request)" in command("audit")[1]

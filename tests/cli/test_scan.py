@@ -82,4 +82,4 @@ def test_a_path_that_cannot_be_scanned_is_named(home, name, reason):
 
 def test_the_slash_command_gives_the_same_lines(home, project):
     reply = home.hook("UserPromptExpansion", command_name="leadline:scan", command_args="app.py")["reason"]
-    assert reply.startswith("app.py:1:14: gpt-9: cap 2,000, up to $0.02\n")
+    assert reply.startswith("/leadline:scan app.py\napp.py:1:14: gpt-9: cap 2,000, up to $0.02\n")

@@ -282,6 +282,7 @@ def test_a_slash_command_in_between_does_not_use_up_the_work_that_waits(home):
 def test_a_thread_is_found_from_a_subfolder_or_picked_from_a_list(home):
     first, second = codex_works(home, None, "A"), codex_works(home, None, "B")
     (home.project / ".git").mkdir()
+    (home.project / ".git/HEAD").touch()
     (home.project / "src").mkdir()
     home.project /= "src"
     assert home.leadline("from-codex", "--json").json()["thread_id"] == second

@@ -168,6 +168,7 @@ def test_the_terminal_takes_the_folders_latest_conversation_or_the_one_picked(tr
     empty.record("system", subtype="informational")
     os.utime(trip.talk.path, (time.time() - 7300,) * 2)
     (trip.home.project / ".git").mkdir()
+    (trip.home.project / ".git/HEAD").touch()
     (below := trip.home.project / "src").mkdir()
     trip.home.project = below
     assert trip.home.leadline("to-codex", "--json").json()["title"] == "A given title"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any, TypedDict, cast, get_type_hints
 
 import msgspec
 
@@ -47,20 +47,21 @@ _MISS_REASONS = {
 _SHELL_INPUT = re.compile("<bash-input>(.*)</bash-input>", re.DOTALL)
 
 
-class _MeteredMessage(BilledMessage, total=False):
-    content: msgspec.Raw  # which is decoded only for the few replies whose usage is in doubt
+def _extended(shape: Any, **fields: object) -> Any:
+    """A subclass in this module would not do: from Python 3.14, its inherited fields' types are looked up here."""
+    return cast(Any, TypedDict)(shape.__name__, get_type_hints(shape) | fields, total=False)
 
 
-class _MeteredRecord(Envelope, total=False):
-    """What was billed, with a reply's content, whose length shows whether its output was counted."""
-
-    message: _MeteredMessage
+# What was billed, with a reply's content, whose length shows whether its output was counted. That is decoded only for
+# the few replies whose usage is in doubt.
+_METERED: type[BilledRecord] = _extended(Envelope, message=_extended(BilledMessage, content=msgspec.Raw))
 
 
 def requests(transcript: Transcript, details: Details) -> Iterator[Request]:
     meter = Meter(transcript, details)
-    shape = cast("type[BilledRecord]", _MeteredRecord)
-    records = decoding.lines(transcript.path, shape, details, skim=lambda: _NEVER_BILLED if details.project else None)
+    records = decoding.lines(
+        transcript.path, _METERED, details, skim=lambda: _NEVER_BILLED if details.project else None
+    )
     for finished in filter(None, map(meter.add, records)):
         yield from finished
     yield from meter.close()

@@ -73,6 +73,12 @@ def test_text_under_a_redaction_is_left_out_and_the_user_is_told(read, sheet):
     assert any("[covered]" in note for note in conversion.notes)
 
 
+def test_a_label_on_the_box_does_not_uncover_the_text(read):
+    slanted = "0 g 174 697 m 222 697 l 223 709 l 174 709 l f\n"
+    markdown = read(build([page(typed(SENTENCE) + slanted + "1 g " + text("Withheld", 178, 700, 9) + "0 g ")]))[1]
+    assert ("Roe" in markdown, "[covered]" in markdown, "Withheld" in markdown) == (False, True, True)
+
+
 def test_what_a_scan_blacks_out_is_left_out_of_its_ocr_layer(read):
     width, height, pixels = writing(612, 792)
     left, bottom, right, top = span("Jane Roe")

@@ -132,6 +132,7 @@ def test_a_file_in_an_archive_is_judged_as_if_it_were_unpacked_beside_it(project
 
 def test_trust_in_a_repository_reaches_its_subfolders(project, scratch_state):
     (project / ".git").mkdir()
+    (project / ".git/HEAD").touch()
     save(project / "sub/.claude/settings.json", additionalDirectories=[str(project.parent / "one")])
     trust = {"projects": {str(project): {"hasTrustDialogAccepted": True}}}
     (scratch_state / ".claude.json").write_text(json.dumps(trust))

@@ -100,8 +100,11 @@ def mark(page: Page, content: Content, sheet: Sheet, annotations: Sequence[Annot
             suspects += [part for part in doubted if not part.marks]
         else:
             cut.append(piece)
-    if suspects:
-        _confirm(page, content, sheet, suspects, covers, is_ocr=is_ocr)
+    # A label on a box, such as REDACTED, would show in the place of the text under it, so the two are tried apart.
+    under = {id(piece.source) for piece in suspects if _is_under_a_shape(piece, covers)}
+    for is_under in True, False:
+        if group := [piece for piece in suspects if (id(piece.source) in under) is is_under]:
+            _confirm(page, content, sheet, group, covers, is_ocr=is_ocr)
     return sheet._replace(pieces=[_blanked(piece) if piece.marks & markup.COVERED else piece for piece in cut])
 
 
@@ -186,6 +189,10 @@ def _suspected(piece: Piece, near: list[Shape], window: Box, *, is_ocr: bool) ->
         for part in parts
         if not holds_middle(window, _core(part)) or any(holds_middle(box, _core(part)) for box in hiding)
     ]
+
+
+def _is_under_a_shape(piece: Piece, covers: Rows[Shape]) -> bool:
+    return any(shape.order > piece.source.order for shape in covers.overlapping(_core(piece)))
 
 
 def _blends(piece: Piece, behind: Shape) -> bool:

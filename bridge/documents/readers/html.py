@@ -100,7 +100,7 @@ class _Parser(HTMLParser):
 class _Page:
     def __init__(self, collector: Collector, find: Find, styles: css.StyleSheet) -> None:
         self._collector, self._find, self._styles = collector, find, styles
-        self._blocks = Blocks()
+        self._blocks = Blocks(collector)
         self._labels: list[Iterator[str]] = []  # of each open list
         self._label: str | None = None
         self._heading = 0

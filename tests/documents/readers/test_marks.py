@@ -82,10 +82,11 @@ def test_a_rounded_box_that_is_black_by_its_style_covers_text(convert, tmp_path)
     assert convert(tmp_path / "a.pptx").lines[1] == "## Slide 1: [covered]"
 
 
-@pytest.mark.parametrize("kind", ["docx", "odt"])
+@pytest.mark.parametrize("kind", ["docx", "doc", "odt", "rtf"])
 def test_a_black_box_that_is_drawn_over_a_paragraph_covers_it(convert, tmp_path, kind):
     result = convert(sample(tmp_path / f"statement.{kind}"))
-    assert (result.verdict, result.lines) == ("partial", ["Statement", "[covered]", "In May", "[covered]", "End"])
+    last = "[covered]" if kind == "rtf" else "End"  # LibreOffice's RTF has the background in front of the text
+    assert (result.verdict, result.lines) == ("partial", ["Statement", "[covered]", "In May", "[covered]", last])
 
 
 def test_a_black_box_of_the_older_kind_covers_a_paragraph(convert, tmp_path):
@@ -94,10 +95,9 @@ def test_a_black_box_of_the_older_kind_covers_a_paragraph(convert, tmp_path):
     assert convert(docx(tmp_path / "a.docx", paragraph(box, "Jane Roe"), "End")).lines == ["[covered]", "End"]
 
 
-def test_a_black_box_that_is_drawn_over_cells_covers_them(convert, tmp_path):
-    rows = [["Name", "Pay", "Site"], ["Ada", 900, "North"], ["Bo", 800, "South"], ["Approved by Jane Roe"]]
-    a_little_past_b2, over_b4, rule = (0, 45, 0, 13, 2, 2, 2, 2), (1, 5, 3, 0, 2, 0, 4, 0), (0, 0, 2, 5, 3, 0, 2, 7)
-    result = convert(marked.boxed_cells(tmp_path / "a.xlsx", rows, a_little_past_b2, over_b4, rule))
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_black_box_that_is_drawn_over_cells_covers_them(convert, tmp_path, kind):
+    result = convert(sample(tmp_path / f"payroll.{kind}"))
     assert result.lines[3:] == ["| Ada | [covered] | North |", "| Bo | 800 | South |", "| [covered] |  |  |"]
     assert "900" not in result.cells
 

@@ -191,16 +191,26 @@ def statement(path):
     )
 
 
-def boxed_cells(path, rows, *corners):
+def payroll(path):
     """Each black box is its first column and row and its last, each followed by an offset in points."""
     from openpyxl.chart import BarChart
+
+    rows = [["Name", "Pay", "Site"], ["Ada", 900, "North"], ["Bo", 800, "South"], ["Approved by Jane Roe"]]
+    a_little_past_b2, over_b4, rule = (1, 0, 0, 13, 2, 2, 2, 2), (1, 5, 3, 0, 2, 0, 4, 0), (0, 0, 2, 5, 3, 0, 2, 7)
+
+    def change(book):
+        book.active.add_chart(BarChart())  # so that the sheet has a drawing
 
     def anchor(numbers):
         names = ("col", "colOff", "row", "rowOff") * 2
         tags = [f"<{name}>{value * POINT if 'Off' in name else value}</{name}>" for name, value in zip(names, numbers)]
         places = f"<from>{''.join(tags[:4])}</from><to>{''.join(tags[4:])}</to>"
-        return f"<twoCellAnchor>{places}<sp><spPr>{BLACK_SHAPE}</spPr></sp></twoCellAnchor>"
+        return f"<twoCellAnchor>{places}<sp><spPr>{BLACK_SHAPE}</spPr></sp><clientData/></twoCellAnchor>"
 
-    drawing = f'<wsDr xmlns:a="a">{"".join(map(anchor, corners))}</wsDr>'
-    xlsx(path, rows, lambda book: book.active.add_chart(BarChart()))  # so that the sheet has a drawing
+    anchors, schemas = (
+        "".join(map(anchor, (a_little_past_b2, over_b4, rule))),
+        "http://schemas.openxmlformats.org/drawingml/2006",
+    )
+    drawing = f'<wsDr xmlns="{schemas}/spreadsheetDrawing" xmlns:a="{schemas}/main">{anchors}</wsDr>'
+    xlsx(path, rows, change)
     return rewrite(path, lambda parts: parts.update({"xl/drawings/drawing1.xml": drawing}))

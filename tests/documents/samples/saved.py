@@ -17,7 +17,7 @@ SOURCES = {
     "briefing.pptx": ("ppt", "odp"),
 }
 MARKED = {"protocol.docx": ("doc", "odt", "rtf"), "budget.xlsx": ("xls", "ods"), "process.pptx": ("ppt", "odp")}
-MARKED |= {"redacted.pptx": ("ppt", "odp"), "statement.docx": ("odt",)}
+MARKED |= {"redacted.pptx": ("ppt", "odp"), "statement.docx": ("doc", "odt", "rtf"), "payroll.xlsx": ("xls", "ods")}
 NAMES = [
     f"{Path(source).stem}.{kind}" for source, kinds in SOURCES.items() for kind in (Path(source).suffix[1:], *kinds)
 ]

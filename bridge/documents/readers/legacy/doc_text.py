@@ -9,6 +9,7 @@ from itertools import islice
 
 from ..collector import PAGE_AREA, Collector
 from ..markdown import colours, markup
+from ..markdown.black_boxes import BlackBox
 from ..markdown.blocks import Blocks
 from ..markdown.fields import Fields
 from ..markdown.markup import Look
@@ -27,6 +28,7 @@ _CHARACTERS = {"\t": "\t", "\v": "\n", "\x0e": "\n", "\x1e": "-"}
 _FIELD_STEPS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
 _FIRST_MODERN_VERSION, _ENCRYPTED, _SECOND_TABLE = 106, 0x100, 0x200
 _TABLE_DEPTH, _IS_BEHIND_TEXT = 0x6649, 0x4000
+_WRAPPING, _NO_WRAPPING, _FROM_PARAGRAPH = 0x01E0, 0x0060, 0x0010  # further flags of an anchor
 _MOST_PARAGRAPHS_IN_A_ROW = 500
 _TWIPS_A_PAGE = 400 * PAGE_AREA
 
@@ -103,7 +105,7 @@ class _Document:
         yield from markup.margins("Header", [text for at, text in enumerate(margins) if at % 6 in (0, 1, 4)] + boxes)
         yield body
         yield from markup.margins("Footer", [text for at, text in enumerate(margins) if at % 6 in (2, 3, 5)])
-        rest = Blocks()
+        rest = Blocks(self._collector)
         while self._notes:
             self._refer(next(iter(self._notes)), rest)
         yield from rest.due
@@ -114,7 +116,7 @@ class _Document:
         return [whole[start:end] for start, end in zip(starts, starts[1:])]
 
     def _story(self, positions: range) -> str:
-        blocks = Blocks()
+        blocks = Blocks(self._collector)
         fields = Fields()
         in_box = positions.start >= self._storage.stories["box"].start
         for position, offset, width, text, settings in self._storage.runs(positions):
@@ -185,6 +187,8 @@ class _Document:
         )
         if mark == "\a":
             blocks.end_cell()
+        elif mark == "\f":
+            blocks.flow.turn_page()
 
     def _refer(self, position: int, blocks: Blocks) -> None:
         kind, label, text = self._notes.pop(position)
@@ -211,6 +215,12 @@ class _Document:
         found = self._shapes.get(name, records.NOTHING)
         shapes = [found] if found.kind == records.SHAPE else list(found.find_all(records.SHAPE))
         self._collector.has_shapes = True
+        flags = number(anchor, 20, 2)
+        is_black = records.is_rectangle(found) and colours.alike(records.fill(found, []), colours.BLACK)
+        if is_black and flags & (_WRAPPING | _IS_BEHIND_TEXT) == _NO_WRAPPING:
+            has_text = records.TEXT_BOX_ID in records.properties(found)
+            offset = top / 20 if flags & _FROM_PARAGRAPH else None
+            blocks.flow.add([BlackBox(offset, (right - left) / 20, (bottom - top) / 20, has_text)])
         markers = []
         for shape in shapes:
             box = records.properties(shape).get(records.TEXT_BOX_ID, records.NOTHING).number(0) >> 16

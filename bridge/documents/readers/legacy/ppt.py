@@ -24,7 +24,7 @@ _GROUP_FRAME, _ANCHOR_IN_GROUP, _ANCHOR = 0xF009, 0xF00F, 0xF010
 _SLIDES, _MASTERS, _NOTES = range(3)
 _TITLES, _BULLETED = (0, 6), (1, 7, 8)
 _FORMATTING, _FONT, _SCHEME, _CONNECTION, _ANIMATION = 0x0FA1, 0x0FB7, 0x07F0, 0xF012, 0x1014
-_ARROWHEADS, _ROTATION, _RECTANGLES = (0x01D0, 0x01D1), 0x0004, (1, 2)
+_ARROWHEADS, _ROTATION = (0x01D0, 0x01D1), 0x0004
 _FLIPPED_ACROSS, _FLIPPED_DOWN = 0x40, 0x80
 _MASTERS_SCHEME, _MASTERS_BACKGROUND = 0x2, 0x4
 _IS_HIDDEN = 0x4
@@ -163,7 +163,7 @@ class _Presentation:
         is_still = not page.find(_ANIMATION).body
 
         def placed(shape: Record, box: Box | None) -> Shape:
-            is_mask = is_still and shape.child(records.SHAPE_ID).instance in _RECTANGLES
+            is_mask = is_still and records.is_rectangle(shape)
             return Shape(str(_name(shape)), box, records.fill(shape, self._scheme), is_mask, _has_words(shape))
 
         background = records.fill(backdrop, self._scheme) if backdrop.body and master.body else colours.UNKNOWN

@@ -22,7 +22,7 @@ _STORED_PICTURE, _PROPERTIES, _METAFILES, _PICTURES = (
 _WORD_ART, _PICTURE, _FILL_PICTURE, _DESCRIPTION = 0x00C0, 0x0104, 0x0186, 0x0381
 _FILL_KIND, _FILL_COLOUR, _FILL_OPACITY, _FILL_SWITCHES = 0x0180, 0x0181, 0x0182, 0x01BF
 _IS_FILLED, _SAYS_IF_FILLED, _OPAQUE, _IN_SCHEME = 0x10, 0x100000, 0x10000, 8
-_LINES = (20, *range(32, 41))  # kinds of shape
+_RECTANGLES, _LINES = (1, 2), (20, *range(32, 41))  # kinds of shape
 _MAX_DEPTH = 40
 
 
@@ -112,6 +112,10 @@ def fill(shape: Record, scheme: list[str]) -> str:
     if stored[3] == _IN_SCHEME:
         return dict(enumerate(scheme)).get(stored[0], colours.UNKNOWN)
     return colours.of_bytes(stored) if stored[3] in (0, 2, 4, 0xFE) else colours.UNKNOWN
+
+
+def is_rectangle(shape: Record) -> bool:
+    return shape.child(SHAPE_ID).instance in _RECTANGLES
 
 
 def is_line(shape: Record) -> bool:

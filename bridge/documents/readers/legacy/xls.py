@@ -17,6 +17,7 @@ from ..containers.embedded import embed_storages
 from ..markdown import colours, markup
 from ..markdown.markup import Look
 from ..reading import PASSWORD, DamagedError, LockedError, Reading
+from ..workbooks.black_boxes import CHARACTER_WIDTH, Edge, Grid
 from ..workbooks.number_formats import BUILT_IN
 from ..workbooks.sheets import AS_THE_CELL, CELL_AREA, Content, Sheet, Style, page_margin
 from ..workbooks.workbook import reading_of
@@ -34,6 +35,7 @@ _SHARED_FORMULAS = {0x04BC: 8, 0x0221: 12}  # copied, and as an array; with wher
 _WANTED = {_PASSWORD, _SHEET, _FORMULA, _BOOK, _SHEET_RANGES, *_MARGINS}
 _WANTED |= {_OBJECT, _DRAWINGS, _DRAWING, _TEXT, _CHART_TEXT, _CHART}
 _ANCHOR, _SOLID, _AUTOMATIC = 0xF010, 1, 0x7FFF
+_PALETTE_SIZE = 64
 _SHIFTS = {1: markup.RAISED, 2: markup.LOWERED}
 _NO_RESULT = b"\x03\0\0\0\0\0\xff\xff"  # as an empty text is stored, and as libraries leave a formula
 
@@ -113,7 +115,10 @@ def _sheets(
         comments: set[str] = set()
         own = _records(content, struct.unpack_from("<I", entry)[0] if entry else len(content))
         if name in book.sheet_names():
-            comments = _fill(sheet, book.sheet_by_name(name), styles, _add_formulas(sheet, formulas, own))
+            cells = book.sheet_by_name(name)
+            _fill(sheet, cells, styles, _add_formulas(sheet, formulas, own))
+            _cover(sheet, cells, own)
+            comments = _add_comments_and_links(sheet, cells)
             book.unload_sheet(name)
         if entry:
             _add_drawings(sheet, own, store, comments, collector)
@@ -144,9 +149,7 @@ def _colour(book: xlrd.Book, index: int) -> str:
 
 def _fill(
     sheet: Sheet, cells: xlrd.sheet.Sheet, styles: dict[int, Style], uncomputed: dict[tuple[int, int], str]
-) -> set[str]:
-    """Gives the texts of its comments."""
-
+) -> None:
     def content(row: int, column: int, kind: int, value: float | str) -> Content:
         if (row, column) in uncomputed:
             return "=" + uncomputed[row, column]
@@ -169,6 +172,29 @@ def _fill(
     sheet.merged = [(range(top, bottom), range(left, right)) for top, bottom, left, right in cells.merged_cells]
     sheet.hidden_rows = {row for row, info in cells.rowinfo_map.items() if info.hidden}
     sheet.hidden_columns = {column for column, info in cells.colinfo_map.items() if info.hidden}
+
+
+def _cover(sheet: Sheet, cells: xlrd.sheet.Sheet, own: Records) -> None:
+    """An anchor has each edge's cell, and its offset in 1024ths of a column or 256ths of a row."""
+    grid, palette = Grid(), [_colour(cells.book, index) for index in range(_PALETTE_SIZE)]
+    grid.rows.sizes = {row: info.height / 20 for row, info in cells.rowinfo_map.items()}
+    grid.columns.sizes = {column: info.width / 256 * CHARACTER_WIDTH for column, info in cells.colinfo_map.items()}
+    for shape in _shapes(own):
+        anchor = bytes(shape.child(_ANCHOR).body)
+        if records.is_rectangle(shape) and colours.alike(records.fill(shape, palette), colours.BLACK):
+            edges = (
+                Edge(_number(anchor, at), ruler.size(_number(anchor, at)) * _number(anchor, at + 2) / parts)
+                for at, (ruler, parts) in zip((2, 6, 10, 14), [(grid.columns, 1024), (grid.rows, 256)] * 2)
+            )
+            grid.cover(sheet, *edges)
+
+
+def _shapes(own: Records) -> Iterator[records.Record]:
+    return records.holding(b"".join(part for each in own[_DRAWING] for part in each)).find_all(records.SHAPE)
+
+
+def _add_comments_and_links(sheet: Sheet, cells: xlrd.sheet.Sheet) -> set[str]:
+    """Gives the texts of the comments."""
     for (row, column), note in cells.cell_note_map.items():
         sheet.add_comment(row, column, note.author, note.text)
     for link in cells.hyperlink_list:
@@ -204,7 +230,6 @@ def _add_drawings(
 ) -> None:
     for kind, label in _MARGINS.items():
         sheet.remarks += [text for each in own[kind] for text in page_margin(label, _string(each[0], 0, 2))]
-    drawing = [b"".join(each) for each in own[_DRAWING]]
     for (head, *rest), (owner, *_) in zip(own[_TEXT], own[_TEXT_OWNERS]):
         text = ""
         while rest and len(text) < int.from_bytes(head[10:12], "little"):
@@ -217,7 +242,7 @@ def _add_drawings(
         titles = dict.fromkeys(markup.one_line(_string(each[0], 2, 1)) for each in own[_CHART_TEXT])
         sheet.below.append(f"**Chart{': ' * bool(titles)}{'; '.join(titles)}**")
         collector.note("Charts are given by their titles and series; their data are in the sheets that they draw on.")
-    for shape in records.holding(b"".join(drawing)).find_all(records.SHAPE):
+    for shape in _shapes(own):
         anchor = shape.child(_ANCHOR)
         columns, rows = (max(anchor.number(at + 8, 2) - anchor.number(at, 2), 1) for at in (2, 6))
         sheet.below.append(records.drawn(shape, store, columns * rows * CELL_AREA / PAGE_AREA, collector))

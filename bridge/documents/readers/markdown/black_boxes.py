@@ -37,11 +37,14 @@ class Flow:
         self._collector = collector
         self._reach = 0.0  # how far the boxes so far go below the top of the next paragraph
 
-    def look(self, look: Look, boxes: Iterable[BlackBox], texts: Iterable[str]) -> Look:
-        """What the next paragraph's text starts from, given the boxes that are tied to it."""
+    def add(self, boxes: Iterable[BlackBox]) -> None:
+        """Those that are tied to the next paragraph."""
         for box in boxes:
             if box.hides_words:
                 self._reach = max(self._reach, (_LOWEST_LINE if box.top is None else box.top) + box.height)
+
+    def look(self, look: Look, texts: Iterable[str]) -> Look:
+        """What that paragraph's text starts from."""
         if self._reach <= LEAST_COVER:
             return look
         length = len("".join(texts).strip())

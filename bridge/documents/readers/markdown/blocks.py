@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..collector import Collector
 from . import markup, tables
+from .black_boxes import Flow
 from .tables import Cell
 
 
 class Blocks:
-    def __init__(self) -> None:
+    def __init__(self, collector: Collector) -> None:
+        self.flow = Flow(collector)
         self.runs: list[markup.Run] = []
         self.due: list[str] = []  # to follow the paragraph or table: comments, footnotes, text boxes
         self._blocks: list[str] = []
@@ -18,6 +21,8 @@ class Blocks:
         self._rows: list[list[tuple[int, Cell]]] = []
 
     def end_paragraph(self, heading: int = 0, label: str | None = None, depth: int = 0, in_table: bool = False) -> None:
+        if covered := self.flow.look(markup.PLAIN, (text for text, _ in self.runs)).marks:
+            self.runs[:] = [(text, look.plus(covered)) for text, look in self.runs]
         block = markup.block(self.runs, heading, label, depth)
         self.runs.clear()
         if in_table:

@@ -9,15 +9,15 @@ from xml.etree.ElementTree import Element
 from ..containers.elements import attribute, integer
 from ..css import points
 from ..markdown import colours
-from ..markdown.black_boxes import LEAST_COVER, BlackBox
+from ..markdown.black_boxes import BlackBox
 from ..workbooks.addresses import LAST_COLUMN
-from ..workbooks.sheets import USUAL_WIDTH, Sheet
+from ..workbooks.black_boxes import CHARACTER_WIDTH, Edge, Grid
+from ..workbooks.sheets import Sheet
 from . import themes
 from .drawings import UNITS_PER_POINT, Part
 
 RECTANGLES = ("rect", "roundRect")
 _USUAL_PALETTE = dict.fromkeys(("dk1", "tx1"), colours.BLACK)
-_USUAL_HEIGHT, _CHARACTER_WIDTH = 15, 5.25  # of a row, and of the unit of a column's width, in points
 
 
 def in_paragraph(paragraph: Element) -> Iterator[BlackBox]:
@@ -46,36 +46,35 @@ class OverCells:
         self._anchors = [
             each for each in anchors if each.find("from") is not None and _is_black(each.find("sp"), sheet.palette)
         ]
-        self._heights: dict[int, float] = {}
+        self._grid = Grid()
 
     def note_heights(self, rows: Iterable[Element]) -> None:
         if self._anchors:
-            self._heights |= {integer(row, "r") - 1: points(f"{row.get('ht')}pt") for row in rows if row.get("ht")}
+            self._grid.rows.sizes |= {integer(row, "r") - 1: _number(row.get("ht")) for row in rows if row.get("ht")}
 
     def cover(self, sheet: Sheet, root: Element) -> None:
-        widths = {
-            column: points(f"{each.get('width', USUAL_WIDTH)}pt")
-            for each in (root.iterfind("cols/col") if self._anchors else ())
-            for column in range(integer(each, "min") - 1, min(integer(each, "max"), LAST_COLUMN))
-        }
-        in_points = {column: width * _CHARACTER_WIDTH for column, width in widths.items()}
+        if not self._anchors:
+            return
+        rows, columns, usual = self._grid.rows, self._grid.columns, root.find("sheetFormatPr")
+        rows.usual = _number(attribute(usual, "defaultRowHeight")) or rows.usual
+        columns.usual = _number(attribute(usual, "defaultColWidth")) * CHARACTER_WIDTH or columns.usual
+        for each in root.iterfind("cols/col[@width]"):
+            numbers = range(integer(each, "min") - 1, min(integer(each, "max"), LAST_COLUMN))
+            columns.sizes |= dict.fromkeys(numbers, _number(each.get("width")) * CHARACTER_WIDTH)
         for anchor in self._anchors:
-            rows = _reached(anchor, "row", self._heights, _USUAL_HEIGHT)
-            sheet.cover(rows, _reached(anchor, "col", in_points, USUAL_WIDTH * _CHARACTER_WIDTH), widths)
+            (left, right), (top, bottom) = _edges(anchor, "col", "cx"), _edges(anchor, "row", "cy")
+            self._grid.cover(sheet, left, top, right, bottom)
 
 
-def _reached(anchor: Element, way: str, sizes: dict[int, float], usual: float) -> range:
-    """The rows or columns that a shape lies over by enough to hide something."""
-    first, offset = int(anchor.findtext(f"from/{way}", "0")), _length(anchor, f"from/{way}Off")
+def _edges(anchor: Element, way: str, side: str) -> tuple[Edge, Edge]:
+    """An anchor has two corners, or one and a size."""
+    start, end = (
+        Edge(int(anchor.findtext(f"{corner}/{way}", "0")), _length(anchor, f"{corner}/{way}Off"))
+        for corner in ("from", "to")
+    )
     if anchor.find("to") is None:
-        last, rest = first, offset + integer(anchor.find("ext"), "cy" if way == "row" else "cx") / UNITS_PER_POINT
-        while rest > sizes.get(last, usual) and last - first < LAST_COLUMN:
-            last, rest = last + 1, rest - sizes.get(last, usual)
-    else:
-        last, rest = int(anchor.findtext(f"to/{way}", "0")), _length(anchor, f"to/{way}Off")
-    if first == last:
-        return range(first, first + (rest - offset > LEAST_COVER))
-    return range(first + (sizes.get(first, usual) - offset <= LEAST_COVER), last + (rest > LEAST_COVER))
+        return start, Edge(start.cell, start.offset + integer(anchor.find("ext"), side) / UNITS_PER_POINT)
+    return start, end
 
 
 def _is_black(shape: Element | None, palette: themes.Palette) -> bool:
@@ -85,4 +84,8 @@ def _is_black(shape: Element | None, palette: themes.Palette) -> bool:
 
 
 def _length(parent: Element, path: str) -> float:
-    return points(f"{parent.findtext(path, '0')}pt") / UNITS_PER_POINT
+    return _number(parent.findtext(path)) / UNITS_PER_POINT
+
+
+def _number(text: str | None) -> float:
+    return points(f"{text}pt")

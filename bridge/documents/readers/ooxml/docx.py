@@ -124,7 +124,8 @@ class _Document:
     def _paragraph(self, paragraph: Element, look: Look) -> str:
         settings = paragraph.find("pPr")
         style = self._styles.of_paragraph(settings)
-        look = self._flow.look(look, black_boxes.in_paragraph(paragraph), _own_texts(paragraph))
+        self._flow.add(black_boxes.in_paragraph(paragraph))
+        look = self._flow.look(look, _own_texts(paragraph))
         runs = list(self._runs(paragraph, self._styles.in_paragraph(style, look)))
         if self.notes.commented:
             self.notes.extend_passages(" ")

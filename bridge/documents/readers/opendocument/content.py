@@ -106,6 +106,9 @@ class Content:
             elif tag not in _UNSEEN and not tag.endswith("-source"):  # a source is the pattern of an index
                 yield from self.blocks(element, look.plus(markup.HIDDEN * (attribute(element, "display") == "none")))
 
+    def is_black_box(self, shape: Element) -> bool:
+        return is_rectangle(shape) and colours.alike(self.styles.fill(shape), colours.BLACK)
+
     def comment(self, annotation: Element) -> str:
         kind = "Resolved comment" if attribute(annotation, "resolved") == "true" else "Comment"
         return markup.comment(annotation.findtext("creator", ""), self.story(annotation), kind=kind)
@@ -113,7 +116,8 @@ class Content:
     def _paragraph(self, paragraph: Element, look: Look, label: str | None = None, depth: int = 0) -> str:
         if self.styles.setting(paragraph, "break-before") == "page":
             self._flow.turn_page()
-        look = self._flow.look(look, self._black_boxes(paragraph), _own_texts(paragraph))
+        self._flow.add(self._black_boxes(paragraph))
+        look = self._flow.look(look, _own_texts(paragraph))
         runs = list(self._runs(paragraph, self.styles.look(paragraph, look)))
         level = max(integer(paragraph, "outline-level"), 1) if paragraph.tag == "h" else 0
         if level and label is None and attribute(paragraph, "is-list-header") != "true":
@@ -121,12 +125,12 @@ class Content:
         return markup.block(runs, level, label, depth)
 
     def _black_boxes(self, paragraph: Element) -> Iterator[BlackBox]:
-        for shape in filter(is_rectangle, outermost(paragraph, SHAPES)):
+        for shape in filter(self.is_black_box, outermost(paragraph, SHAPES)):
             wrap, layer, origin = (self.styles.setting(shape, name) for name in ("wrap", "run-through", "vertical-rel"))
             is_in_front = (
                 wrap == "run-through" and layer != "background" and attribute(shape, "anchor-type") != "as-char"
             )
-            if is_in_front and colours.alike(self.styles.fill(shape), colours.BLACK):
+            if is_in_front:
                 top, width, height = (points(attribute(shape, name)) for name in ("y", "width", "height"))
                 has_text = bool("".join(shape.itertext()).strip())
                 yield BlackBox(None if origin.startswith("page") else top, width, height, has_text)

@@ -9,11 +9,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..collector import Collector
-from ..containers.elements import attribute, integer, outermost, take_finished, without_namespaces
+from ..containers.elements import attribute, integer, is_set, outermost, take_finished, without_namespaces
 from ..containers.package import Package
+from ..css import points
 from ..markdown import markup
 from ..reading import Reading
 from ..workbooks.addresses import LAST_COLUMN
+from ..workbooks.black_boxes import Edge, Grid
 from ..workbooks.sheets import Formatted, Sheet, Style
 from ..workbooks.workbook import reading_of
 from .content import CONTENT, SHAPES, Content, shared_styles
@@ -50,6 +52,7 @@ def _sheets(package: Package, collector: Collector, names: list[tuple[str, str]]
                 cells.add(without_namespaces(element))
             if finished:
                 book.remove(table)
+                cells.finish()
                 sheet.remarks += _margins(shared, table, content)
                 yield sheet
                 sheet = cells = None
@@ -73,6 +76,9 @@ class _Cells:
         self._sheet, self._content = sheet, content
         self._column_styles: list[str] = []
         self._style = cache(self._named_style)
+        self._grid = Grid()
+        self._annotations: list[tuple[int, int, Element]] = []
+        self._shapes: list[tuple[int, int, Element]] = []  # each with the row and column that it is measured from
 
     def add(self, element: Element) -> None:
         sheet = self._sheet
@@ -82,15 +88,28 @@ class _Cells:
             first = len(self._column_styles)
             repeats = min(integer(element, "number-columns-repeated", 1), LAST_COLUMN - first)
             self._column_styles += [attribute(element, "default-cell-style-name")] * repeats
+            if width := points(self._content.styles.setting(element, "column-width")):
+                self._grid.columns.sizes |= dict.fromkeys(range(first, first + repeats), width)
             if attribute(element, "visibility") == "collapse":
                 sheet.hidden_columns.update(range(first, first + repeats))
         elif element.tag == "forms":
             self._content.controls |= {attribute(each, "id"): each for form in element.iter("form") for each in form}
         elif element.tag == "shapes":
             sheet.below.append(self._content.story(element))
+            self._shapes += [(0, 0, each) for each in element]
         else:
             for each in outermost(element, ("table-row", "table-column")):
                 self.add(each)
+
+    def finish(self) -> None:
+        """A comment quotes its cell, so the black boxes come first."""
+        for row, column, shape in self._shapes:
+            if self._content.is_black_box(shape) and not is_set(shape, "table-background"):
+                x, y, width, height = (points(attribute(shape, name)) for name in ("x", "y", "width", "height"))
+                edges = Edge(column, x), Edge(row, y), Edge(column, x + width), Edge(row, y + height)
+                self._grid.cover(self._sheet, *edges)
+        for row, column, each in self._annotations:
+            self._sheet.add_comment(row, column, each.findtext("creator", ""), self._content.story(each))
 
     def _add_row(self, row: Element) -> None:
         sheet, first = self._sheet, self._sheet.last_row + 1
@@ -106,16 +125,19 @@ class _Cells:
                 cells += self._cells(cell, said, first, columns, attribute(row, "default-cell-style-name"))
             annotations += [(columns.start, each) for each in cell.iterfind("annotation")]
             controls += [(columns.start, self._content.tick_box(each)) for each in cell.iterfind("control")]
-            sheet.below += [self._content.story([each]) for each in cell if each.tag in SHAPES]
+            for shape in (each for each in cell if each.tag in SHAPES):
+                sheet.below.append(self._content.story([shape]))
+                self._shapes.append((first, columns.start, shape))
         numbers = range(first, sheet.last_row + 1)
+        if self._shapes and (height := points(self._content.styles.setting(row, "row-height"))):
+            self._grid.rows.sizes |= dict.fromkeys(numbers[:LAST_COLUMN], height)
         for number in numbers if any(text for _, text, _ in cells) else numbers[:_MOST_FILLED_REPEATS]:
             sheet.add_row(number, cells)
             if attribute(row, "visibility") in ("collapse", "filter"):
                 sheet.hidden_rows.add(number)
         for column, shown in controls:
             sheet.put(first, column, f"{sheet.cell(first, column)} {shown}".strip())
-        for column, each in annotations:
-            sheet.add_comment(first, column, each.findtext("creator", ""), self._content.story(each))
+        self._annotations += [(first, *each) for each in annotations]
 
     def _cells(
         self, cell: Element, said: dict[str, str], row: int, columns: range, row_style: str

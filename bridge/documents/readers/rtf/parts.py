@@ -8,6 +8,7 @@ import struct
 from ...formats import COMPOUND
 from ..collector import PAGE_AREA, Collector, Figure
 from ..markdown import colours, markup
+from ..markdown.black_boxes import BlackBox
 from ..markdown.symbols import is_symbolic, symbol
 
 TOKEN = re.compile(
@@ -28,6 +29,7 @@ _CHARACTER_SETS |= {
 }
 _LONGEST_LETTERING = 2000
 _TWIPS_PER_POINT = 20
+_RECTANGLES, _OPAQUE, _NO_WRAPPING, _FROM_PARAGRAPH = (1, 2), 0x10000, 3, 2  # values of a shape's properties
 _AS_BY_DEFAULT = 25  # a form field with this value has its default
 
 
@@ -46,7 +48,7 @@ def _group(text: str, name: str) -> str:
 
 
 def _number(text: str, word: str, default: int = 0) -> int:
-    found = re.search(rf"\\{word}(\d+)", text)
+    found = re.search(rf"\\{word}(-?\d+)", text)
     return int(found[1]) if found else default
 
 
@@ -94,6 +96,24 @@ class Tables:
 
     def character(self, code: int, font: int) -> str:
         return symbol(self._symbolic[font], code) if font in self._symbolic and code >> 8 == 0xF0 else chr(code)
+
+
+def black_boxes(text: str) -> list[BlackBox]:
+    """The shape whose group `text` begins in, if it is a black rectangle in front of the text."""
+    group, has_text, _ = text[: group_end(text, 0)].partition("\\shptxt")
+    said = {name: int(value) for name, value in re.findall(r"\\sn (\w+)\s*\}\s*\{\\sv (-?\d{1,10})\s*\}", group)}
+    is_solid = said.get("fFilled", 1) and not said.get("fillType") and said.get("fillOpacity", _OPAQUE) == _OPAQUE
+    fill = colours.of_bytes((said.get("fillColor", -1) & 0xFFFFFF).to_bytes(3, "little"))
+    is_in_front = _number(group, "shpwr") == _NO_WRAPPING and not said.get(
+        "fBehindDocument", _number(group, "shpfblwtxt")
+    )
+    if not (said.get("shapeType") in _RECTANGLES and is_solid and is_in_front and colours.alike(fill, colours.BLACK)):
+        return []
+    left, top, right, bottom = (
+        _number(group, f"shp{side}") / _TWIPS_PER_POINT for side in ("left", "top", "right", "bottom")
+    )
+    is_tied = said.get("posrelv", _FROM_PARAGRAPH) >= _FROM_PARAGRAPH and not re.search(r"\\shpby(page|margin)", group)
+    return [BlackBox(top if is_tied else None, right - left, bottom - top, bool(has_text))]
 
 
 def _picture(group: str, collector: Collector) -> str:

@@ -14,7 +14,7 @@ from ..markdown.fields import linked_address, packed_date, shown_instruction
 from ..markdown.markup import Look
 from ..markdown.tables import Cell
 from ..reading import CUT_SHORT, DamagedError, Reading
-from .parts import PARTS, TOKEN, Tables, group_end
+from .parts import PARTS, TOKEN, Tables, black_boxes, group_end
 
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"}
 _CHARACTERS |= {
@@ -41,6 +41,7 @@ _STORIES = {"footnote", "annotation", "atnauthor", "shptxt", "dptxbxtext", "fldi
 _ENTERED = {"shpinst", "shppict", "shp", "shpgrp", "do", "ud", "nesttableprops", *_STORIES}
 _SKIPPED = {"fonttbl", "colortbl", "stylesheet", "info", "nonshppict", "shprslt", "nonesttables", "xe", "tc", "pn"}
 _SKIPPED |= {"listtable", "listoverridetable", "revtbl", "template", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc"}
+_LONGEST_SHAPE_HEAD = 20_000  # its place and properties come before its text
 _FIRST_WORD = re.compile(r"[\r\n]*(\\\*\s*)?\\([a-z]+)")
 
 
@@ -57,8 +58,8 @@ def markdown(content: bytes, collector: Collector) -> str:
 
 
 class _Group:
-    def __init__(self) -> None:
-        self.blocks = Blocks()
+    def __init__(self, collector: Collector) -> None:
+        self.blocks = Blocks(collector)
         self.story = ""  # the kind of story that this very group began
         self.marks = self.heading = self.depth = 0
         self.font = -1
@@ -74,7 +75,7 @@ class _Reader:
     def __init__(self, text: str, collector: Collector) -> None:
         self._text, self._at, self._collector = text, max(text.find("{"), 0), collector
         self._tables = Tables(text)
-        self._groups = [_Group()]
+        self._groups = [_Group(collector)]
         self._bytes: list[str] = []  # decoded together, since one character may take several
         self._to_skip = 0
         self._label: str | None = None
@@ -152,10 +153,13 @@ class _Reader:
                 blocks = next(each.blocks for each in reversed(self._groups) if not each.instructing)
                 blocks.runs.append((PARTS[name](self._text[start : self._at], self._collector), markup.PLAIN))
             return
+        if name == "shp":
+            self._groups[-1].blocks.flow.add(black_boxes(self._text[self._at : self._at + _LONGEST_SHAPE_HEAD]))
         group = copy.copy(self._groups[-1])
         group.story = name if name in _STORIES else ""
         if group.story:
-            group.blocks, group.marks, group.heading, group.in_table, group.address = Blocks(), 0, 0, False, ""
+            group.blocks = Blocks(self._collector)
+            group.marks, group.heading, group.in_table, group.address = 0, 0, False, ""
             group.said, group.shading = {}, ""
             group.page = colours.UNKNOWN if name in ("shptxt", "dptxbxtext") else group.page
         group.instructing |= name == "fldinst"
@@ -201,6 +205,8 @@ class _Reader:
             self._label = None
             if word == "cell":
                 group.blocks.end_cell()
+            elif word in ("sect", "page"):
+                group.blocks.flow.turn_page()
         elif word == "u":
             self._add(self._tables.character(number % 0x10000, group.font))
             self._to_skip = group.fallback

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Union
 
 from ..markdown import colours, markup, symbols, tables
@@ -19,7 +19,6 @@ LARGE_CHARACTERS, LARGE_ROWS = 250_000, 200
 MAX_FORMULAS = 100_000  # in one sheet, where a formula that is filled down counts once
 CELL_AREA = 48 * 15  # square points, at the usual width and height
 AS_THE_CELL = Look()  # for a run without a font of its own
-USUAL_WIDTH = 9  # of a column, in characters
 _SEPARATOR = "\0"
 
 
@@ -124,24 +123,6 @@ class Sheet:
         if text := self.cell(row, column):
             self.put(row, column, markup.link(text, target))
 
-    def cover(self, rows: range, columns: range, widths: Mapping[int, float]) -> None:
-        """For a black box over these cells. It also hides a merged cell, or a long text that runs on from the left.
-
-        `widths` are in characters, for the columns that differ from the usual.
-        """
-        if not rows or not columns:
-            return
-        places = [(down[0], across[0]) for down, across in self.merged if _meet(down, rows) and _meet(across, columns)]
-        for row in (number for number in self.numbers() if number in rows):
-            cells = self.row(row)
-            places += [(row, column) for column in columns[: len(cells)]]
-            left = max((column for column, text in enumerate(cells[: columns.start + 1]) if text), default=0)
-            if len(self.cell(row, left)) > sum(widths.get(each, USUAL_WIDTH) for each in range(left, columns.start)):
-                places.append((row, left))
-        for row, column in places:
-            if self.cell(row, column):
-                self.put(row, column, markup.COVERED_MARK)
-
     def numbers(self) -> list[int]:
         """Of the rows that hold something."""
         return sorted(self._exact if self.is_large else self._shown)
@@ -193,10 +174,6 @@ def _in_cell(runs: list[Run], cell: Look) -> Iterator[Run]:
     for text, look in runs:
         own = look.switched(markup.EMPHASIS, False)._replace(fill=cell.fill, page=cell.page)
         yield text, cell if look is AS_THE_CELL else own
-
-
-def _meet(one: range, other: range) -> bool:
-    return max(one.start, other.start) < min(one.stop, other.stop)
 
 
 def _put(cells: list[str], column: int, text: str) -> None:

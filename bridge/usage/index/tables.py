@@ -93,7 +93,7 @@ class Index:
         tables = [statement for (statement,) in connection.execute("SELECT CAST(sql AS BLOB) FROM sqlite_master")]
         if tables != [table.encode() for table in _TABLES]:
             raise DamageError
-        if connection.execute("SELECT CAST(quick_check AS BLOB) FROM pragma_quick_check(1)").fetchall() != [(b"ok",)]:
+        if connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
             raise DamageError
         ledgers = [Ledger(*decoded(frame)) for frame in index._checked("ledger", frames.LEDGER)]
         listed = json.loads(b"[%s]" % b",".join(it[frames.START :] for it in index._checked("entries", frames.ENTRY)))

@@ -24,10 +24,13 @@ NEXT_COLUMN = 60  # points; a figure this close to a row belongs to it
 SHORT = 5  # words in an entry that is not prose
 FEWEST = 3  # rows that must be lost, since two lines can stand under one another by chance
 SHARE = 0.2  # of the printed rows
+SAME_FOOT = 0.25  # text heights between the feet of two words of a line
+SHORTEST_RULE = 6  # points
 
 _NUMBER = re.compile(r"\W{0,3}\d[\d\W]*(?:[kKmMB]|bn)?")
 _AMOUNT = re.compile(r"\d[.,]\d")
 _DOTS = re.compile(r"[.·…_]+")
+_CAPTION = re.compile(r"(?i:table|tableau|tabelle|tabla) [A-Z]?[-.\d]*\d[.:]?(?: |$)")
 _INDEXED = re.compile(r"\D, \d")
 
 
@@ -48,7 +51,9 @@ class _Place(NamedTuple):
 
 def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], written: Sequence[Sequence[W]]) -> str:
     """Why the page is doubtful, or nothing. `written` has the words of each line or paragraph outside the tables."""
-    uprights = sorted(rule for rule in drawing.rules if rule.bottom - rule.top > max(rule.right - rule.left, 6))
+    uprights = sorted(
+        rule for rule in drawing.rules if rule.bottom - rule.top > max(rule.right - rule.left, SHORTEST_RULE)
+    )
     lines = list(_printed_lines(words))
     rows = [row for line in lines if len(row := _entries(line, uprights)) > 1]
     places = _places(tables)
@@ -56,8 +61,10 @@ def lost_rows(words: Sequence[W], drawing: Drawing, tables: Sequence[Table[W]], 
     paragraph = {id(word): number for number, each in enumerate(written) for word in each}
     outside = [pair for pair in pairs if id(pair[1].words[0]) not in places and id(pair[1].words[0]) in paragraph]
     unwritten = [row for row in rows if all(id(entry.words[0]) in paragraph for entry in row)]
-    if _many(_lost_outside(outside, paragraph), len({entry.foot for _, entry, _ in outside})) or _are_ruled(
-        unwritten, drawing
+    if (
+        _many(_lost_outside(outside, paragraph), len({entry.foot for _, entry, _ in outside}))
+        or _are_ruled(unwritten, drawing)
+        or _are_captioned(unwritten, lines, tables)
     ):
         return "rows and columns that are not written as a table"
     for number, table in enumerate(tables):
@@ -76,7 +83,7 @@ def _many(lost: set[float], rows: int) -> bool:
 def _printed_lines(words: Sequence[Word]) -> Iterator[list[Word]]:
     line: list[Word] = []
     for word in sorted(words, key=lambda word: word.bottom):
-        if line and word.bottom - line[0].bottom > 0.25 * (word.bottom - word.top):
+        if line and word.bottom - line[0].bottom > SAME_FOOT * (word.bottom - word.top):
             yield sorted(line, key=lambda word: word.left)
             line = []
         line.append(word)
@@ -195,6 +202,24 @@ def _are_ruled(rows: list[list[_Entry]], drawing: Drawing) -> bool:
         ) and any(right > first.right + 2 for _, left, right in over if left <= first.left):
             starts.append(second)
     return any(sum(_flush(one, other) for other in starts) >= FEWEST for one in starts)
+
+
+def _are_captioned(rows: list[list[_Entry]], lines: list[list[Word]], tables: Sequence[Table[W]]) -> bool:
+    """Whether a line of headings was written as text, under the caption of a table that is not there."""
+    for above, line in zip([[], *lines], lines if rows else ()):
+        caption, height = line[0], line[0].bottom - line[0].top
+        if not _CAPTION.match(_text(line[:2])) or (above and caption.top - above[0].bottom < height / 2):
+            continue
+        reach = REACH * height
+        under = [row for row in rows if 0 < row[0].foot - caption.bottom < reach and len(row[0].words) <= SHORT]
+        found = any(table.box.top - reach < caption.bottom < table.box.bottom + reach for table in tables)
+        if not found and any(all(map(_is_heading, row)) for row in under):
+            return True
+    return False
+
+
+def _is_heading(entry: _Entry) -> bool:
+    return len(entry.words) <= 2 * SHORT and entry.words[0].text[0].isupper() and not _CAPTION.match(_text(entry.words))
 
 
 def _lost_inside(

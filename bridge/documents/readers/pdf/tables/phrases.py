@@ -23,6 +23,10 @@ TURNED = 2.2  # a word this many times as high as it is wide lies on its side
 INDENT = 3.0  # the most between a bullet and its item
 SMALLEST = 0.1  # points
 SAME_LINE = 0.42  # how far apart the middles of two phrases on one line may be
+RAISED = 0.2  # how far a word may stand over or under the middle of its phrase
+SMALLER = 0.8  # text of less than this share of the height is a mark or a note
+HEADING = 1.8  # text this many times as high as its neighbour is a heading
+STRETCH = 3  # TeX stretches the space after a stop up to so many times as much as the others
 
 _FIGURE = re.compile(
     r"[^\w]*(?:[A-Z]{1,3}\W ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}|[eE][-+]?\d+)?\W*|[-–—−‒.…*†‡#]{1,3}|[nN][/.]?[aA]\.?"
@@ -235,8 +239,8 @@ def _is_space(left: Phrase, right: Phrase, gaps_around: list[float], pieces_arou
     gap = right.left - left.right
     spaces = [pair[1].left - pair[0].right for pair in (left.words[-2:], right.words[:2]) if len(pair) == 2]
     after_stop = len(left.words) > 2 and left.words[-1].text[-1] in ".,;:?" and right.words[0].text[0].isalpha()
-    if after_stop and spaces[0] > max(gap / 3, CUT_BETWEEN_FIGURES * right.height):
-        return True  # TeX stretches the space after a stop up to three times as much
+    if after_stop and spaces[0] > max(gap / STRETCH, CUT_BETWEEN_FIGURES * right.height):
+        return True
     starts = [piece.words[0].text for piece in pieces_around]
     worded = (
         2 * sum(text[0].islower() and len(text) > 1 for text in starts) >= len(starts)
@@ -250,7 +254,7 @@ def _carries_on(phrase: Phrase, word: Word, upright: Rules) -> bool:
     if phrase.turned:
         return abs(word.left - last.left) < 1 and max(word.top - last.bottom, last.top - word.bottom) < CUT * height
     gap = word.left - phrase.right
-    if gap < -height / 2 or not word.top - 0.2 * height < phrase.middle < word.bottom + 0.2 * height:
+    if gap < -height / 2 or not word.top - RAISED * height < phrase.middle < word.bottom + RAISED * height:
         return False
     if last.text.endswith("...") and word.text[-1].isdigit():
         return False
@@ -286,7 +290,7 @@ def _level(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
         if main is None or phrase.middle - main.middle > _leeway(main.height, phrase.height):
             lines.append([])
             main = phrase
-        elif 0.8 * phrase.height > main.height:
+        elif SMALLER * phrase.height > main.height:
             main = phrase
         lines[-1].append(phrase)
     return [sorted(line, key=attrgetter("left")) for line in lines]
@@ -294,7 +298,7 @@ def _level(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
 
 def _leeway(one: float, other: float) -> float:
     """A large heading in one column must not draw two lines of the next column together."""
-    return SAME_LINE * max(one, other) * (1 if max(one, other) <= 1.8 * min(one, other) else 0.5)
+    return SAME_LINE * max(one, other) * (1 if max(one, other) <= HEADING * min(one, other) else 1 / 2)
 
 
 def lines_of(phrases: Iterable[Phrase]) -> list[Line]:

@@ -20,6 +20,7 @@ GAP = 1.2  # text heights between two columns
 FLUSH = 1.0  # points between the edges of two cells of a column
 FILLED = 0.6  # the share of the places of a table of text that hold a cell of their own
 HEADER = 3  # rows, at most
+PARAGRAPH = 40  # words
 WRAPPED = 4  # words on a line that may well have been too long for its cell
 
 _JOINING = frozenset(("and", "or", "of", "the", "for", "with", "by", "from", "than", "&"))
@@ -51,6 +52,8 @@ def wrong_seams(tables: Sequence[Table[W]], rules: Sequence[Box], written: Seque
             return "a table with several columns in one"
         if _has_second_header(rows):
             return "a table that may be two"
+        if (corner := rows[0][0]) and sum(map(len, corner.lines)) > PARAGRAPH:
+            return "a table with running text in its header"
         if _is_scattered(rows):
             return "a form or a diagram that is written as a table"
         if _leaves_out_rows(rows, written):
@@ -184,7 +187,7 @@ def _is_scattered(rows: list[_Row]) -> bool:
     """Whether words fill few of the places, and neither every column nor every row is named."""
     counts = [len({id(cell) for cell in row if cell}) for row in rows]
     few = sum(counts) < FILLED * len(rows) * len(rows[0]) and max(counts[:HEADER]) < len(rows[0])
-    labelled = len({id(row[0]) for row in rows if row[0] and row[0] is not row[1]}) >= len(rows) - 1
+    labelled = len({id(row[0]) for row in rows if row[0] and row[0] not in row[1:2]}) >= len(rows) - 1
     return few and not labelled and sum(_is_amount(cell) for row in rows for cell in row[1:]) < len(rows) / 2
 
 

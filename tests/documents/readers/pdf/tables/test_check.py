@@ -91,3 +91,16 @@ def test_amounts_after_long_labels_written_as_text_are_caught():
         Wages of the staff at head office     $2.4M
     """)
     assert lost_rows(words, drawing, [], lines_of(words)) == NO_TABLE
+
+
+def test_headings_written_as_text_under_a_caption_are_caught():
+    page = """
+        Table 4. Who pays
+
+        Event     Remedy
+        Flood     The owner pays for all that the water spoils
+    """
+    words, drawing = typed(page)
+    assert lost_rows(words, drawing, [], lines_of(words)) == NO_TABLE
+    words, drawing = typed(page.replace("Table", "Part"))
+    assert lost_rows(words, drawing, [], lines_of(words)) == ""

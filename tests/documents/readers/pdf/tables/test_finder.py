@@ -417,3 +417,55 @@ def test_a_table_that_reads_from_the_right_has_its_labels_there():
     """
     rows = [["ccc", "ddd", "eee"], ["12.5", "30.1", "fff ggg"], ["13.0", "31.2", "hhh"], ["14.5", "32.3", "abc"]]
     assert tables_in(page.translate(hebrew)) == [[[cell.translate(hebrew) for cell in row] for row in rows]]
+
+
+def test_numbered_rows_between_two_rules_stay_rows():
+    [table] = tables_in("""
+        |---------------------|
+        | No  | Drawing       |
+        |---------------------|
+        | 1   | Bedplate      |
+        |---------------------|
+        | 2   | Fuel system   |
+        | 3   | Oil system    |
+        | 4   | Air system    |
+        |---------------------|
+        | 5   | Crankshaft    |
+        |---------------------|
+        | 6   | Flywheel      |
+        |---------------------|
+    """)
+    assert [row[0] for row in table] == ["No", "1", "2", "3", "4", "5", "6"]
+
+
+def test_last_lines_of_headings_that_happen_to_repeat_make_no_groups():
+    [table] = tables_in("""
+        ----------------------------------------------------
+                  Basic    Adapted     Short    Extended
+        Pupil     test     reading     test     reading
+                           scale                scale
+        ----------------------------------------------------
+        Ann       10.5     11.5        12.5     13.5
+        Bob       20.5     21.5        22.5     23.5
+    """)
+    assert table[0] == ["Pupil", "Basic test", "Adapted reading scale", "Short test", "Extended reading scale"]
+
+
+def test_wrapped_labels_that_are_drawn_cell_by_cell_are_not_running_text():
+    words, drawing = typed("""
+        Variable                         Assumption
+        ------------------------------------------------------------------------
+        Income of each person in the     Grows between one and two in a hundred
+        prices of the base year          for the whole of the period
+        Receipts of the states in the    Fall in the first three years and then
+        prices of the base year          rise with the number of pupils
+        Inflation                        Stays under two in a hundred
+    """)
+    row = {1: 0, 13: 1, 25: 1, 37: 2, 49: 2, 61: 3}
+    words.sort(key=lambda word: (row[word.top], word.left > 160))
+    assert [cells[0] for cells in texts(find_tables(words, drawing)[0])] == [
+        "Variable",
+        "Income of each person in the prices of the base year",
+        "Receipts of the states in the prices of the base year",
+        "Inflation",
+    ]

@@ -120,3 +120,10 @@ def test_scattered_labels_written_as_a_table_are_caught():
     """
     reading = "Input||Filter|, |Clock||Gain, |Reset|Mixer|, Ground|||Output"
     assert doubt_of(page, reading) == "a form or a diagram that is written as a table"
+
+
+def test_a_paragraph_taken_into_the_header_is_caught():
+    paragraph = " ".join(f"word{number}" for number in range(50))
+    page = f"{paragraph}\nOats   1.1\nRye    2.1"
+    assert doubt_of(page, f"{paragraph}|, Oats|1.1, Rye|2.1") == "a table with running text in its header"
+    assert doubt_of(page, "Oats|1.1, Rye|2.1") == ""

@@ -22,6 +22,12 @@ LARGER = 1.25  # text this many times as high as the rows is a heading of the pa
 MOST_SPANNING_LINES = 3  # between two rows
 SENTENCE = 12  # words; a label has no more
 WIDE_RULE = 0.8  # the share of a table's width
+SMALLER = 0.9  # text of less than this share of the height of the rows is a note
+WIDER = 1.3  # a gap may always be this many times the widest so far
+APART = 1.5  # a gap this many times the usual one sets lines apart,
+SLACK = 0.6  # with this much added
+SAMPLE = 6  # the rows at each end that stand for all
+NEARLY_ALL = 0.8
 
 _MEASURE = re.compile(r"\W?\d+[.,]\d+ [^\W\d]")  # such as 11.6 years
 
@@ -176,7 +182,7 @@ class _Run:
 
     def _strays(self, line: Line) -> bool:
         """Whether a line does not keep to the alignment of the rows, as a page's footer does not."""
-        rows = self.lines[:6] + self.lines[-6:]
+        rows = self.lines[:SAMPLE] + self.lines[-SAMPLE:]
         kept = sum(any(_alike([phrase], row.phrases) for row in rows) for phrase in line.phrases)
         return kept < max(2, len(line.phrases) / 2)
 
@@ -199,8 +205,8 @@ class _Run:
         elif rules:
             most = RULED_GAP
         else:
-            most = SECTION_GAP if sum(line.values > 1 for line in self.lines[:12]) > 1 else GAP
-        if gap > max(most * self.height, 1.3 * max(self.gaps, default=0)):
+            most = SECTION_GAP if sum(line.values > 1 for line in self.lines[: 2 * SAMPLE]) > 1 else GAP
+        if gap > max(most * self.height, WIDER * max(self.gaps, default=0)):
             return True
         left, right = self.columns[0][0], self.columns[-1][1]
         low, high = 2 * upper.middle, 2 * lower.middle
@@ -211,7 +217,7 @@ class _Run:
     def _apart(self, upper: Line, lower: Line) -> bool:
         """Whether there is clearly more space between two lines than between the rows so far."""
         usual = max(typical(self.gaps), 0) if self.gaps else self.height
-        return lower.top - upper.bottom > 1.5 * usual + 0.6 * self.height
+        return lower.top - upper.bottom > APART * usual + SLACK * self.height
 
     def _is_sentence(self, line: Line) -> bool:
         return any(
@@ -250,7 +256,7 @@ class _Run:
         """Whether a line under the last row is the rest of its cells."""
         last = self.lines[-1]
         gap = line.top - last.bottom
-        if self._spans(line) or self._rules(last.middle, line.middle) or line.height < 0.9 * self.height:
+        if self._spans(line) or self._rules(last.middle, line.middle) or line.height < SMALLER * self.height:
             return False
         if self._rules(line.middle, min(lowest.bottom, line.bottom + RULED_GAP * self.height) + self.height):
             return gap < GAP * self.height
@@ -262,7 +268,7 @@ class _Run:
     def _is_top(self, line: Line, below: Line) -> bool:
         """Whether a line of words over figures is the header, and not only a row without figures."""
         ruled_off = self._rules(line.middle, below.middle) and len(self._rules(line.middle, self.lines[-1].middle)) < 3
-        return line.bold or bool(ruled_off) or self._share_with_figures() > 0.8
+        return line.bold or bool(ruled_off) or self._share_with_figures() > NEARLY_ALL
 
     def _is_roofed(self, line: Line) -> bool:
         """A rule over headings of groups of columns may stop short of the labels."""
@@ -275,7 +281,8 @@ class _Run:
     def _is_above_header(self, line: Line, below: Line) -> bool:
         if _numbers_columns(line) or _numbers_columns(below):
             return False
-        if below.top - line.bottom > HEADER_GAP * self.height or (
+        underlined = self._is_roofed(line) and self.level.between(line.middle, below.middle)
+        if below.top - line.bottom > (GAP if underlined else HEADER_GAP) * self.height or (
             2 * line.values >= len(line.phrases) - 1 > 0 and self._named(line)
         ):
             return True

@@ -12,6 +12,9 @@ from ..rules import TOUCH, Rule, Rules, Ruling
 EDGE = 4.0  # points; an upright rule this close to the side of a grid is its frame
 OUTSKIRTS = 3  # from the middle of the outermost row of a grid to that of a row outside it
 NOTE_WORDS = 12  # a full-width row with more words at the top or the foot is a title or a note
+TOTALS = 2  # rows that may follow a grid
+LEVEL = 1.5  # points between the middles of two cells of a row
+NEARLY_ALL = 0.8
 
 
 def grids(ruling: Ruling) -> list[tuple[Box, Ruling]]:
@@ -108,7 +111,7 @@ def with_outskirts(lines: list[Line], box: Box, ruling: Ruling, phrases: list[Ph
     below = _in_columns([line for line in near if line.middle > box.bottom], lines[-1], borders)
     if len(below) >= len(lines):
         return []
-    below = list(takewhile(lambda line: line.values, below)) if len(below) < 3 else []
+    below = list(takewhile(lambda line: line.values, below)) if len(below) <= TOTALS else []
     labels = _labels(
         lines, [each for each in others if each.right < box.left + EDGE and box.top < each.middle < box.bottom]
     )
@@ -134,9 +137,9 @@ def _labels(lines: list[Line], left: list[Phrase]) -> list[Phrase]:
     """What stands to the left of a grid of figures, if each row has its own there."""
     rows = [line for line in lines if line.values]
     labels = [line.phrases[-1] for line in lines_of(left)]
-    named = sum(any(abs(label.middle - row.middle) < 1.5 and not label.lower for label in labels) for row in rows)
+    named = sum(any(abs(label.middle - row.middle) < LEVEL and not label.lower for label in labels) for row in rows)
     figures = sum(row.phrases[0].value for row in rows)
-    return labels if min(named, figures) > 0.8 * len(rows) > 1 else []
+    return labels if min(named, figures) > NEARLY_ALL * len(rows) > 1 else []
 
 
 def _rows_among(lines: list[Line]) -> list[Line]:

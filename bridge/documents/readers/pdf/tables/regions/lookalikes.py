@@ -13,6 +13,19 @@ PARAGRAPH = 60
 WIDE = 9  # text heights; a column of prose is no narrower
 SPARSE = 0.3  # the share of a table's places that hold a cell of their own, at least
 SPARSE_AMONG_CURVES = 0.7
+FULL = 0.9
+SYMBOL = 2.5  # text heights; a larger curve is no tick or icon
+FRAME = 0.97  # a shape with this share of a table's width is its rounded frame
+FLUSH = 0.2  # text heights between the sides of two cells of a column
+SHORT_CONTENTS = 5  # entries that show contents without numbered sections,
+LONG_CONTENTS = 13  # and with a header
+STRAYS = 0.1  # the share of the page numbers in contents that may fall
+STATEMENTS = 0.4  # the share of the lines of code that end as statements do
+SIGNS = 0.2  # the share of the phrases of a formula that have a mathematical sign
+INDEXED = 0.55  # the share of the phrases of an index that end in page numbers
+MAJORITY = 0.6
+MOST = 0.7
+NEARLY_ALL = 0.8
 
 _MARKER = re.compile(r"[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d+(?:\.\d+)+\.?|[^\w\s]{1,3}|o|\[\S+\]")
 _NOTE = re.compile(r"\d{1,3}|[a-z]|\W{1,3}")
@@ -34,17 +47,17 @@ def is_chart(cells: Cells, shapes: Sequence[Box]) -> bool:
     filled = len(distinct) / (len(cells) * len(cells[0]))
     scales = [column for column in zip(*cells) if _is_scale(column)]
     named_scale = filled > SPARSE_AMONG_CURVES and any(column[0] and not column[0][0].value for column in scales)
-    if scales and not named_scale and (filled < 0.9 or len(scales) == len(cells[0])):
+    if scales and not named_scale and (filled < FULL or len(scales) == len(cells[0])):
         return True
     curves = any(
         box.left < (shape.left + shape.right) / 2 < box.right
         and box.top < (shape.top + shape.bottom) / 2 < box.bottom
-        and max(shape.right - shape.left, shape.bottom - shape.top) > 2.5 * height
-        and shape.right - shape.left < 0.97 * (box.right - box.left)
+        and max(shape.right - shape.left, shape.bottom - shape.top) > SYMBOL * height
+        and shape.right - shape.left < FRAME * (box.right - box.left)
         for shape in shapes
     )
-    headed = max(map(_count, cells[:3])) >= max(3, 0.8 * len(cells[0]) - 1)
-    named = _count([row[0] for row in cells]) > 0.6 * len(cells)
+    headed = max(map(_count, cells[:3])) >= max(3, NEARLY_ALL * len(cells[0]) - 1)
+    named = _count([row[0] for row in cells]) > MAJORITY * len(cells)
     return filled < (SPARSE_AMONG_CURVES if curves else SPARSE) and not (headed and (named or not curves))
 
 
@@ -62,7 +75,9 @@ def _is_scale(column: Sequence[Cell]) -> bool:
     numbers = [float(text) for text in dict.fromkeys(texts) if re.fullmatch(r"-?\d+\.?\d*", text)]
     steps = [round(upper - lower, 6) for upper, lower in zip(numbers, numbers[1:])]
     step = typical(steps or [0])
-    return step > 0 and step != 1 and steps.count(step) >= max(3, 0.7 * len(steps)) and len(numbers) > 0.7 * len(texts)
+    return (
+        step > 0 and step != 1 and steps.count(step) >= max(3, MOST * len(steps)) and len(numbers) > MOST * len(texts)
+    )
 
 
 def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
@@ -71,7 +86,7 @@ def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
     pages = [row[-1].text for row in rows if _PAGE.fullmatch(row[-1].text)]
     numbers = [int(page) for page in pages if page.isdecimal()]
     falls = sum(one > other for one, other in zip(numbers, numbers[1:]))
-    if len(pages) < 0.7 * len(rows) or set(pages) <= {"x"} or falls > 0.1 * len(numbers):
+    if len(pages) < MOST * len(rows) or set(pages) <= {"x"} or falls > STRAYS * len(numbers):
         return False
     if sum(map(_has_other_figures, rows)) > len(rows) / 4:
         return False
@@ -79,7 +94,7 @@ def is_contents(lines: list[Line], leaders: Sequence[Word]) -> bool:
         return True
     numbered = 2 * sum(bool(_SECTION.match(row[0].text)) and not row[-2].figure for row in rows) > len(rows)
     headless = len(pages) == len(rows)
-    likely = (headless and (numbered or len(numbers) > 4)) or (numbered and len(rows) > 12)
+    likely = (headless and (numbered or len(numbers) >= SHORT_CONTENTS)) or (numbered and len(rows) >= LONG_CONTENTS)
     return likely and typical(map(len, rows)) <= 3
 
 
@@ -89,11 +104,11 @@ def _has_other_figures(row: list[Phrase]) -> bool:
 
 def is_code(lines: list[Line]) -> bool:
     """A report printed in a monospaced font is told from code by its figures."""
-    if sum(line.phrases[-1].text[-1] in ";{}" for line in lines) > 0.4 * len(lines):
+    if sum(line.phrases[-1].text[-1] in ";{}" for line in lines) > STATEMENTS * len(lines):
         signs = sum(any(sign in phrase.text for phrase in line.phrases for sign in "={(") for line in lines)
         return signs > len(lines) / 4
     phrases = [phrase for line in lines for phrase in line.phrases]
-    if sum(phrase.words[0].monospaced for phrase in phrases) < 0.8 * len(phrases):
+    if sum(phrase.words[0].monospaced for phrase in phrases) < NEARLY_ALL * len(phrases):
         return False
     signs = sum(any(_CODE.search(phrase.text) for phrase in line.phrases) for line in lines)
     return signs > len(lines) / 4 or sum(line.values for line in lines) < len(lines) / 3
@@ -111,11 +126,11 @@ def is_table(cells: Cells, *, ruled: bool) -> bool:
     if _is_index(columns) or (_is_formula(columns) and not (ruled and _is_headed(cells))):
         return False
     if ruled and (len(columns) > 2 or _is_headed(cells)):
-        return _is_steady(columns, 0.5)
+        return _is_steady(columns, 1 / 2)
     refused = is_list(cells) or (
         not ruled and (_is_notes(columns) or _is_two_blocks(columns) or _is_prose(cells, columns))
     )
-    return not refused and _is_steady(columns, 0.7)
+    return not refused and _is_steady(columns, MOST)
 
 
 def _text(cell: Cell) -> str:
@@ -153,7 +168,7 @@ def is_list(cells: Cells) -> bool:
             and bool(_MARKER.fullmatch(texts[0]))
             and sum(map(str.isalpha, texts[1])) > len(texts[1]) / 2
         )
-    return items > 0.6 * full_rows(cells)
+    return items > MAJORITY * full_rows(cells)
 
 
 def _is_notes(columns: list[list[Cell]]) -> bool:
@@ -170,7 +185,8 @@ def _is_notes(columns: list[list[Cell]]) -> bool:
     if all(2 * sum(cell[0].text[0] in BULLETS for cell in column) > len(column) for column in columns):
         return True
     return any(
-        sum(bool(_MARKER.fullmatch(_text(cell))) for cell in markers) > 0.6 * len(markers) and _length(texts) > SENTENCE
+        sum(bool(_MARKER.fullmatch(_text(cell))) for cell in markers) > MAJORITY * len(markers)
+        and _length(texts) > SENTENCE
         for markers, texts in zip(columns, columns[1:])
     )
 
@@ -185,13 +201,13 @@ def _phrases(columns: list[list[Cell]]) -> list[Phrase]:
 
 def _is_index(columns: list[list[Cell]]) -> bool:
     phrases = _phrases(columns)
-    return sum(bool(_INDEXED.fullmatch(phrase.text)) for phrase in phrases) > 0.55 * len(phrases)
+    return sum(bool(_INDEXED.fullmatch(phrase.text)) for phrase in phrases) > INDEXED * len(phrases)
 
 
 def _is_formula(columns: list[list[Cell]]) -> bool:
     phrases = _phrases(columns)
     signs = sum(bool(_FORMULA.search(phrase.text)) and not _WORD.search(phrase.text) for phrase in phrases)
-    return signs > 0.2 * len(phrases) and signs > sum(phrase.value and len(phrase.text) > 2 for phrase in phrases)
+    return signs > SIGNS * len(phrases) and signs > sum(phrase.value and len(phrase.text) > 2 for phrase in phrases)
 
 
 def _is_prose(cells: Cells, columns: list[list[Cell]]) -> bool:
@@ -224,7 +240,7 @@ def _is_flush(phrases: list[Phrase]) -> bool:
         return True
     for side in zip(*((each.left, each.right, each.centre) for each in phrases)):
         places = sorted(side)
-        flush = sum(after - before < 0.2 * phrases[0].height for before, after in zip(places, places[1:]))
+        flush = sum(after - before < FLUSH * phrases[0].height for before, after in zip(places, places[1:]))
         if 2 * flush >= len(places) - 1:
             return True
     return False

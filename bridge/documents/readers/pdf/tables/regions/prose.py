@@ -14,6 +14,10 @@ LEADING = 1.3  # the most space between two lines of a paragraph
 PARAGRAPH_GAP = 3
 WIDEST_GUTTER = 5
 TALLEST_CELL = 12  # lines
+WIDE = 13.5  # a phrase that is surely a line of text
+FEWEST_WORDS = 4  # on a line of text
+PADDING = 3  # the most between a cell's text and its rule
+MOST = 0.6
 
 
 def running_text(lines: list[Line], level: Rules) -> set[Phrase]:
@@ -36,7 +40,7 @@ def running_text(lines: list[Line], level: Rules) -> set[Phrase]:
             continue
         within = (each for line in lines[first : last + 1] for each in line.phrases)
         found.update(each for each in within if each.left >= left and each.right <= right)
-        if sum(map(bool, beside)) > 1 or right - left < 0.6 * width:
+        if sum(map(bool, beside)) > 1 or right - left < MOST * width:
             found.update(_column(lines[last + 1 :], paragraph[-1], left, right, level))
             found.update(_column(lines[:first][::-1], paragraph[0], left, right, level))
     return found
@@ -56,8 +60,8 @@ def page_gutter(lines: list[Line]) -> float | None:
 
 
 def _is_mostly_wide(phrases: list[Phrase]) -> bool:
-    wide = sum(phrase.width for phrase in phrases if phrase.width > 1.5 * NARROWEST * phrase.height)
-    return len(phrases) > 1 and wide > 0.6 * sum(phrase.width for phrase in phrases)
+    wide = sum(phrase.width for phrase in phrases if phrase.width > WIDE * phrase.height)
+    return len(phrases) > 1 and wide > MOST * sum(phrase.width for phrase in phrases)
 
 
 def _paragraphs(lines: list[Line], level: Rules) -> list[list[Phrase]]:
@@ -87,7 +91,7 @@ def _reads_on(paragraph: list[Phrase]) -> bool:
     """Labels of like length also stand one under another, but each starts with a capital or a digit."""
     starts = [phrase.words[0].text[0] for phrase in paragraph[1:]]
     return 2 * sum(start.isalpha() and not start.isupper() for start in starts) >= len(starts) and (
-        typical(len(phrase.words) for phrase in paragraph) >= 4 or not paragraph[0].text.isascii()
+        typical(len(phrase.words) for phrase in paragraph) >= FEWEST_WORDS or not paragraph[0].text.isascii()
     )
 
 
@@ -98,11 +102,13 @@ def _is_cell(paragraph: list[Phrase], beside: list[list[Phrase]], prose: set[Phr
         return False
     first, last = paragraph[0], paragraph[-1]
     low, high = sorted((others[0].centre, first.centre))
-    near = 3 * first.height
+    near = PADDING * first.height
     if len(paragraph) <= 2 * TALLEST_CELL and all(
         any(rule.start < low and rule.end > high for rule in rules)
         for rules in (level.between(first.top - near, first.middle), level.between(last.middle, last.bottom + near))
     ):
+        return True
+    if _is_drawn_by_cells(paragraph, others):
         return True
     labels = [[each for each in line if not each.lower and each not in prose] for line in beside]
     short = [line for line in labels if any(_is_label(each) for each in line)]
@@ -114,6 +120,15 @@ def _is_cell(paragraph: list[Phrase], beside: list[list[Phrase]], prose: set[Phr
         and len(short) <= 2
         and sum(sum(map(_is_label, line)) > 1 for line in beside) < 2
         and len(paragraph) <= TALLEST_CELL
+    )
+
+
+def _is_drawn_by_cells(paragraph: list[Phrase], others: list[Phrase]) -> bool:
+    """Columns of text are drawn whole or line by line, and cells a few lines at a time, each with its neighbour."""
+    pairs = list(zip(paragraph, paragraph[1:]))
+    level = [(upper, lower) for upper, lower in pairs if any(abs(each.middle - upper.middle) < 1 for each in others)]
+    return any(lower.order == upper.order + 1 for upper, lower in level) and any(
+        upper.order < each.order < lower.order for upper, lower in pairs if not lower.lower for each in others
     )
 
 
@@ -131,7 +146,7 @@ def _column(lines: list[Line], last: Phrase, left: float, right: float, level: R
         start, slack = within[0], 2 * last.height
         low, high = sorted((last.middle, start.middle))
         cells = any(two.left - one.right > slack or two.figure for one, two in zip(within, within[1:]))
-        cells = cells or (len(within) > 1 and not any(each.lower or len(each.words) > 3 for each in within))
+        cells = cells or (len(within) > 1 and not any(each.lower or len(each.words) >= FEWEST_WORDS for each in within))
         flush = abs(start.left - left) < slack and within[-1].right < right + slack
         ruled = any(
             min(rule.end, right) - max(rule.start, left) > (right - left) / 2 for rule in level.between(low, high)

@@ -11,6 +11,8 @@ NARROWEST = 60.0  # points
 ROW = 30.0  # points; more than the height of a row, and less than the width of a column
 LABEL = 5  # words; a label has fewer
 CELL_GAP = 6.0  # points; a rule may be drawn cell by cell
+LEVEL = 1.5  # points between the middles of two cells of a row
+MOST = 0.6
 
 
 def stacks(level: Rules) -> list[Box]:
@@ -49,7 +51,7 @@ def stands_alone(box: Box, lines: list[Line], others: list[Box], level: Rules) -
                 joined += any(
                     _in_row(each, inner[0], neighbours if preceded or not inner[0].value else []) for each in outer
                 )
-    return rows > 1 and beside > 0 and joined < 0.6 * rows
+    return rows > 1 and beside > 0 and joined < MOST * rows
 
 
 def _is_inside_wider(box: Box, level: Rules) -> bool:
@@ -68,4 +70,4 @@ def _in_row(phrase: Phrase, first: Phrase, neighbours: list[Box]) -> bool:
     """Whether a phrase outside a stack is a cell of the row that starts inside it with `first`."""
     fenced = any(box.left < phrase.centre < box.right and not box.left < first.centre < box.right for box in neighbours)
     cell = (len(phrase.words) < LABEL and not phrase.lower) or (first.figure and phrase.left < first.left)
-    return cell and not fenced and abs(phrase.middle - first.middle) < 1.5
+    return cell and not fenced and abs(phrase.middle - first.middle) < LEVEL

@@ -14,6 +14,9 @@ SAME_BORDER = 3.5  # points; upright rules this close are one border, drawn doub
 OVERHANG = 2.0  # points by which text may pass a rule
 NARROWEST = 2.0  # a blank column that is narrower only sets others apart
 WIDE_SPACE = 0.37  # more than the space between two words
+UNUSUAL = 1.2  # a space this many times as wide as the others of its phrase
+FLUSH = 0.3  # points between the left sides of two cells of a column
+MOST = 0.7
 
 
 class Column(NamedTuple):
@@ -85,7 +88,7 @@ def _heads_blank_column(columns: list[Column], header: Sequence[Sequence[Phrase]
     """Whether the first heading stands too far to the right to be that of the labels."""
     labels, second, third = columns[:3]
     first_headings = [line[0] for line in header if len(line) > 1]
-    far = second.centre - labels.left > 0.7 * (third.left - labels.left)
+    far = second.centre - labels.left > MOST * (third.left - labels.left)
     return (
         far
         and any(heading.left < second.right for heading in first_headings)
@@ -153,7 +156,7 @@ def at_narrow_gutters(lines: list[Line]) -> list[Line]:
     for line in lines:
         phrases: list[Phrase] = []
         for phrase in line.phrases:
-            places = [at for at in possible[phrase] if starts[round(phrase.words[at].left)] > max(3, 0.7 * len(lines))]
+            places = [at for at in possible[phrase] if starts[round(phrase.words[at].left)] > max(3, MOST * len(lines))]
             phrases += _cut(phrase, places)
         parted.append(Line(phrases))
     return parted
@@ -224,9 +227,9 @@ def _starts_cell(phrase: Phrase, at: int, column: Column) -> bool:
     """Whether a word has an unusual space before it, or stands where the cells of the column do."""
     word = phrase.words[at]
     gaps = [after.left - before.right for before, after in zip(phrase.words, phrase.words[1:])]
-    unusual = len(gaps) == 1 or gaps[at - 1] > 1.2 * min(gaps)
+    unusual = len(gaps) == 1 or gaps[at - 1] > UNUSUAL * min(gaps)
     if (unusual and gaps[at - 1] > WIDE_SPACE * phrase.height and not word.monospaced) or abs(
         word.left - column.left
-    ) < 0.3:
+    ) < FLUSH:
         return True
     return Phrase(word).value and (phrase.figure or abs(phrase.right - column.right) < 1)

@@ -15,14 +15,15 @@ MOST_FULL_LINES = 3  # more lines that each start every cell afresh are rows
 INDENT = 3  # how far the label of a row may stand from the left side
 OFF_CENTRE = 1.5  # how far a heading may stand from the middle of its columns
 FLUSH = 1.5  # points between the sides or centres of two lines of a heading
-SHARED = 0.2  # headings that share this much of their height stand side by side
 AS_CENTRED = 0.6  # of two sets of columns whose middles are this close, a heading covers the wider
+LABELS = 1 / 8  # the share of a table's width within which its labels start
+APART = 1 / 3  # more space than lies between two lines of a heading
 
 
 def header_length(lines: Sequence[Line], ruled: Sequence[bool]) -> int:
     """How many lines the header has. `ruled` says under which lines a rule crosses the whole table."""
     box = box_of(lines)
-    named = [line.left < box.left + max(INDENT * line.height, (box.right - box.left) / 8) for line in lines]
+    named = [line.left < box.left + max(INDENT * line.height, (box.right - box.left) * LABELS) for line in lines]
     data = [number for number, line in enumerate(lines) if named[number] and _is_data(line)]
     first, second = [*data, len(lines), len(lines)][:2]
     ends = [number + 1 for number in range(min(len(lines) - 1, MOST_LINES)) if ruled[number]]
@@ -52,7 +53,7 @@ def _before_label(lines: Sequence[Line], named: list[bool]) -> int:
         if _most_phrases(lines[at:]) > 1 or label.top < above.bottom:
             continue
         if named[at]:
-            apart = not named[at - 1] or label.text.endswith(":") or label.top - above.bottom > label.height / 3
+            apart = not named[at - 1] or label.text.endswith(":") or label.top - above.bottom > APART * label.height
             if apart and not label.lower:
                 return at
         elif (
@@ -120,7 +121,7 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> 
             _fill_fence(phrase, line, columns, ruling.upright)
         for phrase in line.phrases:
             others = [each for each in line.phrases if each is not phrase]
-            others += [each for above in lines[:number] for each in above.phrases if _is_beside(each, phrase)]
+
             low = max((each.last + 1 for each in others if each.left < phrase.left), default=min(1, phrase.first))
             high = min((each.first - 1 for each in others if each.left > phrase.left), default=len(columns) - 1)
             begun = [
@@ -136,13 +137,6 @@ def spread(lines: Sequence[Line], columns: Sequence[Column], ruling: Ruling) -> 
                     phrase, below, columns, ruling.level, low, high
                 )
                 phrase.first, phrase.last = max(low, min(reach[0], phrase.first)), min(high, max(reach[1], phrase.last))
-
-
-def _is_beside(upper: Phrase, phrase: Phrase) -> bool:
-    """Headings of one and of two lines, centred on one another, are half a line apart."""
-    return upper.bottom > phrase.top + SHARED * phrase.height and (
-        upper.last < phrase.first or upper.first > phrase.last
-    )
 
 
 def _fill_fence(phrase: Phrase, line: Line, columns: Sequence[Column], upright: Rules) -> None:
@@ -167,7 +161,11 @@ def _tile(line: Line, above: Sequence[Line], lowest: Line, count: int) -> bool:
             break
         size = (count - start) // len(over)
         tiles = [(start + size * at, start + size * (at + 1) - 1) for at in range(len(over))]
-        repeats = len(set(names[start:])) > 1 and names[start:] == names[start : start + size] * len(over)
+        repeats = (
+            all(names[start:])
+            and len(set(names[start:])) > 1
+            and names[start:] == names[start : start + size] * len(over)
+        )
         within = all(first <= each.first and each.last <= last for each, (first, last) in zip(over, tiles))
         single = all(
             any(each.flush_with(own, FLUSH) for own in lowest.phrases)

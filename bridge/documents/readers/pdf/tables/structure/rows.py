@@ -16,6 +16,9 @@ INTERLEAVED = 0.8  # lines whose middles are closer than this belong to cells th
 TALLEST_ROW = 30  # lines
 USUAL_LEADING = 1.3
 WIDEST_LEADING = 1.75  # from the middle of one line of a cell to the next
+OUTLIERS = 30  # one step in so many from line to line may be shorter than the leading
+LINES_TO_A_GAP = 8  # where space sets rows apart, there is a gap for so many close lines,
+LINES_TO_A_CLASH = 5  # and only one in so many of those cannot be the same row
 _UNFINISHED = re.compile(r"(?:[,/&]|\w[-–]|\b(?:and|or|of|the|for|to|in|with|by|on|from|at|per|than))$")
 
 
@@ -56,7 +59,13 @@ def _holds_rows(rows: list[Row]) -> bool:
     """Whether the lines between two rules are several rows, in a table where they are mostly one."""
     valued = [row for row in rows if _valued(row) and row[0].phrases[0].text[0] not in "(["]
     full = [row[0] for row in valued if row[0].values > 1]
-    return sum(map(_named, valued)) > 1 or sum(not line.phrases[0].value for line in full) > 1 or len(full) > 2
+    numbered = sum(_named(row) and row[0].phrases[0].figure and len(row[0].phrases) > 1 for row in rows)
+    return (
+        numbered > 2
+        or sum(map(_named, valued)) > 1
+        or sum(not line.phrases[0].value for line in full) > 1
+        or len(full) > 2
+    )
 
 
 def _stacked(row: Row, lines: Row) -> list[tuple[Phrase, Phrase]]:
@@ -109,7 +118,7 @@ class _Body:
             for upper, lower in _stacked(band[max(at - 3, 0) : at], [band[at]])
         ]
         steps = sorted(step for step in steps if step > INTERLEAVED * self.height)
-        self.leading = min(steps[len(steps) // 30] if steps else self.height, WIDEST_LEADING * self.height)
+        self.leading = min(steps[len(steps) // OUTLIERS] if steps else self.height, WIDEST_LEADING * self.height)
         drawn = _drawn_rows([line for band in bands for line in band])
         # One cell may hold a whole list, whose items stand beside those of the next cell and read as rows.
         single = (row for row in drawn if sum(map(self._two_rows, row, row[1:])) < max(3, len(row) / 2))
@@ -119,7 +128,7 @@ class _Body:
         pairs = [pair for band in bands for pair in zip(band, band[1:])]
         tight = [pair for pair in pairs if self._tight(*pair)]
         # Whether space sets the rows apart, so that lines without it belong together.
-        self.spaced = len(pairs) - len(tight) > len(tight) / 8 and 5 * sum(
+        self.spaced = len(pairs) - len(tight) > len(tight) / LINES_TO_A_GAP and LINES_TO_A_CLASH * sum(
             self._two_rows(*pair) for pair in tight
         ) <= len(tight)
 

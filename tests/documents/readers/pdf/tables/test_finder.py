@@ -319,25 +319,29 @@ def test_a_heading_ruled_off_from_the_middle_one_of_its_columns_covers_them_all(
     assert table[0][1:] == ["Plan"] * 3 + ["Other"] * 3
 
 
-def test_a_row_that_numbers_the_columns_stays_in_line_and_keeps_the_header_over_it():
+def test_the_numbers_of_the_columns_stay_in_one_row_under_headings_of_any_depth():
+    [table] = tables_in("""
+        |----------------------------------------|
+        | Area   |     Deaths      | Rise |      |
+        |        |-----------------|      |      |
+        |        | Count  | Rate   |      | Fall |
+        |----------------------------------------|
+        | (1)    | (2)    | (3)    | (4)  | (5)  |
+        |----------------------------------------|
+        | North  | 120    | 2.5    | 0.1  | 0.2  |
+        |----------------------------------------|
+        | South  | 130    | 2.7    | 0.4  | 0.3  |
+        |----------------------------------------|
+    """)
+    assert table[1:3] == [["Area", "Count", "Rate", "Rise", "Fall"], ["(1)", "(2)", "(3)", "(4)", "(5)"]]
+
+
+def test_the_header_over_the_numbers_of_the_columns_is_kept():
     assert tables_in("""
-        |--------------------------|
-        | Year   |     Deaths      |
-        |        |-----------------|
-        |        | Count  | Rate   |
-        |--------------------------|
-        | (1)    | (2)    | (3)    |
-        |--------------------------|
-        | North  | 120    | 2.5    |
-        |--------------------------|
-        | South  | 130    | 2.7    |
-        |--------------------------|
-    """)[0][:3] == [["Year", "Deaths", "Deaths"], ["Year", "Count", "Rate"], ["(1)", "(2)", "(3)"]]
-    assert tables_in("""
-        State     Debt     Loans     Bonds
+        State   Debt     Loans     Bonds
         -----------------------------------
-        1           2=         3         4
-                 (3+4)
+        1           2=        3=         4
+              (3 to 4)   (a + b)
         -----------------------------------
         Assam     12.6      10.0       2.6
         Bihar     40.7      40.5       0.2
@@ -369,11 +373,11 @@ def test_a_label_covers_its_rows_inside_a_label_that_covers_more():
         |      |--------------------------|
         |      | Marin  | Cedar   | 35    |
         |      |        |-----------------|
-        |      |        | Elm     | 41    |
+        | Gold |        | Elm     | 41    |
         |      |        |-----------------|
         |      |        | Fir     | 57    |
         |      |        |-----------------|
-        | Gold |        | Oak     | 62    |
+        |      |        | Oak     | 62    |
         |      |        |-----------------|
         |      |        | Yew     | 79    |
         |---------------------------------|
@@ -441,14 +445,14 @@ def test_numbered_rows_between_two_rules_stay_rows():
 def test_last_lines_of_headings_that_happen_to_repeat_make_no_groups():
     [table] = tables_in("""
         ----------------------------------------------------
-                  Basic    Adapted     Short    Extended
-        Pupil     test     reading     test     reading
+                           Adapted              Extended
+        Pupil     Basic    reading     Short    reading
                            scale                scale
         ----------------------------------------------------
         Ann       10.5     11.5        12.5     13.5
         Bob       20.5     21.5        22.5     23.5
     """)
-    assert table[0] == ["Pupil", "Basic test", "Adapted reading scale", "Short test", "Extended reading scale"]
+    assert table[0] == ["Pupil", "Basic", "Adapted reading scale", "Short", "Extended reading scale"]
 
 
 def test_wrapped_labels_that_are_drawn_cell_by_cell_are_not_running_text():
@@ -456,16 +460,16 @@ def test_wrapped_labels_that_are_drawn_cell_by_cell_are_not_running_text():
         Variable                         Assumption
         ------------------------------------------------------------------------
         Income of each person in the     Grows between one and two in a hundred
-        prices of the base year          for the whole of the period
+        prices of the first base year    for the whole of the period
         Receipts of the states in the    Fall in the first three years and then
-        prices of the base year          rise with the number of pupils
+        prices of the first base year    rise with the number of pupils
         Inflation                        Stays under two in a hundred
     """)
     row = {1: 0, 13: 1, 25: 1, 37: 2, 49: 2, 61: 3}
     words.sort(key=lambda word: (row[word.top], word.left > 160))
     assert [cells[0] for cells in texts(find_tables(words, drawing)[0])] == [
         "Variable",
-        "Income of each person in the prices of the base year",
-        "Receipts of the states in the prices of the base year",
+        "Income of each person in the prices of the first base year",
+        "Receipts of the states in the prices of the first base year",
         "Inflation",
     ]

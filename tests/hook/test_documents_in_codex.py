@@ -15,6 +15,7 @@ DENYING = """
 [permissions.p]
 extends = ":workspace"
 [permissions.p.filesystem]
+":slash_tmp" = "read"
 "~/private" = "deny"
 "~/private/open" = "write"
 "~/private/open/kept" = "read"
@@ -108,6 +109,6 @@ def test_with_no_right_to_write_the_model_converts_and_sees_any_page(home, produ
 
 def test_without_its_hooks_convert_works_in_the_temporary_folder(home, product):
     save(home.project / "a.pdf")
-    flags = "--sandbox=workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true"
-    assert WORDS in turn(home, "Go.", *flags, calls=[shell(f"{product}/scripts/leadline convert a.pdf -o -")])
+    convert = shell(f"{product}/scripts/leadline convert a.pdf -o -")
+    assert WORDS in turn(home, "Go.", "--sandbox=workspace-write", calls=[convert])
     assert all(path.is_relative_to(home.env["TMPDIR"]) for path in markdown_anywhere(home))

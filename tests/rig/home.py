@@ -33,6 +33,7 @@ CODEX_CONFIG = """\
 model_provider = "rig"
 check_for_update_on_startup = false
 web_search = "disabled"
+sandbox_workspace_write.exclude_slash_tmp = true  # or the sandbox puts an empty .git into /tmp, for all tests to see
 analytics.enabled = false
 feedback.enabled = false
 otel = {{ exporter = "none", trace_exporter = "none", metrics_exporter = "none" }}

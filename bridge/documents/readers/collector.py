@@ -86,6 +86,17 @@ class Collector:
         self.note("Some pictures are only linked to, or are missing: the file does not hold them.")
         return self.picture(Figure("missing", bytes, share), description)
 
+    @property
+    def pictures_met(self) -> int:
+        return len(self._recent)
+
+    def withdraw_pictures(self, since: int) -> list[Figure]:
+        """Those met after `pictures_met` had that value. Extracted, they would show what a black box hides."""
+        withdrawn, self._recent = self._recent[since:], self._recent[:since]
+        for key in {each.key for each in withdrawn} - {each.key for each in self._recent}:
+            self._kept.pop(key, None)
+        return withdrawn
+
     def take_figures(self) -> list[Figure]:
         """The pictures met since the last call, each once."""
         figures, self._recent = self._recent, []
@@ -140,4 +151,5 @@ class Collector:
         return f" Text in it:\n{paragraph(text)}" if text else ""
 
     def _keep(self, figure: Figure) -> int:
-        return self._kept.setdefault(figure.key, (len(self._kept) + 1, figure))[0]
+        last, _ = next(reversed(self._kept.values()), (0, figure))
+        return self._kept.setdefault(figure.key, (last + 1, figure))[0]

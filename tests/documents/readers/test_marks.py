@@ -62,9 +62,10 @@ def test_a_slide_says_what_it_shows(convert, tmp_path, kind):
 def test_a_black_box_over_part_of_a_shape_covers_its_text(convert, tmp_path, kind):
     result = convert(sample(tmp_path / f"redacted.{kind}"))
     assert (result.verdict, "Jane" in result.text) == ("partial", False)
-    assert "all of that one's text is left out" in result.notes
+    assert "all of it is left out" in result.notes
     slides = result.text.split("<!-- slide")[1:]
-    assert ["[covered]" in each for each in slides] == [True, True, True, True, False]
+    assert ["[covered]" in each for each in slides] == [True, True, True, True, True, False, False]
+    assert list(result.conversion.page_images) == [6]
     assert all(text in result.text for text in ("Placeholder", "Withheld", "In May", "Run this", "make all"))
 
 
@@ -87,6 +88,13 @@ def test_a_black_box_that_is_drawn_over_a_paragraph_covers_it(convert, tmp_path,
     result = convert(sample(tmp_path / f"statement.{kind}"))
     last = "[covered]" if kind == "rtf" else "End"  # LibreOffice's RTF has the background in front of the text
     assert (result.verdict, result.lines) == ("partial", ["Statement", "[covered]", "In May", "[covered]", last])
+
+
+def test_a_picture_under_a_black_box_is_not_extracted(convert, tmp_path):
+    style = "position:absolute;margin-top:150pt;width:60pt;height:13pt"
+    box = f'<w:r><w:pict><v:rect style="{style}" fillcolor="black"/></w:pict></w:r>'
+    result = convert(docx(tmp_path / "a.docx", paragraph(box, office.picture(4, 3)), "End"))
+    assert (result.lines, result.conversion.page_images) == (["[covered]", "End"], {})
 
 
 def test_a_black_box_of_the_older_kind_covers_a_paragraph(convert, tmp_path):

@@ -1,6 +1,8 @@
 """A text, a workbook and slides whose formatting changes what they say."""
 
-from tests.documents.samples.office import docx, paragraph, rewrite, run, table, xlsx
+import io
+
+from tests.documents.samples.office import docx, paragraph, png, rewrite, run, table, xlsx
 
 POINT = 12_700
 BLACK_SHAPE = '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:solidFill><a:srgbClr val="000000"/></a:solidFill>'
@@ -121,7 +123,7 @@ def process(path):
 
 
 def redacted(path):
-    """Each slide but the last has a black box over a part of the text that names Jane Roe."""
+    """Black boxes hide Jane Roe, and a part of a screenshot. On the last two slides they are decoration."""
     from pptx import Presentation
     from pptx.dml.color import RGBColor
     from pptx.util import Inches
@@ -156,6 +158,9 @@ def redacted(path):
     grid = (shapes := slide("Table")).add_table(1, 2, *map(Inches, (1, 3, 6, 0.5))).table
     grid.cell(0, 0).text, grid.cell(0, 1).text = "Paid to", "Jane Roe"
     black(shapes, 4.1, 3.05, 1.5, 0.35)
+    for title, place in ("Screenshot", (2, 3, 1.5, 0.3)), ("Caption", (1, 5.5, 4, 0.5)):
+        (shapes := slide(title)).add_picture(io.BytesIO(png(len(title), 16)), *map(Inches, (1, 2, 4, 4)))
+        black(shapes, *place)
     black(shapes := slide("Decoration", "Run this"), 0.5, 1.4, 9, 0.05)
     black(shapes, 1, 4, 8, 2, text="make all")
     presentation.save(path)

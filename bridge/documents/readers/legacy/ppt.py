@@ -9,7 +9,7 @@ from pathlib import Path
 from ..collector import Collector
 from ..containers.compound import open_compound, stream
 from ..markdown import colours, markup, tables
-from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape, line_ends
+from ..markdown.canvas import Box, Canvas, End, Shape, line_ends
 from ..markdown.markup import Look, Run
 from ..markdown.slides import Slide, reading_of
 from ..reading import BROKEN_PART, PASSWORD, DamagedError, LockedError, Reading
@@ -81,7 +81,8 @@ class _Presentation:
         self._slide_box = Box(0, 0, sizes.number(0), sizes.number(4))
         self._scheme: list[str] = []  # the colours of the page that is being read
         self._labels: dict[int, str] = {}  # the texts of its shapes, by their ids
-        self._looks: dict[int, Look] = {}
+        self._page_canvas = Canvas(Box(0, 0, 0, 0), "", [], [])
+        self._places: dict[int, int] = {}  # the index of each shape on that canvas, by its id
 
     def listed(self, kind: int) -> dict[int, tuple[Record, list[Text]]]:
         """Each page by its id, with the texts that the outline keeps for it."""
@@ -137,12 +138,9 @@ class _Presentation:
         shapes = list(_placed_shapes(page))
         canvas = self._canvas(page, shapes)
         places = {_name(shape): index for index, (shape, _) in enumerate(shapes)}
-        self._labels, self._looks = {}, {name: canvas.look(index) for name, index in places.items()}
+        self._labels, self._page_canvas, self._places = {}, canvas, places
         for element in elements:
             yield from self._element(element, unplaced, 1)
-        covered = (index for name, index in places.items() if markup.COVERED_MARK in self._labels.get(name, ""))
-        if any(map(canvas.is_partly_covered, covered)):
-            self.collector.lose(PARTLY_COVERED)
         joined = {each.number(12): each for each in page.find_all(_CONNECTION)}
         lines = [
             _ends(shape, box, joined.get(_name(shape), NOTHING)) for shape, box in shapes if records.is_line(shape)
@@ -185,13 +183,19 @@ class _Presentation:
             text = list(element.child(_TEXT_BOX).children())
             if text and text[0].kind == _TEXT_REFERENCE:
                 text = outline.pop(text[0].number(0), [])
-            look = self._looks.get(_name(element), markup.ON_UNKNOWN)
+            index, pictures = self._places.get(_name(element)), self.collector.pictures_met
+            look = markup.ON_UNKNOWN if index is None or not text else self._page_canvas.look(index)
             blocks = list(self._blocks(text, Look(look.marks & markup.COVERED, page=page) if page else look))
             self._labels[_name(element)] = " ".join(blocks)
+            picture = records.drawn(element, self._store, scale * _area(_bounds(element)) / self._area, self.collector)
+            if index is not None:
+                whole = [*blocks, picture] if picture else blocks
+                if (shown := self._page_canvas.shown(index, whole, self.collector, pictures)) is not whole:
+                    blocks, picture = shown, ""
             kind = text[0].number(0) if text else -1
             yield from [(kind, " ".join(blocks))] if kind in _TITLES else ((kind, block) for block in blocks)
             yield -1, self._embedded(element.find(_OBJECT_REFERENCE).number(0))
-            yield -1, records.drawn(element, self._store, scale * _area(_bounds(element)) / self._area, self.collector)
+            yield -1, picture
 
     def _table(self, shapes: list[Record], outline: dict[int, Text]) -> str:
         """A table is a group of boxes, and of lines that have no area."""

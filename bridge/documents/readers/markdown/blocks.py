@@ -21,9 +21,7 @@ class Blocks:
         self._rows: list[list[tuple[int, Cell]]] = []
 
     def end_paragraph(self, heading: int = 0, label: str | None = None, depth: int = 0, in_table: bool = False) -> None:
-        if covered := self.flow.look(markup.PLAIN, (text for text, _ in self.runs)).marks:
-            self.runs[:] = [(text, look.plus(covered)) for text, look in self.runs]
-        block = markup.block(self.runs, heading, label, depth)
+        block = markup.block(self.flow.covered(self.runs), heading, label, depth)
         self.runs.clear()
         if in_table:
             self._cell.append(block)

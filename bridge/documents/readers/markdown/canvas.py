@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ....system.wording import clipped
+from ..collector import Collector
 from . import colours, markup
 from .markup import Look
 
-PARTLY_COVERED = (
-    "Where a black box lies over part of a text box or table, all of that one's text is left out, since the file does "
-    "not say which words are under it. Export the slides as PDF to get the rest."
+_PARTLY_COVERED = (
+    "Where a black box lies over part of a text box, table, chart or picture, all of it is left out, since the file "
+    "does not say what is under the box. Export the slides as PDF to get the rest."
 )
 _REACH = 0.012  # of the slide's width: a shape's text keeps this far from its edge, and a loose arrow may too
 _LOWEST_LINE = 0.008  # of the slide's width, or 6 to 8 points: a thinner bar is a rule, and hides no word
 _LOWEST_PANEL = 0.1  # of the slide's width: a higher box that carries other shapes is their background
+_BANNER_EDGES = 3
 _LONGEST_LABEL = 100
 _MOST_SHAPES = 1000  # a slide with more is a drawing, and comparing each pair of its shapes would be slow
 
@@ -107,11 +109,22 @@ class Canvas:
         if box is None or not box.area:
             return look
         masks = self._whole_masks(index)
-        if any(colours.alike(mask, colours.BLACK) for mask in masks) or self.is_partly_covered(index):
+        if any(colours.alike(mask, colours.BLACK) for mask in masks) or self._is_partly_covered(index):
             return look.plus(markup.COVERED)
         return look.switched(markup.HIDDEN, masks or (self._slide.area and not box.meets(self._slide)))
 
-    def is_partly_covered(self, index: int) -> bool:
+    def shown(self, index: int, blocks: list[str], collector: Collector, pictures_before: int) -> list[str]:
+        """A shape's blocks, without what a black box hides. Its text is covered already, by `look`."""
+        has_content = blocks or collector.pictures_met > pictures_before
+        if not has_content or not self.look(index).marks & markup.COVERED:
+            return blocks
+        if self._is_partly_covered(index):
+            collector.lose(_PARTLY_COVERED)
+        had_pictures = collector.withdraw_pictures(pictures_before)
+        is_done = not had_pictures and all(markup.COVERED_MARK in each for each in blocks)
+        return blocks if is_done else [markup.COVERED_MARK]
+
+    def _is_partly_covered(self, index: int) -> bool:
         """Only laying out the text would tell which words are under the box, so `look` covers them all."""
         box = self._shapes[index].box
         if box is None or any(colours.alike(fill, colours.BLACK) for fill in self._whole_masks(index)):
@@ -121,6 +134,7 @@ class Canvas:
             and box.shared_with(mask).width > self._reach
             and box.shared_with(mask).height > _LOWEST_LINE * self._slide.right
             and not self._is_panel(at, mask)
+            and (self._shapes[index].has_text or not self._is_banner(mask, box))
             for at, mask in self._masks_over(index)
         )
 
@@ -147,6 +161,11 @@ class Canvas:
         """The fills of the masks that lie over all of a shape."""
         box = self._shapes[index].box
         return [self._shapes[at].fill for at, mask in self._masks_over(index) if box and mask.holds(box, self._reach)]
+
+    def _is_banner(self, mask: Box, picture: Box) -> bool:
+        """It runs along a whole edge of the picture, as the ground of a caption does."""
+        gaps = [abs(edge - own) <= self._reach for edge, own in zip(picture.shared_with(mask), picture)]
+        return sum(gaps) >= _BANNER_EDGES
 
     def _is_panel(self, index: int, box: Box) -> bool:
         carries = any(each.box and box.holds(each.box, self._reach) for each in self._shapes[index + 1 :])

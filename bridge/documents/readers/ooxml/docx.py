@@ -125,8 +125,10 @@ class _Document:
         settings = paragraph.find("pPr")
         style = self._styles.of_paragraph(settings)
         self._flow.add(black_boxes.in_paragraph(paragraph))
-        look = self._flow.look(look, _own_texts(paragraph))
-        runs = list(self._runs(paragraph, self._styles.in_paragraph(style, look)))
+        look = look.plus(markup.COVERED * self._flow.is_covering)  # already here, for the passages that comments quote
+        runs = self._flow.covered(list(self._runs(paragraph, self._styles.in_paragraph(style, look))))
+        if self._flow.is_covering and any(attribute(each, "type") == "page" for each in paragraph.iter("br")):
+            self._flow.turn_page()
         if self.notes.commented:
             self.notes.extend_passages(" ")
         label = None
@@ -170,8 +172,6 @@ class _Document:
     def _special(self, element: Element, look: Look) -> str | None:
         """The text of an element that is more than the runs in it. None for any other."""
         tag = element.tag
-        if tag == "br" and attribute(element, "type") == "page":
-            self._flow.turn_page()
         if tag in _CHARACTERS:
             return _CHARACTERS[tag]
         if tag == "fldChar":
@@ -216,10 +216,6 @@ class _Document:
         if is_watermark:
             self._watermarks[text] = None
         return "" if is_watermark else text
-
-
-def _own_texts(paragraph: Element) -> Iterator[str]:
-    yield from (each.text or "" for each in outermost(paragraph, ("t", "txbxContent")) if each.tag == "t")
 
 
 def _changed(look: Look, element: Element) -> Look:

@@ -12,7 +12,7 @@ from ..collector import Collector
 from ..containers.elements import attribute, integer, is_set, outermost
 from ..containers.package import Package
 from ..markdown import colours, markup
-from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape, line_ends
+from ..markdown.canvas import Box, Canvas, End, Shape, line_ends
 from ..markdown.slides import Slide, reading_of
 from ..reading import DamagedError, Reading
 from . import drawings, themes
@@ -112,10 +112,10 @@ class _Presentation:
                 continue
             look = canvas.look(index) if element.find(".//t") is not None else markup.ON_UNKNOWN
             look = look.plus(markup.HIDDEN * is_set(element.find("*/cNvPr"), "hidden"))
+            pictures = part.collector.pictures_met
             blocks = list(filter(None, drawings.contents(part, element, share, role in ("body", "obj"), look)))
+            blocks = canvas.shown(index, blocks, part.collector, pictures)
             labels[index] = " ".join(blocks)
-            if markup.COVERED_MARK in labels[index] and canvas.is_partly_covered(index):
-                part.collector.lose(PARTLY_COVERED)
             slide.lost |= element.tag == "graphicFrame" and not blocks and element.find(".//tbl") is None
             if role in ("title", "ctrTitle") and not slide.title:
                 slide.title = " ".join(blocks)

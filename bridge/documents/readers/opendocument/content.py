@@ -41,15 +41,12 @@ def is_lettering(shape: Element) -> bool:
     return is_set(shape.find("enhanced-geometry"), "text-path")
 
 
+def has_text(shape: Element) -> bool:
+    return any("".join(each.itertext()).strip() for each in outermost(shape, ("p", "h")))
+
+
 def is_rectangle(shape: Element) -> bool:
     return shape.tag == "rect" or attribute(shape.find("enhanced-geometry"), "type") in _RECTANGLES
-
-
-def _own_texts(parent: Element) -> Iterator[str]:
-    yield parent.text or ""
-    for each in parent:
-        yield from _own_texts(each) if each.tag in ("span", "a") else ()
-        yield each.tail or ""
 
 
 def _changed(look: Look, change: Element) -> Look:
@@ -117,8 +114,7 @@ class Content:
         if self.styles.setting(paragraph, "break-before") == "page":
             self._flow.turn_page()
         self._flow.add(self._black_boxes(paragraph))
-        look = self._flow.look(look, _own_texts(paragraph))
-        runs = list(self._runs(paragraph, self.styles.look(paragraph, look)))
+        runs = self._flow.covered(list(self._runs(paragraph, self.styles.look(paragraph, look))))
         level = max(integer(paragraph, "outline-level"), 1) if paragraph.tag == "h" else 0
         if level and label is None and attribute(paragraph, "is-list-header") != "true":
             label = self.styles.numbering.next_label(OUTLINE, level - 1)
@@ -132,8 +128,7 @@ class Content:
             )
             if is_in_front:
                 top, width, height = (points(attribute(shape, name)) for name in ("y", "width", "height"))
-                has_text = bool("".join(shape.itertext()).strip())
-                yield BlackBox(None if origin.startswith("page") else top, width, height, has_text)
+                yield BlackBox(None if origin.startswith("page") else top, width, height, has_text(shape))
 
     def _list(self, listing: Element, look: Look, style: str, depth: int) -> Iterator[str]:
         style, numbering = attribute(listing, "style-name") or style, self.styles.numbering

@@ -10,10 +10,10 @@ from ..containers.elements import attribute
 from ..containers.package import Package
 from ..css import points
 from ..markdown import colours, markup
-from ..markdown.canvas import PARTLY_COVERED, Box, Canvas, End, Shape
+from ..markdown.canvas import Box, Canvas, End, Shape
 from ..markdown.slides import Slide, reading_of
 from ..reading import Reading
-from .content import CONTENT, SHAPES, Content, is_rectangle, shared_styles
+from .content import CONTENT, SHAPES, Content, has_text, is_rectangle, shared_styles
 from .styles import Styles
 
 
@@ -63,8 +63,8 @@ def _ungrouped(parent: Element) -> list[Element]:
 def _placed(shape: Element, styles: Styles, is_animated: bool = False) -> Shape:
     left, top, width, height = (points(attribute(shape, name)) for name in ("x", "y", "width", "height"))
     box = Box(left, top, left + width, top + height) if attribute(shape, "x") else None
-    fill, has_text = styles.fill(shape) if shape.tag in SHAPES else "", bool("".join(shape.itertext()).strip())
-    return Shape(attribute(shape, "id"), box, fill, is_rectangle(shape) and not is_animated, has_text)
+    fill = styles.fill(shape) if shape.tag in SHAPES else ""
+    return Shape(attribute(shape, "id"), box, fill, is_rectangle(shape) and not is_animated, has_text(shape))
 
 
 def _ends(line: Element, styles: Styles) -> tuple[End, End]:
@@ -85,10 +85,9 @@ def _slide(page: Element, canvas: Canvas, content: Content, backgrounds: dict[st
     for index, element in enumerate(_ungrouped(page)):
         role = attribute(element, "class")
         look = canvas.look(index) if element.tag in SHAPES else markup.ON_UNKNOWN
+        pictures = collector.pictures_met
         text = "" if role == "page-number" else content.story([element], look)
-        labels[index] = text
-        if markup.COVERED_MARK in text and canvas.is_partly_covered(index):
-            collector.lose(PARTLY_COVERED)
+        labels[index] = text = markup.join(canvas.shown(index, [text] if text else [], collector, pictures))
         if element.tag == "notes":
             slide.notes = text
         elif element.tag == "annotation":

@@ -13,7 +13,7 @@ from .mirror import in_mirror, reads_from_right
 from .phrases import Cell, Cells, Line, Phrase, box_of, lie_on_their_side, lines_of, phrase_of, phrases_of
 from .regions.aligned import aligned_runs
 from .regions.grids import fenced, grids, is_complete, with_outskirts
-from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_layout, is_list, is_table
+from .regions.lookalikes import full_rows, is_chart, is_code, is_contents, is_list, is_table
 from .regions.prose import page_gutter, running_text
 from .regions.stacks import stacks, stands_alone
 from .rules import Rules, ruling_of
@@ -62,7 +62,7 @@ class _Page:
             cells = tagged_cells(
                 [[[word for word in cell if id(word) in free] for cell in row] for row in table], self.ruling
             )
-            if cells and not (is_list(cells) or is_layout(cells) or doubt(cells)):
+            if cells and not (is_list(cells) or doubt(cells)):
                 self._take(cells)
 
     def take_grids(self, *, partial: bool) -> None:

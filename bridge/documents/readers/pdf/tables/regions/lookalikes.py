@@ -144,12 +144,6 @@ def _is_headed(cells: Cells) -> bool:
     )
 
 
-def is_layout(cells: Cells) -> bool:
-    """Word processors lay out a form as a table, many of whose rows are one paragraph."""
-    paragraphs = sum(_count(row) == 1 and max(len(_text(cell)) for cell in row) > PARAGRAPH for row in cells)
-    return paragraphs > max(2, full_rows(cells) / 2)
-
-
 def _is_two_blocks(columns: list[list[Cell]]) -> bool:
     """Two addresses or lists side by side: no figures, and the file draws all of one before any of the other."""
     if len(columns) != 2 or any(2 * sum(cell[0].figure for cell in column) > len(column) for column in columns):

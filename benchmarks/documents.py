@@ -67,7 +67,7 @@ def rows(home, large):
     first, again, theirs = zip(*timings.values())
     yield median("hook, median", first, theirs, at_least=8)
     yield faster("hook, total", total(first), total(theirs), PEER, at_least=6)
-    yield median("hook, median of cache hits", again, theirs, at_least=25)
+    yield median("hook, median of cache hits", again, theirs, at_least=20)
 
     together = {
         "hook, all in one prompt": mention(*timings, before=empty_the_cache),

@@ -82,7 +82,7 @@ def _hand_off(transcript: Path) -> tuple[str, Count]:
     draft = to_codex.preview(to_codex.Request(transcript, budget=options.BUDGET.value()))
     own = prefix.read(codex, draft.folder if draft.folder.is_dir() else Path.cwd())
     tokens = ratios.estimate("\n".join([own.tools, *own.messages]), ratios.family_of(draft.choice.model))
-    method = f"from what /to-codex would carry over, and {tokens:,} of Codex's own instructions"
+    method = f"from what /to-codex would carry over, of which {tokens:,} are Codex's own instructions"
     method += (
         " and tools" if own.tools else ". This Codex does not show its tools and base prompt, so they are left out"
     )

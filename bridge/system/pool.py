@@ -6,6 +6,7 @@ import gc
 import signal
 import sys
 import time
+import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -64,7 +65,8 @@ def _results(work: Work[S, T], items: Sequence[S], share: Iterable[int]) -> Gene
 def _shares(items: Sequence[Sized]) -> list[list[int]]:
     shares: list[list[int]] = [[] for _ in range(min(processes.cores(), _MOST_WORKERS, len(items)))]
     loads = [0] * len(shares)
-    for index in sorted(range(len(items)), key=lambda index: -items[index].size):
+    # Items of one size are shuffled, since dealing them in turn would give one worker every tenth file, say.
+    for index in sorted(range(len(items)), key=lambda index: (-items[index].size, zlib.crc32(b"%d" % index))):
         lightest = loads.index(min(loads))
         shares[lightest].append(index)
         loads[lightest] += items[index].size + 1

@@ -34,7 +34,7 @@ NARROW = """
 
 
 def use_profile(home, profile):
-    for folder in home.path / "private/open", home.project / "shut":
+    for folder in home.path / "private/open/kept", home.path / "private/shown", home.project / "shut/shown":
         folder.mkdir(parents=True, exist_ok=True)
     config = home.path / ".codex/config.toml"
     config.write_text(f'default_permissions = "p"\n{config.read_text()}{profile}')

@@ -39,7 +39,7 @@ _LABELS = (
 )
 _SECRETS = (
     r"(?:^|/)\.?secrets?/[\w.-]+(?<!\.md)(?<!\.sh)$|(?:^|[/.])secrets?(?:\.\w+)?\.(?:ya?ml|toml|json|env|ini|properties)$"
-    r"|\.(?:key|secret|token|pass|pw)$|(?:^|/)(?:\.secrets|userlist\.txt|sasl_passwd|(?:chap|pap)-secrets)$"
+    r"|\.(?:key|secret|token|pass|pw)$|(?:^|/)(?:\.secrets|\.?htpasswd|userlist\.txt|sasl_passwd|(?:chap|pap)-secrets)$"
 )
 _PRINTS_A_SECRET = (
     r"\bauth (?:token|print-\w+-token)|get-login-password|\bop read|\b(?:go)?pass show|find-\w+-password|create token"

@@ -77,6 +77,11 @@ _PATTERNS = (
     ("sensitive", r'"sensitive": true,[^{}]{0,200}?"value": "([^"\n]+)"'),
     ("securestring", r'"securestring",[^{}]{0,200}?"value": "([^"\n]+)"'),
     ('"keyname"', r'"keyname": "[^{}]{0,200}?"value": "([^"\n]+)"'),  # Azure's list of an account's keys
+    # Bundler names a gem server's credentials after its host.
+    (
+        "bundle_",
+        r"""bundle_(?!build__|mirror__|local__|gem__)\w+__[a-z]{2,12}: ["']?(?:[^\s:"']+:)?([^\s"'/]{6,200})""",
+    ),
     ("user ", r"user \S{1,80} on [^\n>]{0,200}>(\S{1,200})"),  # Redis's list of users
 )
 # A key in an address: before its host, or as the end of a webhook's path.
@@ -90,7 +95,10 @@ _SHORTEST_COOKIE = 8
 # A line of PostgreSQL's password file: host, port, database, user and password.
 _PGPASS = r":(?:\d{4,5}|\*):(?:[a-z_][\w-]*|\*):(?:[a-z_][\w.@-]*|\*):(\S[^\n]{0,300}?)\r?$"
 # In a file of secrets, a line that is only the secret, or ends in it after the name of its user.
-_UNNAMED = rf"""(?m)^{PREFIX}(?:"[^"\n]+" "([^"\n]+)"|\S+ +[^\s:]+:([^\s/]\S+)|([^\s:=#\[{{]{{4,}}=*))\r?$"""
+_UNNAMED = (
+    rf"""(?m)^{PREFIX}(?:"[^"\n]+" "([^"\n]+)"|\S+ +[^\s:]+:([^\s/]\S+)|"""
+    rf"""[\w.@-]+:([^\s/:]\S{{3,}})|([^\s:=#\[{{]{{4,}}=*))\r?$"""
+)
 
 
 def find(searched: Text) -> Iterator[Span]:

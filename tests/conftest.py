@@ -26,7 +26,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     def is_quick(test):
-        if test.path.name in KEPT_FILES or test.originalname in KEPT_TESTS:
+        needs_3_11 = "Refresh" in test.name  # the whole suite runs on 3.10, which skips these
+        if needs_3_11 or test.path.name in KEPT_FILES or test.originalname in KEPT_TESTS:
             return True
         return test.path.name not in SLOW_FILES and SLOW_FIXTURES.isdisjoint(test.fixturenames)
 

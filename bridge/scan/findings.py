@@ -47,21 +47,30 @@ class Finding(NamedTuple):
     def cap(self) -> int | None:
         return self.site.cap.tokens if self.site.cap else None
 
+    @property
+    def is_call(self) -> bool:
+        return self.site.role is Role.CALL
+
+    @property
+    def cap_status(self) -> str:
+        if self.is_call and self.site.cap is None:
+            return "none"
+        return "unknown" if self.cap is None else "known"
+
+    @property
+    def fails_check(self) -> bool:
+        return any(flag.severity != "note" for flag in self.flags)
+
     def cost(self, tokens: int | None) -> Decimal | None:
         """Of that many tokens in each reply. A reply that the model cannot give has none."""
-        if (
-            tokens is None
-            or self.site.role is not Role.CALL
-            or self.rates is None
-            or tokens > (self.max_output or tokens)
-        ):
+        if tokens is None or not self.is_call or self.rates is None or tokens > (self.max_output or tokens):
             return None
         return self.rates.cost(Tokens(output=tokens * self.site.replies)).output
 
     def summary(self) -> str:
         """The cap and what it costs, in a few words."""
         cap = self.site.cap
-        if self.site.role is not Role.CALL:
+        if not self.is_call:
             return "set outside a call"
         if self.listed and not self.listed.chat:
             return "not priced by text output"

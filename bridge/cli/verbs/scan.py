@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> Answer:
     mentions = _mentions([finding for finding in found if finding.site.role is Role.MENTION and finding.flags])
     gaps = [_gap(file.path, file.gap) for file in scanned if file.gap]
     unread = {file.path for file in scanned if file.gap and file.gap.hides_models}
-    is_flagged = any(flag.severity != "note" for finding in findings for flag in finding.flags)
+    is_flagged = any(finding.fails_check for finding in findings)
     failed = int(not unread.isdisjoint(paths) or (args.check and (is_flagged or bool(unread))))
     if not (args.json or args.csv):
         lines = [line for finding in findings for line in _lines(finding)] + mentions + gaps
@@ -78,13 +78,7 @@ def _row(finding: Finding) -> dict[str, object]:
         "defined_at": line,
         "listed_as": finding.listed and finding.listed.id,
         "cap": finding.cap,
-        "cap_status": "unknown"
-        if site.role.value != "call"
-        else "none"
-        if cap is None
-        else "unknown"
-        if cap.doubt
-        else "known",
+        "cap_status": finding.cap_status,
         "cap_note": (cap and cap.doubt) or None,
         "replies": site.replies,
         "cap_usd": finding.cost(finding.cap),
@@ -130,7 +124,7 @@ def _remark(place: str, severity: str, text: str) -> str:
 
 
 def _notes(findings: Sequence[Finding], gaps: int, age: str, lists_all: bool) -> Iterator[str]:
-    calls = [finding for finding in findings if finding.site.role.value == "call"]
+    calls = [finding for finding in findings if finding.is_call]
     caps = [finding.site.cap for finding in calls if not finding.listed or finding.listed.chat]
     counts = {
         "with a cap": sum(cap is not None and not cap.doubt for cap in caps),
@@ -145,7 +139,7 @@ def _notes(findings: Sequence[Finding], gaps: int, age: str, lists_all: bool) ->
     yield (f"{found}{': ' * bool(details)}{details}." if calls else "No model calls found.") + unread
     if settings := sum(bool(finding.flags) for finding in findings) - counts["flagged"]:
         yield f"{wording.count(settings, 'setting')} outside a call {'is' if settings == 1 else 'are'} flagged."
-    if any(flag.severity != "note" for finding in findings for flag in finding.flags):
+    if any(finding.fails_check for finding in findings):
         yield "To excuse one, put `leadline: ignore` in a comment on its line. To pass over files, use --exclude."
     if not lists_all:
         yield "Add --all for calls whose model is chosen at run time."

@@ -8,7 +8,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from . import processes, terminal
@@ -84,8 +84,9 @@ def _in_workers(work: Work[S, T], items: Sequence[S]) -> Generator[tuple[int, T]
             ours, theirs = context.Pipe(duplex=False)
             pipes.append(ours)
             worker = context.Process(target=_serve, args=(work, items, share, theirs, pipes), daemon=True)
-            worker.start()
-            workers.append(worker)
+            with _ctrl_c_held():
+                worker.start()
+                workers.append(worker)
             theirs.close()
         while pipes:
             for pipe in wait(pipes):
@@ -97,6 +98,19 @@ def _in_workers(work: Work[S, T], items: Sequence[S]) -> Generator[tuple[int, T]
         for worker in workers:
             worker.kill()
             worker.join()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A new worker would print a traceback for a Ctrl-C that comes before it has begun to ignore them."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _receive(pipe: Any) -> Any:
